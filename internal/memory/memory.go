@@ -1,0 +1,114 @@
+// Package memory is Bowhead's vocabulary: notes and turns, their levels, statuses and scopes,
+// freshness, limits and errors. It imports no other package of the project.
+package memory
+
+import (
+	"time"
+)
+
+// Memory is a note or a turn. Its JSON form is public: exports, commands and routes all use it.
+type Memory struct {
+	// Num is the row's number in one store. It keys the search index and is never exported.
+	Num int64 `json:"-"`
+
+	ID      string `json:"id"`
+	Content string `json:"content"`
+	Level   Level  `json:"level"`
+	Status  Status `json:"status"`
+	Scope   Scope  `json:"scope"`
+
+	Title    string   `json:"title,omitempty"`
+	Tags     []string `json:"tags"`
+	Keywords []string `json:"keywords,omitempty"`
+	// Labels group notes inside one scope. Tools call them "project".
+	Labels      []string `json:"labels,omitempty"`
+	Importance  int      `json:"importance"`
+	Subcategory string   `json:"subcategory,omitempty"`
+	Goal        string   `json:"goal,omitempty"`
+	// Corrected marks a lesson that came from the user's correction.
+	Corrected bool `json:"corrected,omitempty"`
+	Pinned    bool `json:"pinned,omitempty"`
+	// Key names a fact: a later note with the same key in the same scope supersedes this one.
+	Key string `json:"key,omitempty"`
+
+	Source
+	// Speaker is who said a turn: SpeakerUser, SpeakerAssistant, or a name in an imported conversation.
+	Speaker string `json:"speaker,omitempty"`
+	// Position orders the turns of one session.
+	Position int64 `json:"position,omitempty"`
+
+	CreatedAt time.Time `json:"created_at"`
+	UpdatedAt time.Time `json:"updated_at"`
+	// StatedAt is when the present wording was said. An edit moves it; CreatedAt stays.
+	StatedAt time.Time `json:"stated_at"`
+	// UsedAt is the last explicit recall or confirmation, from which freshness decays.
+	UsedAt time.Time `json:"used_at"`
+	Uses   int       `json:"uses,omitempty"`
+	// DreamAt is the last turn that the latest dream over this note knew of.
+	DreamAt time.Time `json:"dream_at,omitzero"`
+
+	SupersededBy string    `json:"superseded_by,omitempty"`
+	SupersededAt time.Time `json:"superseded_at,omitzero"`
+	// Conflicts are notes that may contradict this one. Both sides hold the link.
+	Conflicts []string `json:"conflicts,omitempty"`
+	Verdict   Verdict  `json:"verdict,omitempty"`
+
+	TrashedAt time.Time `json:"trashed_at,omitzero"`
+	// TrashedFrom is the status that a restore brings back.
+	TrashedFrom Status `json:"trashed_from,omitempty"`
+
+	Files  []File  `json:"files,omitempty"`
+	Review *Review `json:"review,omitempty"`
+}
+
+// The speakers of a captured conversation.
+const (
+	SpeakerUser      = "user"
+	SpeakerAssistant = "assistant"
+)
+
+// Source says where a memory came from.
+type Source struct {
+	Writer Writer `json:"writer"`
+	// Author is the account that wrote it on a team server, and empty in a local store.
+	Author  string `json:"author,omitempty"`
+	Session string `json:"session,omitempty"`
+	// Turn is the id of the turn that a note came from.
+	Turn string `json:"turn,omitempty"`
+	// Origin is the format that an imported memory came in, such as "vault".
+	Origin string `json:"origin,omitempty"`
+}
+
+// File is the state of a project's file when a note cited it.
+type File struct {
+	// Path is relative to the project's root, with forward slashes.
+	Path   string `json:"path"`
+	Digest string `json:"digest"`
+}
+
+// Review marks an agent's write that a person should look at.
+type Review struct {
+	// Held is true when the write was kept as an ordinary note of the project in place of what
+	// the other fields ask for, and false when it took effect and is only listed.
+	Held   bool  `json:"held,omitempty"`
+	Level  Level `json:"level,omitempty"`
+	Global bool  `json:"global,omitempty"`
+	Pinned bool  `json:"pinned,omitempty"`
+	// Supersedes are the protected notes that the write would replace.
+	Supersedes []string `json:"supersedes,omitempty"`
+}
+
+// IsTurn reports whether m is a verbatim turn rather than a note.
+func (m *Memory) IsTurn() bool { return m.Level == LevelTurn }
+
+// Portable is a memory on its way into or out of a store: one line of an export.
+// An importer leaves zero whatever its format lacks, and the engine fills it in.
+// With no Project, no Place and a Scope that is not Global, it lands in the caller's project,
+// unless Scope is empty and its level is global by default.
+type Portable struct {
+	Memory
+	// Project is the project that an exported memory belonged to.
+	Project *Project `json:"project,omitempty"`
+	// Place is the workspace that another plugin's store belonged to.
+	Place *Place `json:"place,omitempty"`
+}
