@@ -1,0 +1,153 @@
+package redact
+
+import "strings"
+
+// assignment handles a name that a sign gives a value, as in an environment, JSON, YAML, TOML, XML,
+// a query, a flag or code. It reports whether it found a secret.
+func (s *scan) assignment(n name) bool {
+	i, sign := s.signAfter(n)
+	if sign == "" {
+		return false
+	}
+	stops := ""
+	if oneOf(at(s.text, n.start-1), "?&") {
+		stops = "&#"
+	}
+	v := s.valueAt(i, stops)
+	if !s.holdsSecret(n, sign, v) {
+		return false
+	}
+	s.remove(v, n.kind)
+	return true
+}
+
+// signAfter returns the sign that follows a name, and the offset of the value. A flag's sign is
+// " ", and that of a pair such as {"name": …, "value": …} is "=".
+func (s *scan) signAfter(n name) (valueStart int, sign string) {
+	blanks := func(i int) int { return skip(s.text, i, 32, isBlank) }
+	closed := skip(s.text, n.end, 5, func(c byte) bool { return oneOf(c, "\"'`]*") || c == '\\' })
+	if strings.HasSuffix(s.text[:closed], `\`) {
+		closed--
+	}
+	i := blanks(closed)
+	if pair := s.pairedValue(closed); pair > 0 {
+		return pair, "="
+	}
+	if length := prefixLength(s.text[i:], "==", "::", "://"); length > 0 {
+		return 0, ""
+	}
+	if length := prefixLength(s.text[i:], ":=", "=>", "?=", "=", ":", "：", "＝"); length > 0 {
+		sign, start := s.text[i:i+length], blanks(i+length)
+		if strings.HasPrefix(s.text[start:], "** ") { // The end of a bold label.
+			start += len("** ")
+		}
+		if sign == "=" && (i > closed || start > i+length) {
+			if i == closed && !has(s.text[n.start:n.end], isLower) && !oneOf(at(s.text, start), `"'`) && at(s.text, skip(s.text, start, maxName, isWord)) == '=' {
+				return 0, "" // An empty variable before the next one.
+			}
+			sign = " = "
+		}
+		return s.pastDeclaration(start), sign
+	}
+	switch next := at(s.text, i); {
+	case next == '>' && i == n.end && oneOf(at(s.text, n.start-1), "<:"):
+		return i + 1, "="
+	case next == '(' && i == n.end, next == ',' && closed > n.end && s.opensCall(n.start):
+		if start := blanks(i + 1); oneOf(at(s.text, start), `"'`) && !strings.HasPrefix(s.lower[n.start:], "get") {
+			return start, "="
+		}
+	case i > closed && s.text[n.start] == '-' && next != '-' && !strings.HasPrefix(s.lower[n.start:], "--no-"):
+		return i, " "
+	}
+	return 0, ""
+}
+
+// opensCall reports whether the quoted name at i is a call's first argument, as in setenv("A", "b").
+func (s *scan) opensCall(i int) bool { return at(s.text, i-2) == '(' }
+
+// pairedValue returns the offset of the value in `name: X⏎ value: …` and `key="X" value="…"`, or 0.
+func (s *scan) pairedValue(i int) int {
+	i = skip(s.text, i, 48, func(c byte) bool { return isSpace(c) || oneOf(c, `,"\`) })
+	if !strings.HasPrefix(s.lower[i:], "value") {
+		return 0
+	}
+	i = skip(s.text, i+len("value"), 4, func(c byte) bool { return oneOf(c, `"\ `) })
+	if !oneOf(at(s.text, i), ":=") {
+		return 0
+	}
+	return skip(s.text, i+1, 4, isBlank)
+}
+
+// pastDeclaration skips what may stand between a sign and its value: a type, as in `: str = `,
+// a shell's default, as in `:-`, or the start of a YAML block.
+func (s *scan) pastDeclaration(i int) int {
+	if length := prefixLength(s.lower[i:], "str = ", "string = ", "&str = ", "|\n", "|-\n", ">\n", ">-\n", "|\r\n", "|-\r\n", ">-\r\n"); length > 0 {
+		return skip(s.text, i+length, 32, isBlank)
+	}
+	if prefixLength(s.lower[i:], `b"`, "b'", `r"`, "r'") > 0 || at(s.text, i) == '-' && at(s.text, i-1) == ':' {
+		return i + 1
+	}
+	return i
+}
+
+// holdsSecret judges the value that a sign gives a name.
+func (s *scan) holdsSecret(n name, sign string, v value) bool {
+	if !v.literal() || len(v.text) < 3 {
+		return false
+	}
+	called := s.text[n.start:n.end]
+	variable := !has(called, isLower) && has(called, isUpper) && sign == "="
+	switch {
+	case n.vague && n.kind == kindPassword:
+		return v.unwordly() && has(v.text, isLetter) && len(v.text) >= 6 && called != "PASS" || variable && !isOrdinaryWord(v.text) && !all(v.text, isDigit)
+	case n.vague && n.kind == kindSecret:
+		return s.userAndPassword(v.start) || v.generated(16)
+	case n.vague:
+		return v.generated(16) && (!isHashOrUUID(v.text) || variable || oneOf(at(s.text, n.start-1), "?&"))
+	case n.kind != kindPassword:
+		if v.generated(8) || v.unwordly() && len(v.text) >= 8 && has(v.text, isLetter) && !isSlug(v.text) {
+			return true
+		}
+		chosen := n.kind == kindSecret || strings.Contains(s.lower[n.start:n.end], "secret")
+		return len(v.text) >= 8 && (variable || v.quoted && chosen && len(called) > len("secret")) && !isOrdinaryWord(v.text) && has(v.text, isLetter)
+	}
+	return s.holdsPassword(called, sign, v)
+}
+
+func (s *scan) holdsPassword(called, sign string, v value) bool {
+	if v.unwordly() {
+		return true
+	}
+	lower := strings.ToLower(v.text)
+	if isOrdinaryWord(v.text) || isTerm(v.text) || all(v.text, isDigit) || !has(v.text, isAlnum) || strings.EqualFold(called, "pin") {
+		return false
+	}
+	if v.quoted { // A label or a message mentions the word; a password seldom does.
+		return !strings.Contains(lower, " ") && v.text[0] < 0x80 || !containsAny(lower, "pass", "required", "must", "enter", "invalid") && v.text[0] < 0x80
+	}
+	if isIdentifier(v.text) && containsAny(lower, "pass", "pw") && has(called, isLower) || listed(lower, " pwd pw ") {
+		return false
+	}
+	switch sign {
+	case "=":
+		return true
+	case " ":
+		return strings.HasPrefix(called, "--") && (s.endsLine(v.end) || strings.HasPrefix(s.text[v.end:], " -"))
+	case ":", "：":
+		return s.endsLine(v.end) && (at(s.text, v.end) != ',' || !isIdentifier(v.text))
+	}
+	return s.endsLine(v.end) && !isIdentifier(v.text)
+}
+
+// isSlug reports whether text is words and numbers joined by signs, as resources are named.
+func isSlug(text string) bool {
+	return strings.ContainsAny(text, "-_/") && all(text, func(c byte) bool { return isDotted(c) || c == '/' }) && !has(text, isUpper) && switches(text) < 2
+}
+
+func isHashOrUUID(text string) bool {
+	if len(text) == 36 && strings.Count(text, "-") == 4 {
+		text = strings.ReplaceAll(text, "-", "")
+		return all(text, isHex)
+	}
+	return len(text) == 40 && all(text, isHex)
+}

@@ -1,0 +1,160 @@
+package redact
+
+import "strings"
+
+// longestRun returns the length of the longest stretch of text whose bytes all pass.
+func longestRun(text string, pass func(byte) bool) int {
+	longest := 0
+	for i := 0; i < len(text); i++ {
+		end := skip(text, i, len(text), pass)
+		longest, i = max(longest, end-i), end
+	}
+	return longest
+}
+
+// switches counts the changes between letters and digits, and from small letters to capitals.
+// Names that people write have few; generated text has one every three or four characters.
+func switches(text string) int {
+	count := 0
+	for i := 1; i < len(text); i++ {
+		a, b := text[i-1], text[i]
+		if isAlnum(a) && isAlnum(b) && (isDigit(a) != isDigit(b) || isLower(a) && isUpper(b)) {
+			count++
+		}
+	}
+	return count
+}
+
+// looksRandom reports whether a machine is likelier than a person to have made text up.
+func looksRandom(text string) bool {
+	count := switches(text)
+	return count >= 3 && count*7 >= len(text) && !isIdentifier(text)
+}
+
+// isIdentifier reports whether text is made of words, as in snake_case or camelCase.
+func isIdentifier(text string) bool {
+	if !all(text, func(c byte) bool { return isLetter(c) || oneOf(c, "_-.") }) {
+		return false
+	}
+	words := splitWords(text)
+	unspeakable := 0
+	for _, word := range words {
+		if len(word) > 15 {
+			return false
+		}
+		if len(word) < 2 || !strings.ContainsAny(word, "aeiouy") {
+			unspeakable++
+		}
+	}
+	return len(words) > 1 && unspeakable*3 <= len(words) || len(words) == 2 && len(text) < 16
+}
+
+// splitWords returns the words of a name in lower case: "dbPassword" and "DB_PASSWORD" give the same.
+func splitWords(name string) []string {
+	var words []string
+	for i := 0; i < len(name); {
+		end := skip(name, i, len(name), isUpper)
+		if end-i > 1 && isLower(at(name, end)) {
+			end-- // The last capital of "APIKey" starts the next word.
+		} else {
+			end = skip(name, end, len(name), isLower)
+		}
+		if end > i {
+			words = append(words, strings.ToLower(name[i:end]))
+		}
+		i = max(end, i+1)
+	}
+	return words
+}
+
+// isPlaceholder reports whether value stands where a secret would, as in a template or an example.
+func isPlaceholder(value string) bool {
+	lower := strings.ToLower(value)
+	if all(lower, func(c byte) bool { return oneOf(c, "x*._-#? ") || c > 0x7f && strings.ContainsAny(lower, "•●…") }) {
+		return true
+	}
+	if containsAny(lower, "xxxxx", "****", "placeholder", "redacted", "_here", "-here", "replace_me", "replace-me", "replaceme") {
+		return true
+	}
+	if prefixLength(lower, "your_", "your-", "your ", "yourpass", "yourtoken", "yourkey", "yourapi", "yoursecret", "你的", "您的") > 0 {
+		return true
+	}
+	if ends := value[:1] + value[len(value)-1:]; listed(ends, " <> {} [] %% ") && !looksRandom(value) {
+		return true
+	}
+	return prefixLength(value, "${", "$(", "{{", "#{", "%(", "%{", "<%", "{%", markerStart) > 0 || listed(value, " %s %v %q ")
+}
+
+// isReference reports whether value says where a secret is: a variable, a file or a vault's path.
+func isReference(value string) bool {
+	lower := strings.ToLower(value)
+	if prefixLength(lower, "./", "../", "~/", "$env:", "env:", "file:", "vault:", "arn:", "ssm:", "secretsmanager:", "enc[", "enc(", `c:\`) > 0 {
+		return true
+	}
+	if scheme, _, found := strings.Cut(value, "://"); found && all(scheme, isDotted) {
+		return true
+	}
+	isName := func(c byte) bool { return isAlnum(c) || c == '_' }
+	switch rest := value[1:]; value[0] {
+	case '$':
+		return all(rest, isName) && (!has(rest, isLower) || !has(rest, isDigit)) && (len(rest) < 3 || has(rest, isLetter))
+	case '/':
+		return strings.Contains(rest, "/") && !looksRandom(rest)
+	}
+	if all(value, isName) && !has(value, isLower) && strings.Contains(value, "_") && switches(value) < 2 {
+		return true
+	}
+	extension := lower[strings.LastIndexByte(lower, '.')+1:]
+	return extension != lower && listed(extension, " env pem key json yaml yml toml txt md ini conf cfg crt pub kdbx gpg local ")
+}
+
+// isCode reports whether an unquoted value is an expression: a call, an index or a field.
+func isCode(value string) bool {
+	value = strings.TrimLeft(value, "&*@:$!")
+	name := value[:skip(value, 0, len(value), func(c byte) bool { return isAlnum(c) || oneOf(c, "_.:?") })]
+	if name == "" || looksRandom(name) || switches(name) > 1 && has(name, isDigit) {
+		return false
+	}
+	if rest := value[len(name):]; rest != "" {
+		return oneOf(rest[0], "([<") && !looksRandom(value) || strings.HasPrefix(rest, "->")
+	}
+	return containsAny(name, ".", "::") && isLetter(name[0]) && !has(name, isDigit)
+}
+
+// isTerm reports whether value is a word of the trade that holds digits, such as "argon2id".
+func isTerm(value string) bool {
+	lower := strings.ToLower(value)
+	if prefixLength(lower, "sha1", "sha2", "sha5", "sha-", "md5", "aes-", "aes1", "aes2", "argon2", "pbkdf2", "base64", "base32",
+		"utf-8", "utf8", "oauth2", "1password", "ed25519", "rsa-", "rsa2", "rsa4", "hs256", "rs256", "es256", "scram-", "hmac-", "wpa2", "wpa3") > 0 {
+		return len(lower) < 20
+	}
+	number := skip(lower, 0, len(lower), func(c byte) bool { return isDigit(c) || oneOf(c, "-+.:/") })
+	if unit := lower[number:]; number > 0 && unit != "" {
+		return listed(unit, " bit bits byte bytes char chars character characters digit digits day days hour hours min ms fa ")
+	}
+	// A date, a range or a version.
+	return number == len(lower) && len(lower) <= 10 && !all(lower, isDigit)
+}
+
+// isOrdinaryWord reports whether word is likelier to describe a password than to be one.
+func isOrdinaryWord(word string) bool {
+	word = strings.ToLower(word)
+	for _, ending := range [...]string{"ed", "ing", "ly", "able", "ible", "tion", "sion", "ive", "less", "ous", "ful", "ment", "ity", "ory"} {
+		if len(word) > len(ending)+2 && strings.HasSuffix(word, ending) {
+			return true
+		}
+	}
+	return listed(word, ordinaryWords)
+}
+
+const ordinaryWords = " true false null nil none undefined yes no on off empty blank unset string str text int bool boolean bytes" +
+	" varchar char any object secretstr optional default same wrong incorrect correct right invalid valid weak strong long short" +
+	" safe unsafe secure insecure secret private public unknown known lost stolen gone old new fine good bad okay easy hard simple" +
+	" complex different identical random unique there here elsewhere somewhere below above inside what that this these those which" +
+	" where when with without from into only also just still never always often again too not now set reset sent kept held read" +
+	" written hidden given shown forgotten broken taken chosen used stale fresh current temporary permanent important enough" +
+	" mine yours ours theirs case-sensitive plaintext plain cleartext bcrypt scrypt hash field input prompt policy manager login" +
+	" password passwords passwd pass token keychain keyring vault bitwarden lastpass keepass env environment todo tbd n/a ask" +
+	" see use check must should will the and for error failure mismatch value example omit auto needs dynamic static numeric" +
+	" alphanumeric better worse longer shorter stronger weaker best done ready present absent back out down over expiry expires" +
+	" work works username user email something anything nothing whatever because before after redact sensitive confidential "
