@@ -41,6 +41,8 @@ type Memory struct {
 	UpdatedAt time.Time `json:"updated_at"`
 	// StatedAt is when the present wording was said. An edit moves it; CreatedAt stays.
 	StatedAt time.Time `json:"stated_at"`
+	// ConfirmedAt is when it was last said again or confirmed.
+	ConfirmedAt time.Time `json:"confirmed_at,omitzero"`
 	// UsedAt is the last explicit recall or confirmation, from which freshness decays.
 	UsedAt time.Time `json:"used_at"`
 	Uses   int       `json:"uses,omitempty"`
@@ -100,6 +102,14 @@ type Review struct {
 
 // IsTurn reports whether m is a verbatim turn rather than a note.
 func (m *Memory) IsTurn() bool { return m.Level == LevelTurn }
+
+// LastSaid is when m was last known to hold. Of two notes in conflict, the later wins.
+func (m *Memory) LastSaid() time.Time {
+	if m.ConfirmedAt.After(m.StatedAt) {
+		return m.ConfirmedAt
+	}
+	return m.StatedAt
+}
 
 // Portable is a memory on its way into or out of a store: one line of an export.
 // An importer leaves zero whatever its format lacks, and the engine fills it in.

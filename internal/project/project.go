@@ -1,0 +1,118 @@
+// Package project works out which project a folder belongs to: an explicit setting, else the
+// Git remote, else the repository itself, else the folder.
+//
+// Nothing that a repository commits can name a project, or a cloned stranger could ask for
+// another project's memories.
+package project
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"bowhead/internal/memory"
+	"bowhead/internal/settings"
+)
+
+// Locate returns the place of dir. A name, as from BOWHEAD_PROJECT, overrides everything else.
+func Locate(ctx context.Context, dir, name string, s settings.Settings) (memory.Place, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return memory.Place{}, fmt.Errorf("find the project's folder: %w", err)
+	}
+	dir = canonical(dir)
+	place := memory.Place{Root: dir, Name: filepath.Base(dir)}
+	// A worktree lies outside its repository, so settings about a folder are asked of both.
+	folders := []string{dir}
+	var remote string
+	repo, inRepository := findRepository(dir)
+	if inRepository {
+		folders = append(folders, repo.mainFolder())
+		place.Root, place.Name = repo.root, filepath.Base(repo.mainFolder())
+		if remote, err = repo.remote(ctx); err != nil {
+			return memory.Place{}, err
+		}
+		if remote != "" {
+			place.Name = remote[strings.LastIndex(remote, "/")+1:]
+		}
+	}
+	if name == "" {
+		name = configuredName(folders, s.Projects)
+	}
+	if name != "" {
+		place.Name = name
+	}
+	place.Excluded = excluded(s.Exclude, folders, remote, place.Name)
+
+	switch {
+	case place.Excluded:
+	case name != "":
+		place.Marks = []memory.Mark{memory.NewMark(memory.MarkName, strings.ToLower(name))}
+	default:
+		if remote != "" {
+			place.Marks = append(place.Marks, memory.NewMark(memory.MarkRemote, remote))
+		}
+		if inRepository {
+			place.Marks = append(place.Marks, memory.NewMark(memory.MarkRepository, repo.id()))
+		}
+		place.Marks = append(place.Marks, memory.NewMark(memory.MarkFolder, place.Root))
+	}
+	return place, nil
+}
+
+// configuredName returns the name that the settings give to the deepest folder around ours.
+func configuredName(folders []string, projects map[string]string) string {
+	var deepest, name string
+	for configured, configuredName := range projects {
+		top := expand(configured)
+		if len(top) > len(deepest) && anyInside(folders, top) {
+			deepest, name = top, configuredName
+		}
+	}
+	return name
+}
+
+func excluded(patterns, folders []string, remote, name string) bool {
+	for _, pattern := range patterns {
+		if strings.EqualFold(pattern, name) || anyInside(folders, expand(pattern)) {
+			return true
+		}
+		// "github.com/acme" excludes every repository of that owner.
+		if prefix := NormaliseRemote(pattern); remote != "" && strings.HasPrefix(remote+"/", prefix+"/") {
+			return true
+		}
+	}
+	return false
+}
+
+func anyInside(folders []string, top string) bool {
+	for _, folder := range folders {
+		if relative, err := filepath.Rel(top, folder); err == nil && filepath.IsLocal(relative) {
+			return true
+		}
+	}
+	return false
+}
+
+// expand reads a folder as people write it in the settings.
+func expand(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			path = filepath.Join(home, rest)
+		}
+	}
+	if !filepath.IsAbs(path) {
+		return path
+	}
+	return canonical(path)
+}
+
+// canonical resolves links. A folder that is gone keeps its name: an import may still mention it.
+func canonical(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return filepath.Clean(path)
+}

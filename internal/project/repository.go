@@ -1,0 +1,149 @@
+package project
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/natefinch/atomic"
+)
+
+// idFile, inside the Git folder, names a repository across renames. The first commit would not
+// do: a new repository has none, an amend changes it, and finding it walks the whole history.
+const idFile = "bowhead-id"
+
+type repository struct {
+	// root is the top of this work tree.
+	root string
+	// gitDir is the Git folder that all of the repository's work trees share.
+	gitDir string
+}
+
+// findRepository walks up as Git does. Git itself refuses to look at a folder of another owner,
+// as in a container, and would then make one project look like two.
+func findRepository(dir string) (repository, bool) {
+	for {
+		gitDir := filepath.Join(dir, ".git")
+		if link, err := os.ReadFile(gitDir); err == nil {
+			gitDir = resolve(dir, strings.TrimPrefix(string(link), "gitdir:"))
+		}
+		if _, err := os.Stat(filepath.Join(gitDir, "HEAD")); err == nil {
+			if common, err := os.ReadFile(filepath.Join(gitDir, "commondir")); err == nil {
+				gitDir = resolve(gitDir, string(common))
+			}
+			return repository{root: dir, gitDir: gitDir}, true
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return repository{}, false
+		}
+		dir = parent
+	}
+}
+
+func resolve(base, path string) string {
+	path = strings.TrimSpace(path)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(base, path)
+	}
+	return canonical(path)
+}
+
+// mainFolder is the top of the main work tree.
+func (r repository) mainFolder() string {
+	if filepath.Base(r.gitDir) == ".git" {
+		return filepath.Dir(r.gitDir)
+	}
+	return r.root
+}
+
+// remote returns origin, else the first remote, normalised; it is empty with no remote or no Git.
+func (r repository) remote(ctx context.Context) (string, error) {
+	config := filepath.Join(r.gitDir, "config")
+	git := exec.CommandContext(ctx, "git", "config", "--file", config, "--null", "--get-regexp", `^remote\..*\.url$`)
+	git.Dir = filepath.VolumeName(config) + string(filepath.Separator)
+	out, err := git.Output()
+	const noSuchKey = 1
+	if exit, ok := errors.AsType[*exec.ExitError](err); errors.Is(err, exec.ErrNotFound) || ok && exit.ExitCode() == noSuchKey && ctx.Err() == nil {
+		return "", nil
+	}
+	if err != nil {
+		return "", fmt.Errorf("read the remotes in %s; see whether `git remote` works there: %w", config, err)
+	}
+	var chosen string
+	for entry := range strings.SplitSeq(string(out), "\x00") {
+		key, url, _ := strings.Cut(entry, "\n")
+		if key == "remote.origin.url" {
+			chosen = url
+			break
+		}
+		if chosen == "" {
+			chosen = url
+		}
+	}
+	if strings.HasPrefix(chosen, ".") {
+		chosen = resolve(r.mainFolder(), chosen)
+	}
+	return NormaliseRemote(chosen), nil
+}
+
+// id returns the repository's lasting name, giving it one at first sight. The file also says
+// where it was written: if the original is still there, this is a copy and gets its own name.
+// A repository that cannot be written to goes by its path.
+func (r repository) id() string {
+	id, writtenIn := readID(r.gitDir)
+	if id != "" && sameFolder(writtenIn, r.gitDir) {
+		return id
+	}
+	path := filepath.Join(r.gitDir, idFile)
+	if id == "" {
+		return r.firstID(path)
+	}
+	if original, _ := readID(writtenIn); original == id {
+		id = digest(id, r.gitDir)
+	}
+	// Every racing process writes the same text, and one that fails works it out again next time.
+	_ = atomic.WriteFile(path, strings.NewReader(id+"\n"+r.gitDir+"\n"))
+	return id
+}
+
+func (r repository) firstID(path string) string {
+	id := strings.ToLower(rand.Text())
+	draft := path + "." + id
+	defer os.Remove(draft)
+	if err := os.WriteFile(draft, []byte(id+"\n"+r.gitDir+"\n"), 0o644); err != nil {
+		return digest(r.gitDir)
+	}
+	// A link fails if the file exists, so that racing processes agree on one id.
+	if os.Link(draft, path) != nil {
+		if winner, _ := readID(r.gitDir); winner != "" {
+			return winner
+		}
+		if os.Rename(draft, path) != nil {
+			return digest(r.gitDir)
+		}
+	}
+	return id
+}
+
+func readID(gitDir string) (id, writtenIn string) {
+	data, _ := os.ReadFile(filepath.Join(gitDir, idFile))
+	id, writtenIn, _ = strings.Cut(strings.TrimSpace(string(data)), "\n")
+	return strings.TrimSpace(id), writtenIn
+}
+
+func sameFolder(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+func digest(parts ...string) string {
+	return fmt.Sprintf("%.13x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))
+}

@@ -1,0 +1,65 @@
+package settings
+
+import (
+	"regexp"
+	"time"
+
+	"bowhead/internal/memory"
+)
+
+type bound struct {
+	key              string
+	value, low, high int
+}
+
+func checkBounds(bounds ...bound) error {
+	for _, b := range bounds {
+		if b.value < b.low || b.value > b.high {
+			return memory.Errorf(memory.Invalid, "%s is %d; set it from %d to %d", b.key, b.value, b.low, b.high)
+		}
+	}
+	return nil
+}
+
+// Validate names the first preference that is out of range.
+func (p Preferences) Validate() error {
+	for _, zone := range []string{p.TimeZone, p.Dream.TimeZone} {
+		if _, err := time.LoadLocation(zone); err != nil {
+			return memory.Errorf(memory.Invalid, "unknown timeZone %q; use an IANA name such as Asia/Shanghai", zone)
+		}
+	}
+	if inRange := p.HalfLifeDays >= 0 && p.HalfLifeDays <= 36_500; !inRange {
+		return memory.Errorf(memory.Invalid, "halfLifeDays is %g; set it from 0 to 36500", p.HalfLifeDays)
+	}
+	return checkBounds(
+		bound{"recallLimit", p.RecallLimit, 1, 50},
+		bound{"injectLimit", p.InjectLimit, 0, 30},
+		bound{"hitTopK", p.HitTopK, 0, 10},
+		bound{"openingTokens", p.OpeningTokens, 200, 50_000},
+		bound{"hitTokens", p.HitTokens, 200, 50_000},
+		bound{"selectTurns", p.SelectTurns, 0, 1000},
+		bound{"reflectTurns", p.ReflectTurns, 1, 1000},
+		bound{"dailyTokens", p.DailyTokens, 0, 1_000_000_000},
+		bound{"dream.windowStart", p.Dream.WindowStart, 0, 24},
+		bound{"dream.windowEnd", p.Dream.WindowEnd, 0, 24},
+		bound{"dream.idleMinutes", p.Dream.IdleMinutes, 0, 10_080},
+		bound{"dream.checkMinutes", p.Dream.CheckMinutes, 1, 1440},
+	)
+}
+
+// Validate names the first setting that cannot be used.
+func (s Settings) Validate() error {
+	if err := s.Preferences.Validate(); err != nil {
+		return err
+	}
+	for i, pattern := range s.RedactPatterns {
+		if _, err := regexp.Compile(pattern); err != nil {
+			return memory.Errorf(memory.Invalid, "correct pattern %d of redactPatterns: %w", i+1, err)
+		}
+	}
+	return checkBounds(
+		bound{"maxNotes", s.MaxNotes, 1, 100_000_000},
+		bound{"maxTurns", s.MaxTurns, 1, 100_000_000},
+		bound{"maxRecords", s.MaxRecords, 1, 100_000_000},
+	)
+}
