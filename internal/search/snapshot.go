@@ -1,0 +1,163 @@
+package search
+
+import (
+	"cmp"
+	"io"
+	"slices"
+)
+
+// indexMagic names the layout of an index's snapshot. A change to it, to record or to Analyser
+// needs a new one.
+const indexMagic = "bhindex1"
+
+// packedIndex is an index without empty slots, in flat arrays.
+type packedIndex struct {
+	records  []record
+	lengths  []uint16
+	byNum    []uint32
+	postings postings
+	// threadSlots holds each thread's slots in turn, and threadEnds where each thread ends.
+	threadSlots, threadEnds []uint32
+}
+
+// WriteTo writes a snapshot for ReadIndex. It is a cache for this machine, not a format to exchange.
+func (ix *Index) WriteTo(w io.Writer) (int64, error) {
+	p := ix.pack()
+	return writeArrays(w, indexMagic,
+		bytesOf(p.records), bytesOf(p.lengths), bytesOf(p.byNum), bytesOf(p.threadSlots), bytesOf(p.threadEnds),
+		bytesOf(p.postings.terms), bytesOf(p.postings.ends), bytesOf(p.postings.packed))
+}
+
+// ReadIndex returns the index in a snapshot, or an error with the code memory.Damaged.
+// The index goes on reading from data, and never writes to it.
+func ReadIndex(data []byte) (*Index, error) {
+	arrays, err := readArrays(data, indexMagic, 8)
+	if err != nil {
+		return nil, err
+	}
+	p := packedIndex{
+		records:     withRoom(arrayOf[record](arrays[0])),
+		lengths:     withRoom(arrayOf[uint16](arrays[1])),
+		byNum:       arrayOf[uint32](arrays[2]),
+		threadSlots: slices.Clone(arrayOf[uint32](arrays[3])),
+		threadEnds:  arrayOf[uint32](arrays[4]),
+		postings: postings{
+			terms:  arrayOf[term](arrays[5]),
+			ends:   arrayOf[uint32](arrays[6]),
+			packed: arrayOf[posting](arrays[7]),
+		},
+	}
+	if !p.sound() {
+		return nil, errDamaged()
+	}
+	ix := new(Index)
+	ix.load(p)
+	return ix, nil
+}
+
+// withRoom copies an array, with room to catch up on recent writes without copying it again.
+func withRoom[T any](array []T) []T {
+	return append(make([]T, 0, len(array)+len(array)/16), array...)
+}
+
+func (ix *Index) pack() packedIndex {
+	p := packedIndex{
+		records: make([]record, 0, ix.count),
+		lengths: make([]uint16, 0, ix.count),
+		byNum:   make([]uint32, 0, ix.count),
+	}
+	moved := make([]uint32, len(ix.records))
+	for slot, length := range ix.lengths {
+		moved[slot] = noSlot
+		if length != 0 {
+			moved[slot] = uint32(len(p.records))
+			p.byNum = append(p.byNum, moved[slot])
+			p.records = append(p.records, ix.records[slot])
+			p.lengths = append(p.lengths, length)
+		}
+	}
+	slices.SortFunc(p.byNum, func(a, b uint32) int { return cmp.Compare(p.records[a].num, p.records[b].num) })
+	for _, t := range ix.threads {
+		for _, slot := range t.slots {
+			p.threadSlots = append(p.threadSlots, moved[slot])
+		}
+		if len(t.slots) > 0 {
+			p.threadEnds = append(p.threadEnds, uint32(len(p.threadSlots)))
+		}
+	}
+	p.postings = ix.postings.repacked(moved)
+	return p
+}
+
+// load replaces the contents of the index.
+func (ix *Index) load(p packedIndex) {
+	ix.records, ix.lengths, ix.byNum, ix.postings = p.records, p.lengths, p.byNum, p.postings
+	ix.addedSlots, ix.threadsByKey = nil, nil
+	ix.totals = totals{count: len(p.records), threadCount: len(p.threadEnds)}
+	for _, length := range p.lengths {
+		ix.length += int(length)
+	}
+	ix.threadOf = make([]uint32, len(p.records), cap(p.records))
+	ix.threads = make([]thread, 1, 1+len(p.threadEnds))
+	start := uint32(0)
+	for _, end := range p.threadEnds {
+		t := thread{slots: p.threadSlots[start:end:end]}
+		for _, slot := range t.slots {
+			ix.threadOf[slot] = uint32(len(ix.threads))
+			t.length += int(p.lengths[slot])
+		}
+		ix.threads = append(ix.threads, t)
+		ix.threadLength += t.length
+		start = end
+	}
+}
+
+// sound reports whether every reference stays in bounds, which a checksum alone cannot promise.
+func (p *packedIndex) sound() bool {
+	slots := uint32(len(p.records))
+	if len(p.lengths) != len(p.records) || len(p.byNum) != len(p.records) || slices.Contains(p.lengths, 0) ||
+		len(p.postings.terms) != len(p.postings.ends) ||
+		!divides(p.postings.ends, len(p.postings.packed)) || !divides(p.threadEnds, len(p.threadSlots)) ||
+		!allBelow(p.postings.packed, newPosting(slots, 0)) || !allBelow(p.byNum, slots) || !allBelow(p.threadSlots, slots) {
+		return false
+	}
+	for i := range p.records {
+		if r := &p.records[i]; int(r.level) >= len(levels()) || int(r.status) >= len(statuses()) {
+			return false
+		}
+	}
+	threaded := make([]bool, slots)
+	start := uint32(0)
+	for _, end := range p.threadEnds {
+		for at := start; at < end; at++ {
+			slot := p.threadSlots[at]
+			if threaded[slot] || at > start && compareTurns(&p.records[p.threadSlots[at-1]], &p.records[slot]) >= 0 {
+				return false
+			}
+			threaded[slot] = true
+		}
+		start = end
+	}
+	return true
+}
+
+// divides reports whether ends cut an array of this length into pieces, none of them empty.
+func divides(ends []uint32, length int) bool {
+	start := uint32(0)
+	for _, end := range ends {
+		if end <= start {
+			return false
+		}
+		start = end
+	}
+	return int(start) == length
+}
+
+func allBelow[T ~uint32](values []T, limit T) bool {
+	for _, value := range values {
+		if value >= limit {
+			return false
+		}
+	}
+	return true
+}
