@@ -1,0 +1,3 @@
+- insert:
+    - id: bowhead
+      name: dsh-bowhead

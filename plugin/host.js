@@ -1,0 +1,92 @@
+// Every difference between versions of DSH is in this file, detected by feature and never by
+// version number. docs/dsh.md says which versions were run.
+
+/** @import { ContentBlock, Message, Session, SessionEvent, SessionLog, SessionRef } from './types.js' */
+
+const pluginName = 'bowhead'
+
+/** Log format 4 (DSH 0.1.7) refuses the source kind "plugin" and wants "plugin:<name>". */
+const namedKindsSince = 4
+
+/**
+ * All of a session's events. DSH 0.1.2 replaced the `events` property with methods.
+ * @param {SessionLog} log
+ * @returns {readonly SessionEvent[]}
+ */
+export function eventsOf(log) {
+  return log.snapshotEvents?.() ?? log.events ?? []
+}
+
+/**
+ * The events that the model sees, in order.
+ * @param {Session} session
+ * @returns {SessionEvent[]}
+ */
+export function visibleEvents(session) {
+  const events = session.eventAt ? [] : eventsOf(session)
+  return session.surface.nodes.flatMap(seq => session.eventAt?.(seq) ?? events[seq] ?? [])
+}
+
+/**
+ * Describes a session to the core. Newer hosts count a fork's copied events on the session,
+ * older ones in its header.
+ * @param {SessionLog} log
+ * @returns {SessionRef}
+ */
+export function describeSession({ header, inheritedEventCount }) {
+  return {
+    id: header.id,
+    cwd: header.cwd,
+    subagent: header.origin === 'subagent',
+    parent: header.parentSession,
+    seedLength: inheritedEventCount ?? header.seedLength ?? 0,
+  }
+}
+
+/**
+ * A message from this plugin. Its source has no further field, since log migrations refuse any.
+ * @param {number} logFormat
+ * @param {string} id
+ * @param {string} text
+ * @returns {Message}
+ */
+export function ownMessage(logFormat, id, text) {
+  const source = logFormat >= namedKindsSince ? { kind: `plugin:${pluginName}` } : { kind: 'plugin', plugin: pluginName }
+  return { id, role: 'user', content: [{ type: 'text', text }], source: { ...source, form: 'recall' } }
+}
+
+/**
+ * @param {Message} message
+ * @returns {boolean}
+ */
+export function isOwnMessage({ source }) {
+  return source.kind === `plugin:${pluginName}` || (source.kind === 'plugin' && source.plugin === pluginName)
+}
+
+/**
+ * Whether the event is the summary that stands in for compacted messages. Its source differs
+ * between versions, but it is always a user message that replaces others.
+ * @param {SessionEvent} event
+ * @returns {boolean}
+ */
+export function isCompaction(event) {
+  return event.type === 'user/message' && typeof event.surfaceOp === 'object'
+}
+
+/**
+ * The outcome in a `tool/result` event. Before log format 4 it is wrapped in a content block.
+ * @param {SessionEvent} event
+ * @returns {{ toolCallId: string, isError?: boolean, content: ContentBlock[] }}
+ */
+export function toolOutcome({ data: { message } }) {
+  return 'toolCallId' in message ? message : message.content[0]
+}
+
+/**
+ * Whether the event records a tool that the model called from its own code.
+ * @param {SessionEvent} event
+ * @returns {boolean}
+ */
+export function isCallFromCode({ type }) {
+  return type === 'tool/code-dispatch' || type === 'tool/ptc-dispatch'
+}

@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto'
+import { within } from './deadline.js'
+import { describeSession, isCompaction, isOwnMessage, ownMessage, visibleEvents } from './host.js'
+import { promptOf } from './transcript.js'
+
+/** @import { Bowhead } from './index.js' */
+/** @import { Context, Message, Session } from './types.js' */
+
+/** A block's message id is this and the id of its recall record, so the log itself says what is in view. */
+const idPrefix = 'bowhead-'
+
+/**
+ * Appends the core's block to each prompt, and to the first request after a compaction.
+ * @param {Context} ctx
+ * @param {Bowhead} bowhead
+ */
+export function injectBlocks(ctx, { core, capture, problems }) {
+  /** @type {WeakMap<Session, number>} The latest compaction that the core has answered. */
+  const answered = new WeakMap()
+
+  /**
+   * @param {Session} session
+   * @param {string} prompt
+   * @returns {Promise<Message[]>} The block, if there is one.
+   */
+  async function recall(session, prompt) {
+    const described = describeSession(session)
+    if (described.subagent) return []
+    const view = viewOf(session)
+    if (!prompt && view.compaction === (answered.get(session) ?? 0)) return []
+
+    // Turns that left the view can only come back if the core has them.
+    const asked = capture.flush(session).then(() => core.call('context', { session: described, prompt, view }))
+    const block = await within(core.waitMs, asked)
+    if (!block) throw new Error(`the core did not answer within ${core.waitMs} ms, so a request went without memory`)
+    answered.set(session, view.compaction)
+    return block.text ? [ownMessage(session.header.version, idPrefix + (block.record || randomUUID()), block.text)] : []
+  }
+
+  ctx.on('agent/pre-step', async ({ agent, messages: claimed, step }, next) => {
+    // The host may compact inside next(), so the view is read afterwards.
+    let decision = await next()
+    await problems.contain(async () => {
+      const { kind, messages = [] } = decision
+      // When nothing is left of a step's input the host skips the step, and a block would revive it.
+      if (kind !== 'enter' || (messages.length === 0 && (step === 1 || claimed.length > 0))) return
+      const prompt = messages.map(promptOf).join('\n').trim()
+      decision = { ...decision, messages: [...messages, ...(await recall(agent.session, prompt))] }
+    })
+    return decision
+  })
+
+  // When the provider says that the context overflowed, the host compacts and retries with no pre-step.
+  ctx.on('agent/request-error', async ({ agent: { session } }, next) => {
+    const action = await next()
+    await problems.contain(async () => {
+      if (action?.kind !== 'retry') return
+      for (const block of await recall(session, '')) session.append('user/message', block, { surfaceOp: 'append' })
+    })
+    return action
+  }, { prepend: true })
+}
+
+/**
+ * What the model still sees: Bowhead's blocks, the latest compaction, and the first turn after it.
+ * @param {Session} session
+ * @returns {{ records: string[], compaction: number, firstPosition: number }}
+ */
+export function viewOf(session) {
+  const events = visibleEvents(session)
+  const blocks = events.filter(event => event.type === 'user/message' && isOwnMessage(event.data))
+  const records = blocks.map(event => event.data.id.slice(idPrefix.length))
+  const compaction = Math.max(0, ...events.filter(isCompaction).map(event => event.seq))
+  if (compaction === 0) return { records, compaction, firstPosition: 0 }
+
+  const kept = events.find(event => ['user/message', 'assistant/message'].includes(event.type) && !isCompaction(event))
+  return { records, compaction, firstPosition: kept?.seq ?? compaction }
+}

@@ -1,0 +1,213 @@
+// Runs the real DSH and the real bowhead in a throwaway home. DSH_BIN and BOWHEAD_BIN name them,
+// and default to what scripts/test puts in .tools/.
+import assert from 'node:assert/strict'
+import { execFileSync, spawn } from 'node:child_process'
+import { randomInt, randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { startModel } from './model.js'
+
+export const repository = resolve(import.meta.dirname, '../../..')
+export const bowheadBin = resolve(process.env.BOWHEAD_BIN ?? join(repository, '.tools/bin/bowhead'))
+const dshBin = resolve(process.env.DSH_BIN ?? join(repository, '.tools/dsh/node_modules/.bin/dsh'))
+
+/** A word that the model can only know from memory. */
+export const codeword = () => `KW-${randomInt(100_000, 999_999)}`
+
+/** Polls until the check gives a truthy value, and returns it. */
+export async function until(what, check) {
+  for (const deadline = Date.now() + 90_000; Date.now() < deadline; await sleep(25)) {
+    const value = await check()
+    if (value) return value
+  }
+  throw new Error(`gave up waiting for ${what}`)
+}
+
+export function isRunning(pid) {
+  try {
+    // A process that has exited stays listed as a zombie until its new parent collects it.
+    return !execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).trim().startsWith('Z')
+  } catch (error) {
+    if (error.status === 1) return false
+    throw error
+  }
+}
+
+export class Host {
+  #children = new Set()
+  #port = '0'
+
+  /** Makes a home, with the plugin installed in the given profiles. */
+  static async create(...profiles) {
+    const host = new Host(await startModel())
+    for (const profile of profiles) await host.bowhead(host.root, 'setup', 'dsh', '--profile', profile)
+    // A busy test machine must not look like a hung core. The tests of faults set their own wait.
+    if (profiles.length > 0) host.configure({ waitMs: 20_000 })
+    return host
+  }
+
+  constructor(model) {
+    this.model = model
+    this.root = realpathSync(mkdtempSync(join(tmpdir(), 'bowhead host-')))
+    // Nothing else is inherited, so that no real key or endpoint can leak in.
+    this.env = {
+      PATH: process.env.PATH,
+      HOME: this.root,
+      DSH_BIN: dshBin,
+      DSH_HOME: join(this.root, 'dsh'),
+      DSH_TELEMETRY_DISABLED: '1',
+      DEEPSEEK_API_KEY: 'scripted',
+      DEEPSEEK_BASE_URL: model.url,
+      DEEPSEEK_SEARCH_BASE_URL: model.url,
+      BOWHEAD_HOME: join(this.root, 'bowhead'),
+      BOWHEAD_EMBEDDING_MODEL: 'none',
+      NODE_COMPILE_CACHE: join(repository, '.tools/node-cache'),
+      npm_config_offline: 'true',
+      npm_config_update_notifier: 'false',
+    }
+  }
+
+  async close() {
+    await Promise.all([...this.#children].map(child => child.kill() && once(child, 'close')))
+    this.model.close()
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 })
+  }
+
+  /** Writes a file below the home, and returns its path. */
+  write(name, content) {
+    const path = join(this.root, name)
+    mkdirSync(dirname(path), { recursive: true })
+    writeFileSync(path, content)
+    return path
+  }
+
+  /** Sets the plugin's config for every profile, as a user does. */
+  configure(config, ...moreRows) {
+    this.write('dsh/cordis.patch.yml', JSON.stringify([{ id: 'bowhead', config }, ...moreRows]))
+  }
+
+  /** A new repository, and so a project of its own. */
+  project(name = 'project') {
+    const folder = join(this.root, randomUUID().slice(0, 8), name)
+    execFileSync('git', ['init', '--quiet', folder])
+    return folder
+  }
+
+  start(command, args, cwd = this.root) {
+    const child = spawn(command, args, { cwd, env: this.env, timeout: 480_000, killSignal: 'SIGKILL', stdio: ['ignore', 'pipe', 'pipe'] })
+    const output = { stdout: '', stderr: '' }
+    for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', text => { output[name] += text })
+    this.#children.add(child)
+    const done = once(child, 'close').then(([code]) => ({ ...output, code })).finally(() => this.#children.delete(child))
+    return { child, output, done }
+  }
+
+  async run(command, args, cwd) {
+    const result = await this.start(command, args, cwd).done
+    assert.equal(result.code, 0, `${command} ${args.join(' ')}\n${result.stdout}${result.stderr}`)
+    return result
+  }
+
+  dsh(...args) {
+    return this.run(dshBin, args)
+  }
+
+  async bowhead(cwd, ...args) {
+    return (await this.run(bowheadBin, args, cwd)).stdout
+  }
+
+  /** Everything in the store that holds this text, in any project and state. */
+  async stored(text) {
+    const lines = (await this.bowhead(this.root, 'export')).split('\n').filter(Boolean)
+    return lines.map(line => JSON.parse(line)).filter(entry => entry.content?.includes(text))
+  }
+
+  /** Runs one task to the end. `requests` are those of its chat. */
+  async headless(cwd, task, ...replies) {
+    const before = this.model.requests.length
+    this.model.plan(undefined, replies)
+    const result = await this.run(dshBin, ['--profile', 'headless', task], cwd)
+    return { ...result, requests: this.model.requests.slice(before).filter(request => request.kind === 'chat') }
+  }
+
+  /** Starts the web profile. A restart keeps the port, which DSH writes into the system prompt. */
+  async web() {
+    const { child, output, done } = this.start(dshBin, ['web', '--no-open', '--port', this.#port])
+    const url = await until('dsh web', () => {
+      assert.equal(child.exitCode, null, output.stderr)
+      return /http:\/\/127\.0\.0\.1:\d+/.exec(output.stdout)?.[0]
+    })
+    this.#port = new URL(url).port
+    return new Web(this.model, url, output, signal => child.kill(signal) && done)
+  }
+}
+
+/** Drives "dsh web" through the API that its own page uses. */
+class Web {
+  constructor(model, url, output, stop) {
+    Object.assign(this, { model, url, output, stop })
+  }
+
+  async rpc(method, payload) {
+    const response = await fetch(`${this.url}/api/${method}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload }),
+    })
+    const { result } = await response.json()
+    assert.ok(result.ok, `${method}: ${JSON.stringify(result.error)}`)
+    return result.value
+  }
+
+  async session(cwd, options) {
+    const { sessionId } = await this.rpc('session.create', { cwd, ...options })
+    return sessionId
+  }
+
+  async events(sessionId) {
+    const { events } = await this.rpc('session.history', { sessionId, maxMessages: 1000 })
+    return events.map(({ event }) => event)
+  }
+
+  /** Runs a slash command, and returns its { kind, text }. */
+  async command(agentId, line) {
+    const { result } = await this.rpc('commands/execute', { args: { agentId, line, images: [] } })
+    return result
+  }
+
+  /** Runs a turn in which the model gives these replies. Returns how it ended, and its requests. */
+  async turn(sessionId, text, ...replies) {
+    const before = this.model.chats(sessionId).length
+    const seen = (await this.events(sessionId)).at(-1)?.seq ?? -1
+    this.model.plan(sessionId, replies)
+    await this.rpc('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text }] })
+    const end = await until('the turn to end', async () => {
+      return (await this.events(sessionId)).find(({ seq, type }) => seq > seen && type === 'turn/end')
+    })
+    return { reason: end.data.reason, requests: this.model.chats(sessionId).slice(before) }
+  }
+
+  /** Runs a turn that must complete, and returns its last request. */
+  async prompt(sessionId, text, ...replies) {
+    const { reason, requests } = await this.turn(sessionId, text, ...replies)
+    assert.deepEqual(reason, { kind: 'completed' })
+    return requests.at(-1)
+  }
+
+  /** Like prompt, in a new session. */
+  async ask(cwd, text, ...replies) {
+    return this.prompt(await this.session(cwd), text, ...replies)
+  }
+
+  /** Resolves once the core has all of the session's turns, with the text of /memory status. */
+  async status(sessionId) {
+    return (await this.command(sessionId, '/memory status')).text
+  }
+
+  async corePid(sessionId) {
+    return Number(/process (\d+)/.exec(await this.status(sessionId))?.[1])
+  }
+}
