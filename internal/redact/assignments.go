@@ -3,7 +3,7 @@ package redact
 import "strings"
 
 // assignment handles a name that a sign gives a value, as in an environment, JSON, YAML, TOML, XML,
-// a query, a flag or code. It reports whether it found a secret.
+// a query, a flag or code. It reports whether that settles the name: a colon may also be prose.
 func (s *scan) assignment(n name) bool {
 	i, sign := s.signAfter(n)
 	if sign == "" {
@@ -15,7 +15,7 @@ func (s *scan) assignment(n name) bool {
 	}
 	v := s.valueAt(i, stops)
 	if !s.holdsSecret(n, sign, v) {
-		return false
+		return sign != ":" && sign != "：" || s.text[n.start:n.end] == "PASS"
 	}
 	s.remove(v, n.kind)
 	return true
@@ -43,7 +43,7 @@ func (s *scan) signAfter(n name) (valueStart int, sign string) {
 		}
 		if sign == "=" && (i > closed || start > i+length) {
 			if i == closed && !has(s.text[n.start:n.end], isLower) && !oneOf(at(s.text, start), `"'`) && at(s.text, skip(s.text, start, maxName, isWord)) == '=' {
-				return 0, "" // An empty variable before the next one.
+				return i + length, sign // An empty variable before the next one.
 			}
 			sign = " = "
 		}
@@ -56,6 +56,10 @@ func (s *scan) signAfter(n name) (valueStart int, sign string) {
 		if start := blanks(i + 1); oneOf(at(s.text, start), `"'`) && !strings.HasPrefix(s.lower[n.start:], "get") {
 			return start, "="
 		}
+	case i > closed && listed(s.text[n.start:n.end], " requirepass masterauth rootpw bindpw ") && s.endsLine(s.valueAt(i, "").end):
+		return i, "="
+	case i > closed && strings.HasSuffix(s.lower[:n.start], " set "): // As in "config set NAME VALUE".
+		return i + prefixLength(s.text[i:], "--body ", "-b ", "--value "), " "
 	case i > closed && s.text[n.start] == '-' && next != '-' && !strings.HasPrefix(s.lower[n.start:], "--no-"):
 		return i, " "
 	}
@@ -101,7 +105,7 @@ func (s *scan) holdsSecret(n name, sign string, v value) bool {
 	case n.vague && n.kind == kindPassword:
 		return v.unwordly() && has(v.text, isLetter) && len(v.text) >= 6 && called != "PASS" || variable && !isOrdinaryWord(v.text) && !all(v.text, isDigit)
 	case n.vague && n.kind == kindSecret:
-		return s.userAndPassword(v.start) || v.generated(16)
+		return !s.userAndPassword(v.start, "") && v.generated(16)
 	case n.vague:
 		return v.generated(16) && (!isHashOrUUID(v.text) || variable || oneOf(at(s.text, n.start-1), "?&"))
 	case n.kind != kindPassword:
@@ -119,13 +123,18 @@ func (s *scan) holdsPassword(called, sign string, v value) bool {
 		return true
 	}
 	lower := strings.ToLower(v.text)
-	if isOrdinaryWord(v.text) || isTerm(v.text) || all(v.text, isDigit) || !has(v.text, isAlnum) || strings.EqualFold(called, "pin") {
+	// Prose may say "password: forgotten", but a setting's "password=fishing" means it.
+	describes := listed(lower, ordinaryWords) || sign != "=" && !v.quoted && isOrdinaryWord(lower)
+	if describes || listed(lower, " kennwort passwort senha wachtwoord ") || isTerm(v.text) || all(v.text, isDigit) || !has(v.text, isAlnum) || strings.EqualFold(called, "pin") {
+		return false
+	}
+	if v.text == called || v.quoted && strings.HasPrefix(v.text, "+") {
 		return false
 	}
 	if v.quoted { // A label or a message mentions the word; a password seldom does.
 		return !strings.Contains(lower, " ") && v.text[0] < 0x80 || !containsAny(lower, "pass", "required", "must", "enter", "invalid") && v.text[0] < 0x80
 	}
-	if isIdentifier(v.text) && containsAny(lower, "pass", "pw") && has(called, isLower) || listed(lower, " pwd pw ") {
+	if isIdentifier(v.text) && containsAny(lower, "pass", "pw") && has(called, isLower) && (sign != ":" || has(v.text, isUpper)) || listed(lower, " pwd pw ") {
 		return false
 	}
 	switch sign {
@@ -134,7 +143,8 @@ func (s *scan) holdsPassword(called, sign string, v value) bool {
 	case " ":
 		return strings.HasPrefix(called, "--") && (s.endsLine(v.end) || strings.HasPrefix(s.text[v.end:], " -"))
 	case ":", "：":
-		return s.endsLine(v.end) && (at(s.text, v.end) != ',' || !isIdentifier(v.text))
+		// A comma after a bare word ends a field of an object in code.
+		return s.endsLine(v.end) && at(s.text, v.end) != ','
 	}
 	return s.endsLine(v.end) && !isIdentifier(v.text)
 }

@@ -15,7 +15,7 @@ func (s *scan) commands() {
 	}{
 		{" -p", "mysql mariadb 7z sshpass unrar", true},
 		{" -p ", "sshpass mongo login rabbitmqadmin", false},
-		{" -P ", "sqlcmd bcp zip mosquitto ipmitool", false},
+		{" -P ", "sqlcmd bcp zip mosquitto_ ipmitool", false}, //nolint:misspell // The broker spells it so.
 		{" -a ", "redis-cli valkey-cli", false},
 		{" -w ", "ldap add-generic-password", false},
 	} {
@@ -37,9 +37,27 @@ func (s *scan) commands() {
 			}
 		}
 	}
-	for _, phrase := range [...]string{"identified by ", "_password by ", " with password ", " encrypted password "} {
+	for i := range occurrences(s.lower, "echo ") {
+		v := s.valueAt(i+len("echo "), "|")
+		line, _, _ := strings.Cut(window(s.text, v.end, maxCommand), "\n")
+		if !strings.HasPrefix(strings.TrimLeft(line, ` "'`), "|") || !v.literal() {
+			continue
+		}
+		if strings.Contains(line, "chpasswd") {
+			s.userColonPassword(v.start)
+		} else if containsAny(line, "sudo -S", "--password-stdin", "passwd --stdin", "--with-token") {
+			s.remove(v, kindPassword)
+		}
+	}
+	for i := range occurrences(s.text, " -U ") {
+		v := s.valueAt(i+len(" -U "), "")
+		if user, password, _ := strings.Cut(v.text, "%"); (value{text: password}).literal() && s.runs(i, "smb rpcclient") {
+			s.add(v.start+len(user)+1, v.end, kindPassword)
+		}
+	}
+	for _, phrase := range [...]string{"identified by ", "_password by ", " with password ", " encrypted password ", "convertto-securestring "} {
 		for i := range occurrences(s.lower, phrase) {
-			if v := s.valueAt(i+len(phrase), ""); v.quoted && at(s.text, v.start-1) == '\'' && v.literal() && !isOrdinaryWord(v.text) {
+			if v := s.valueAt(i+len(phrase), ""); v.quoted && (at(s.text, v.start-1) == '\'' || v.unwordly()) && v.literal() && !isOrdinaryWord(v.text) {
 				s.remove(v, kindPassword)
 			}
 		}

@@ -14,7 +14,7 @@ const maxName = 64
 
 // namedValues finds secrets by what they are called, in settings, code and sentences.
 func (s *scan) namedValues() {
-	for _, cue := range [...]string{"pass", "pw", "psk", "secret", "token", "key", "cred", "auth", "pin", "sig", "login", "_pat", "mnemonic", "phrase"} {
+	for _, cue := range [...]string{"pass", "pw", "psk", "secret", "token", "key", "cred", "auth", "pin", "sig", "login", "_pat", "mnemonic", "phrase", "salt", "bearer"} {
 		done := 0
 		for i := range occurrences(s.lower, cue) {
 			if i < done {
@@ -74,7 +74,7 @@ func (s *scan) nameAround(i int) name {
 func classify(before, last string) (kind string, vague bool) {
 	ends := func(suffix string) bool { return strings.HasSuffix(last, suffix) }
 	switch {
-	case ends("password") || ends("passwd") || ends("passphrase") || listed(last, " passcode passwort pwd psk pin requirepass masterauth storepass keypass sshpass dbpass rootpw bindpw "):
+	case ends("password") || ends("passwd") || ends("passphrase") || listed(last, " passcode passwort passe pwd psk pin requirepass masterauth storepass keypass sshpass dbpass rootpw bindpw "):
 		return kindPassword, false
 	case last == "pass" || last == "pw":
 		return kindPassword, !listed(before, " db database mysql pg redis smtp mail email ftp admin root user auth proxy ssh wifi default ")
@@ -99,7 +99,7 @@ func classify(before, last string) (kind string, vague bool) {
 			" client service subscription admin session shared preshared sharedaccess secretaccess role deploy webhook ")
 	case listed(last, " credential credentials creds login "):
 		return kindSecret, true
-	case listed(last, " auth sig signature pat "):
+	case listed(last, " auth sig signature pat salt bearer "):
 		return kindToken, true
 	}
 	return "", false

@@ -32,7 +32,8 @@ func (s *scan) privateKeys() {
 	}
 	for i := range occurrences(s.lower, "private-lines:") {
 		if i >= done {
-			start := skip(s.lower, i+len("private-lines:"), 8, func(c byte) bool { return isSpace(c) || isDigit(c) })
+			count := skip(s.lower, i+len("private-lines:"), 4, func(c byte) bool { return isBlank(c) || isDigit(c) })
+			start := s.betweenKeyLines(count)
 			done = s.keyLinesAfter(start)
 			s.add(start, done, kindPrivateKey)
 		}

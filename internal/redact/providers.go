@@ -117,7 +117,8 @@ func (p prefixed) accepts(body string) bool {
 	if p.kind == "aws-key" && p.extra == "" {
 		return len(body) == p.minBody && all(body, isAlnum) && !has(body, isLower)
 	}
-	return longestRun(body, isAlnum) >= 16 && !isIdentifier(body) || looksRandom(body)
+	mixedCase := has(body, isUpper) && has(body, isLower)
+	return (mixedCase || longestRun(body, isAlnum) >= 16) && !isIdentifier(body) || looksRandom(body)
 }
 
 // jwtLength accepts a token whose signature was cut off, since its claims may be private too.

@@ -94,6 +94,8 @@ func (r *Redactor) find(text string) []span {
 	s.headers()
 	s.commands()
 	s.namedValues()
+	s.loginCalls()
+	s.strongPasswords()
 	for _, re := range r.custom {
 		group := max(re.SubexpIndex("secret"), 0)
 		for _, match := range re.FindAllStringSubmatchIndex(text, -1) {

@@ -13,6 +13,9 @@ func (s *scan) sentence(n name) {
 	if s.valueBefore(n) || n.kind == kindSecret && s.wordList(n) {
 		return
 	}
+	if isLetter(s.text[n.end-1]) && oneOf(at(s.text, n.end), "@}/.=&%") || strings.HasPrefix(s.text[n.end:], "学") {
+		return // The name is part of something longer.
+	}
 	// A value may follow its name at once, or any linking word in the same clause.
 	linked, direct := false, true
 	for i := n.end; i < min(n.end+maxGap, len(s.text)); {
@@ -24,7 +27,7 @@ func (s *scan) sentence(n name) {
 			}
 			continue
 		}
-		if n.kind == kindSecret && n.vague && s.userAndPassword(i) {
+		if (n.kind == kindSecret && n.vague || strings.HasSuffix(s.text[:n.end], "号密码")) && s.userAndPassword(i, "") {
 			return
 		}
 		v := s.valueAt(i, "")
@@ -80,10 +83,12 @@ func (s *scan) statesSecret(n name, v value, linked, direct bool) bool {
 	case n.kind != kindPassword:
 		return v.generated(12) && (linked && direct || !isHashOrUUID(v.text)) || linked && direct && v.unwordly() && len(v.text) >= 8 && has(v.text, isLetter) && !isSlug(v.text)
 	case n.vague:
-		return linked && direct && v.unwordly() && len(v.text) >= 6 && has(v.text, isLetter)
+		return linked && direct && v.unwordly() && len(v.text) >= 6 && has(v.text, isLetter) && !isSlug(v.text)
 	case v.unwordly():
-		return linked && direct || len(v.text) >= 6 && !strings.Contains(v.text, "@") || len(v.text) >= 6 && !strings.Contains(v.text, ".")
-	case !linked || len(v.text) < 4 || isOrdinaryWord(v.text) || isTerm(v.text) || strings.EqualFold(s.text[n.start:n.end], "pin"):
+		return linked && direct || len(v.text) >= 6 && (direct || !isSlug(v.text))
+	case direct && listed(v.text, " admin root guest ") && s.endsClause(v.end):
+		return true
+	case !linked || len(v.text) < 4 || isEmail(v.text) || isOrdinaryWord(v.text) || isTerm(v.text) || strings.EqualFold(s.text[n.start:n.end], "pin"):
 		return false
 	case v.quoted:
 		return true
@@ -91,7 +96,7 @@ func (s *scan) statesSecret(n name, v value, linked, direct bool) bool {
 	// A plain word counts only where it is all that the clause says of the password.
 	previous := strings.TrimSpace(s.lower[n.end:v.start])
 	return has(v.text, isLetter) && s.endsClause(v.end) && !strings.HasSuffix(v.text, "?") &&
-		(direct && previous != "to" || strings.HasPrefix(previous, "for ") && strings.HasSuffix(previous, " is"))
+		(direct && !listed(previous, " to : ") || strings.HasPrefix(previous, "for ") && strings.HasSuffix(previous, " is"))
 }
 
 // valueBefore handles "X is the password" and "use X as the token".
@@ -111,15 +116,15 @@ func (s *scan) valueBefore(n name) bool {
 	return false
 }
 
-// userAndPassword handles "admin / hunter2" and "admin:hunter2" at i.
-func (s *scan) userAndPassword(i int) bool {
+// userAndPassword handles "admin / hunter2" and "admin:hunter2" at i. The password ends at any of stops.
+func (s *scan) userAndPassword(i int, stops string) bool {
 	i = skip(s.text, i, 1, func(c byte) bool { return oneOf(c, "\"'`") })
 	userEnd := skip(s.lower, i, maxName, func(c byte) bool { return isDotted(c) || c == '@' })
 	length := prefixLength(s.text[userEnd:], " / ", "/", ":")
 	if userEnd == i || length == 0 {
 		return false
 	}
-	v := s.valueAt(userEnd+length, "")
+	v := s.valueAt(userEnd+length, stops)
 	if !v.literal() || !v.unwordly() || len(v.text) < 6 || strings.Contains(v.text, "/") || isSlug(v.text) {
 		return false
 	}

@@ -46,7 +46,8 @@ func isIdentifier(text string) bool {
 			unspeakable++
 		}
 	}
-	return len(words) > 1 && unspeakable*3 <= len(words) || len(words) == 2 && len(text) < 16
+	// Random letters change case every two or three characters.
+	return len(words) > 1 && unspeakable*3 <= len(words) && 2*len(text) >= 7*len(words) || len(words) == 2 && len(text) < 16
 }
 
 // splitWords returns the words of a name in lower case: "dbPassword" and "DB_PASSWORD" give the same.
@@ -88,7 +89,7 @@ func isPlaceholder(value string) bool {
 // isReference reports whether value says where a secret is: a variable, a file or a vault's path.
 func isReference(value string) bool {
 	lower := strings.ToLower(value)
-	if prefixLength(lower, "./", "../", "~/", "$env:", "env:", "file:", "vault:", "arn:", "ssm:", "secretsmanager:", "enc[", "enc(", `c:\`) > 0 {
+	if prefixLength(lower, "./", "../", "~/", "$env:", "env:", "file:", "vault:", "arn:", "ssm:", "secretsmanager:", "enc[", "enc(", `c:\`) > 0 || listed(lower, " !vault !secret !ref !sub !env ") {
 		return true
 	}
 	if scheme, _, found := strings.Cut(value, "://"); found && all(scheme, isDotted) {
@@ -112,6 +113,11 @@ func isReference(value string) bool {
 func isCode(value string) bool {
 	value = strings.TrimLeft(value, "&*@:$!")
 	name := value[:skip(value, 0, len(value), func(c byte) bool { return isAlnum(c) || oneOf(c, "_.:?") })]
+	// A name that holds digits is still code if it is called or ends in a field made of words.
+	field := name[strings.LastIndexByte(name, '.')+1:]
+	if called := oneOf(at(value, len(name)), "({"); called && longestRun(name, isLower) >= 5 || field != name && (called || isIdentifier(field) && len(field) >= 8 && has(field, isUpper) && len(name) < 48) {
+		return true
+	}
 	if name == "" || looksRandom(name) || switches(name) > 1 && has(name, isDigit) {
 		return false
 	}
@@ -139,7 +145,7 @@ func isTerm(value string) bool {
 // isOrdinaryWord reports whether word is likelier to describe a password than to be one.
 func isOrdinaryWord(word string) bool {
 	word = strings.ToLower(word)
-	for _, ending := range [...]string{"ed", "ing", "ly", "able", "ible", "tion", "sion", "ive", "less", "ous", "ful", "ment", "ity", "ory"} {
+	for _, ending := range [...]string{"ed", "ing", "ly", "able", "ible", "tion", "sion", "ive", "less", "ous", "ful", "ment", "ity", "ory", "-specific", "-only", "-side"} {
 		if len(word) > len(ending)+2 && strings.HasSuffix(word, ending) {
 			return true
 		}
@@ -157,4 +163,22 @@ const ordinaryWords = " true false null nil none undefined yes no on off empty b
 	" password passwords passwd pass token keychain keyring vault bitwarden lastpass keepass env environment todo tbd n/a ask" +
 	" see use check must should will the and for error failure mismatch value example omit auto needs dynamic static numeric" +
 	" alphanumeric better worse longer shorter stronger weaker best done ready present absent back out down over expiry expires" +
-	" work works username user email something anything nothing whatever because before after redact sensitive confidential "
+	" work works username user email something anything nothing whatever because before after redact sensitive confidential" +
+	" required enabled disabled hashed encrypted masked omitted removed missing dir "
+
+// isUnspeakable reports whether text is a long run of letters with too few vowels for any words.
+func isUnspeakable(text string) bool {
+	vowels := 0
+	for i := range len(text) {
+		if oneOf(text[i]|0x20, "aeiou") {
+			vowels++
+		}
+	}
+	return len(text) >= 16 && all(text, isLetter) && vowels*4 <= len(text) && !isIdentifier(text)
+}
+
+func isEmail(text string) bool {
+	_, host, found := strings.Cut(text, "@")
+	domain := host[strings.LastIndexByte(host, '.')+1:]
+	return found && all(host, isDotted) && domain != host && len(domain) >= 2 && all(domain, isLower)
+}

@@ -89,7 +89,7 @@ func (s *scan) quotedAt(i int) (value, bool) {
 }
 
 func (s *scan) inBareValueAt(i int) bool {
-	return isDotted(at(s.lower, i)) || oneOf(at(s.lower, i), "+/$")
+	return isDotted(at(s.lower, i)) || oneOf(at(s.lower, i), "/$")
 }
 
 // remove marks v as a secret.
@@ -113,17 +113,17 @@ func (v value) literal() bool {
 
 // unwordly reports whether v has digits or symbols where a word or a term would not.
 func (v value) unwordly() bool {
-	core := strings.TrimRight(v.text, "!?")
+	core := strings.TrimLeft(strings.TrimRight(v.text, "!?"), "*&_")
 	odd := has(core, isDigit) || strings.ContainsAny(core, "!@#$%^&*+=~") || looksRandom(core)
-	return len(v.text) >= 4 && odd && !isTerm(v.text) && !strings.Contains(v.text, " ")
+	return len(v.text) >= 4 && odd && !isTerm(v.text) && !isEmail(v.text) && !strings.Contains(v.text, " ")
 }
 
 // generated reports whether v could be a token of at least this length.
 func (v value) generated(length int) bool {
-	if len(v.text) < length || !v.literal() || strings.Contains(v.text, " ") || !all(v.text, func(c byte) bool { return c < 0x7f }) {
+	if len(v.text) < length || !v.literal() || containsAny(v.text, " ", "://") || !all(v.text, func(c byte) bool { return c < 0x7f }) {
 		return false
 	}
-	return looksRandom(v.text) || longestRun(v.text, isAlnum) >= 12 && has(v.text, isDigit) && has(v.text, isLetter) && !isTerm(v.text)
+	return looksRandom(v.text) || isUnspeakable(v.text) || longestRun(v.text, isAlnum) >= 12 && has(v.text, isDigit) && has(v.text, isLetter) && !isTerm(v.text)
 }
 
 // endsLine reports whether only a comment or closing punctuation follows i on its line.

@@ -14,6 +14,9 @@ func (s *scan) urls() {
 			s.userInfo(skipBack(s.lower, i, maxValue, inURL))
 		}
 	}
+	for i := range occurrences(s.lower, "oracle:thin:") {
+		s.userAndPassword(i+len("oracle:thin:"), "@")
+	}
 	for _, hook := range [...]string{
 		"hooks.slack.com/services/", "hooks.slack.com/workflows/", "hooks.slack.com/triggers/", "/api/webhooks/",
 		"/open-apis/bot/v2/hook/", ".webhook.office.com/webhookb2/", "hooks.zapier.com/hooks/catch/",
@@ -37,6 +40,9 @@ func (s *scan) userInfo(start int) {
 		return
 	}
 	host := url[end:skip(url, end, len(url), func(c byte) bool { return !oneOf(c, "/?,") })]
+	if strings.Contains(host, "#") { // No host's name has one, so the password goes on.
+		host = url[end:]
+	}
 	end += strings.LastIndexByte(host, '@')
 	user, password, found := strings.Cut(url[:end], ":")
 	if strings.ContainsAny(user, "/?[") {

@@ -1,0 +1,54 @@
+package redact
+
+import "strings"
+
+// nearbyReach is how far, in bytes, a strong password may stand from talk of signing in.
+const nearbyReach = 96
+
+// strongPasswords finds words that obey a password policy (capitals, small letters, digits and a
+// symbol) near talk of signing in, whatever the sentence or the command around them.
+func (s *scan) strongPasswords() {
+	inWord := func(c byte) bool { return c > ' ' && c < 0x7f && !oneOf(c, "\"'`,;:=/\\()[]{}<>|") }
+	for i := 0; i < len(s.lower); i++ {
+		end := skip(s.lower, i, len(s.lower), inWord)
+		if end-i >= 7 && end-i <= maxName {
+			v := value{text: strings.TrimRight(s.text[i:end], ".?"), start: i}
+			v.end = i + len(v.text)
+			if v.isStrongPassword() && s.nearSignIn(v) {
+				s.remove(v, kindPassword)
+			}
+		}
+		i = end
+	}
+}
+
+func (v value) isStrongPassword() bool {
+	symbol := strings.IndexAny(v.text, "!@#$%^&*")
+	if symbol < 0 || !has(v.text, isDigit) || !has(v.text, isUpper) || !has(v.text, isLower) {
+		return false
+	}
+	// A leading sign makes a mention or a variable, and a percent sign an escape in a URL.
+	return symbol > 0 && v.text[symbol] != '%' && !isEmail(v.text) && !isTerm(v.text) && !strings.Contains(v.text, ".") && v.literal()
+}
+
+func (s *scan) nearSignIn(v value) bool {
+	around := s.lower[max(0, v.start-nearbyReach):v.start] + " " + window(s.lower, v.end, nearbyReach)
+	return containsAny(around, "passw", "pwd", "login", "log in", "logon", "sign in", "credential", "username", "/user:", "密码", "账号", "帐号", "登录")
+}
+
+// loginCalls finds the second string of calls such as login("ana", "…") and auth=("ana", "…").
+func (s *scan) loginCalls() {
+	for _, call := range [...]string{"login(", "auth(", "auth=(", "credential(", "credentials(", "authenticate("} {
+		for i := range occurrences(s.lower, call) {
+			user := s.valueAt(i+len(call), ",")
+			comma := skip(s.text, user.end, 1, func(c byte) bool { return oneOf(c, `"'`) })
+			if at(s.text, comma) != ',' {
+				continue
+			}
+			v := s.valueAt(skip(s.text, comma+1, 2, isBlank), "")
+			if v.quoted && v.literal() && v.unwordly() {
+				s.remove(v, kindPassword)
+			}
+		}
+	}
+}
