@@ -121,4 +121,6 @@ type Portable struct {
 	Project *Project `json:"project,omitempty"`
 	// Place is the workspace that another plugin's store belonged to.
 	Place *Place `json:"place,omitempty"`
+	// Repeat counts the identical turns before this one in its source, which tells apart those without ids.
+	Repeat int `json:"repeat,omitempty"`
 }

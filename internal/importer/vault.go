@@ -1,0 +1,21 @@
+package importer
+
+import "bowhead/internal/memory"
+
+// readVault reads dsh-memory-vault's one store, which every project saw.
+func (r *reader) readVault(store node) error {
+	tables, ok := store.members()["tables"]
+	if !ok {
+		return r.damaged(lineAt(store.line), `vault's store has no "tables"; restore the file from a backup`)
+	}
+	if _, err := r.items(tables); err != nil {
+		return err
+	}
+	return r.eachRecord(tables.members()["entries"], func(id string, f *record) Entry {
+		var e Entry
+		e.ID, e.Content, e.Tags = id, f.verbatim("content"), f.list("tags")
+		e.Scope, e.Importance = memory.Global, defaultImportance
+		e.CreatedAt, e.UpdatedAt = f.time("createdAt"), f.time("updatedAt")
+		return e
+	})
+}
