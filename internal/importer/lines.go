@@ -26,6 +26,7 @@ func (r *reader) streamLines(format Format) {
 		defer file.Close()
 		lines := bufio.NewScanner(decoded(file))
 		lines.Buffer(nil, memory.MaxImportLine+len("\r\n"))
+		lines.Split(scanLines)
 		number := 1
 		for ; lines.Scan(); number++ {
 			line := node{raw: bytes.TrimSpace(lines.Bytes()), line: number}
@@ -51,6 +52,14 @@ func (r *reader) streamLines(format Format) {
 	}
 }
 
+// scanLines also ends a line at a lone carriage return, which no JSON string holds.
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && data[i] == '\r' && i+1 < len(data) && data[i+1] != '\n' {
+		return i + 1, data[:i], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
 // checkText refuses bytes that are not text. The JSON decoder would replace them silently.
 func (r *reader) checkText(n node) error {
 	if utf8.Valid(n.raw) && bytes.IndexByte(n.raw, 0) < 0 {
@@ -63,14 +72,14 @@ func (r *reader) checkText(n node) error {
 		}
 		number++
 	}
-	return r.damaged(lineAt(number), "the text is not UTF-8; save the file as UTF-8")
+	return r.damaged(lineAt(number), "the text is not UTF-8, or holds a zero byte; save the file as UTF-8")
 }
 
 // objectFormat tells which format a self-contained object is in.
 func objectFormat(f *record) Format {
 	switch {
 	case f.has("content"):
-	case f.has("memory"):
+	case f.has("memory") || f.has("hash") && f.has("id") && !f.has("text"):
 		return Mem0
 	case f.has("entityType") || f.has("relationType") || f.fields["type"] == "entity" || f.fields["type"] == "relation":
 		return Reference

@@ -14,7 +14,9 @@ import (
 
 var (
 	headingPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ {0,3}(#{1,6})\s+(.*?)[\s#]*$`) })
-	bulletPattern  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[-*+•]|\d{1,9}[.)])(?:\s+(?:\[([ xX])\]\s+)?|$)`) })
+	bulletPattern  = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:[-*+•]|\d{1,9}[.)])(?:\s+(?:\[([ xX])\]\s+)?|$)`)
+	})
 	// categoryPattern is the end of a heading in meow's PROJECT.md.
 	categoryPattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\s*[(（](fact|mistake|preference|user_said|lesson|detail)[)）]$`)
@@ -58,7 +60,7 @@ func (r *reader) readMarkdown(text io.Reader) error {
 		}
 		base.Title, start = "", body
 	}
-	o := outline{reader: r, base: base, section: base, meow: strings.HasPrefix(filepath.Base(r.Path), "PROJECT.md")}
+	o := outline{reader: r, base: base, section: base, meow: strings.HasPrefix(strings.ToLower(filepath.Base(r.Path)), "project.md")}
 	o.read(lines, start)
 	return nil
 }

@@ -88,7 +88,7 @@ func (r *record) scalar(name string, value any) string {
 	case string:
 		return value
 	case json.Number:
-		return value.String()
+		return strings.TrimSuffix(value.String(), ".0") // As data frames write whole numbers.
 	case bool:
 		return strconv.FormatBool(value)
 	default:

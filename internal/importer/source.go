@@ -156,9 +156,9 @@ func (r *reader) recognise(ctx context.Context) (*Source, error) {
 	}
 	defer file.Close()
 	text := bufio.NewReaderSize(decoded(file), memory.MaxImportLine)
-	head, err := text.Peek(memory.MaxImportLine)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, unreadable(r.Path, err)
+	head, peekErr := text.Peek(memory.MaxImportLine)
+	if peekErr != nil && !errors.Is(peekErr, io.EOF) {
+		return nil, unreadable(r.Path, peekErr)
 	}
 	head = bytes.TrimSpace(head)
 	extension := strings.ToLower(filepath.Ext(strings.TrimSuffix(r.Path, ".imported")))
@@ -169,12 +169,16 @@ func (r *reader) recognise(ctx context.Context) (*Source, error) {
 		err = r.damaged("", "it is not a SQLite database")
 	case extension == ".md" || extension == ".markdown":
 		err = r.readMarkdown(text)
+	case len(head) == 0 && extension == ".json" && !r.strict:
+		err = r.damaged("", "the file is empty; export it again")
 	case len(head) == 0 && !r.strict:
 		r.Format = Bowhead // The export of an empty store.
 	case len(head) > 0 && (head[0] == '{' || head[0] == '['):
 		err = r.readJSON(head, extension, text)
 	case isLinesExtension(extension) && !r.strict:
 		r.streamLines(Bowhead)
+	case extension == ".json" && !r.strict:
+		err = r.damaged("", "it does not start with { or [; remove any comment, code fence or other text around the JSON")
 	case !strings.HasPrefix(extension, ".json") && startsLikeMarkdown(head):
 		err = r.readMarkdown(text)
 	default:
