@@ -1,0 +1,95 @@
+package statement
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"bowhead/internal/memory"
+)
+
+// Lasting is something that the user plainly asked to have kept beyond the session.
+type Lasting struct {
+	// Text is the user's own wording, without an opening "remember that".
+	Text  string
+	Level memory.Level
+}
+
+var (
+	rememberThat = pattern(`(?i)^` + leadIn + `(?:(?:i want you to |i need you to |can you |could you )?(?:please )?` +
+		`(?:remember|memori[sz]e|keep in mind|bear in mind|make a note|don['’]t forget)` +
+		`(?: (?:this|for (?:the future|next time|later)))?(?: that\b|[:,])|for (?:future reference|the record|next time)[:,]?` +
+		`|remember (?:to )?(?P<kept>(?:always|never|i|i['’]m|my|we|our) ))\s*` +
+		`|^(?:好的?[，,]|另外[，,]?|还有[，,]?|对了[，,]?)?(?:请你?|帮我|你要|麻烦你?)?(?:记住|牢记|记一下|记下来?)(?:这一?点|一下)?[：:，, ]*`)
+	fromNowOn = pattern(`^` + leadIn + `(?:from now on|from here on|going forward|in (?:the )?future|henceforth|from today on|` +
+		`in (?:all|every) (?:future )?(?:sessions?|projects?|conversations?))\b|\b(?:from now on|going forward|in future sessions)[.!]?$` +
+		`|^(?:好的?,|另外,?|还有,?|对了,?)?(?:请|你|我们)?(?:以后|今后|往后|从现在起|从现在开始|从今以后|从今天起|从今往后)`)
+	oneTask = pattern(`\b(?:(?:for|in|during) (?:this|the current|the rest of this) (?:task|session|chat|conversation|pr|change|ticket|run|file|refactor)|` +
+		`for now|for today|this time|just this once|until (?:i|we|this)|right now)\b|这次|本次|这个任务|当前任务|本轮|这个会话|暂时`)
+	musing = pattern(`\b(?:maybe|might|perhaps|we may|i may|someday|we could|i wonder)\b` +
+		`|^(?:time|day|bug|one|thing|when|how|what)\b|再说|再看|再做|再聊|再考虑|再处理|可能|也许|或许|有空|有机会|^了`)
+	personal = pattern(`\b(?:i(?:'m| am) (?:a|an|allergic|based|colou?r|vegan|vegetarian|left-handed|from|new to)|i (?:prefer|like|love|hate|dislike|live|speak)|` +
+		`i (?:don't|do not) (?:like|eat|drink)|my (?:name|pronouns|time ?zone|birthday|native|favou?rite|preferred)|(?:call|address) me|` +
+		`(?:answer|reply|respond|talk|speak)(?: to)?(?: me)? in)\b|我叫|叫我|称呼我|我的名字|我(?:不|更)?(?:喜欢|习惯|偏好|讨厌)|我对.{1,12}过敏|我住|我是|文(?:回答|回复|跟我|和我)`)
+)
+
+// Lastings returns what a turn plainly asks to have remembered: "remember that…", "from now on…",
+// "记住…", "以后…". Questions, reminiscence, pasted text and constraints for one task are left out.
+func Lastings(userTurn string) []Lasting {
+	var lastings []Lasting
+	announced := false // by a sentence that is only "Remember this:"
+	for _, sentence := range ownSentences(userTurn, announcesLasting) {
+		body, asked := cutRememberThat(sentence)
+		if asked && !strings.ContainsFunc(body, unicode.IsLetter) {
+			announced = endsInColon(sentence)
+			continue
+		}
+		asked, announced = asked || announced, false
+		text := plain(body)
+		standing := fromNowOn().MatchString(text)
+		if !asked && !standing || isQuestion(plain(sentence)) || oneTask().MatchString(text) || musing().MatchString(text) {
+			continue
+		}
+		if len(read(body).filter(word.meaningful)) < 2 && !personal().MatchString(text) || endsInColon(body) {
+			continue
+		}
+		lastings = append(lastings, Lasting{Text: strings.TrimRight(body, "?？"), Level: levelOf(text, standing)})
+	}
+	return lastings
+}
+
+func announcesLasting(sentence string) bool {
+	return rememberThat().MatchString(sentence) || fromNowOn().MatchString(plain(sentence))
+}
+
+func cutRememberThat(sentence string) (body string, found bool) {
+	match := rememberThat().FindStringSubmatchIndex(sentence)
+	if match == nil {
+		return sentence, false
+	}
+	start := match[1]
+	if kept := match[2*rememberThat().SubexpIndex("kept")]; kept >= 0 {
+		start = kept
+	}
+	return capitalise(sentence[start:]), true
+}
+
+// capitalise raises the first letter only of a function word: "npm" must stay as it is.
+func capitalise(text string) string {
+	first, _, _ := strings.Cut(text, " ")
+	if loadLexicon().roles[first] == content {
+		return text
+	}
+	r, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(r)) + text[size:]
+}
+
+func levelOf(text string, standing bool) memory.Level {
+	switch {
+	case personal().MatchString(text):
+		return memory.LevelUser
+	case standing || isConstraint(text) || isImperative(text):
+		return memory.LevelRules
+	}
+	return memory.LevelFact
+}
