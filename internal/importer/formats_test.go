@@ -30,7 +30,7 @@ func describe(e importer.Entry) string {
 	if e.Skip != "" {
 		return "skip " + string(e.Skip)
 	}
-	line := fmt.Sprintf("%q", e.Content)
+	line := []string{fmt.Sprintf("%q", e.Content)}
 	if e.Origin == string(importer.Engram) {
 		e.ID = ""
 	}
@@ -42,10 +42,10 @@ func describe(e importer.Entry) string {
 		{"session", e.Session}, {"speaker", e.Speaker}, {"at", strings.TrimSuffix(e.CreatedAt.Format(time.RFC3339Nano), ":00Z")},
 	} {
 		if value := fmt.Sprint(field[1]); !slices.Contains([]string{"", "[]", "1", "false", "0001-01-01T00:00"}, value) {
-			line += fmt.Sprintf(" %s=%s", field[0], value)
+			line = append(line, fmt.Sprintf("%s=%s", field[0], value))
 		}
 	}
-	return line
+	return strings.Join(line, " ")
 }
 
 func readAll(t testing.TB, path string) ([]string, error) {

@@ -25,12 +25,12 @@ func newMeow(t *testing.T, path string, early bool, statements ...string) *sql.D
 	if !early {
 		maps.Copy(tables, map[string]string{"rules": ", project", "project": ", project, subcategory", "topic": ", goal, project"})
 	}
-	script := "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
+	script := []string{"PRAGMA journal_mode = WAL", "PRAGMA synchronous = OFF"}
 	for table, more := range tables {
-		script += fmt.Sprintf(`CREATE TABLE %s (id TEXT PRIMARY KEY, title, content, importance DEFAULT 1, keywords DEFAULT '[]',
-			status DEFAULT 'active', source_session, hit_count DEFAULT 0, created_at DEFAULT 1772355600250, updated_at, last_accessed_at %s);`, table, more)
+		script = append(script, fmt.Sprintf(`CREATE TABLE %s (id TEXT PRIMARY KEY, title, content, importance DEFAULT 1, keywords DEFAULT '[]',
+			status DEFAULT 'active', source_session, hit_count DEFAULT 0, created_at DEFAULT 1772355600250, updated_at, last_accessed_at %s)`, table, more))
 	}
-	if _, err := db.Exec(script + strings.Join(statements, ";")); err != nil {
+	if _, err := db.Exec(strings.Join(append(script, statements...), ";")); err != nil {
 		t.Fatal(err)
 	}
 	return db

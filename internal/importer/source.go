@@ -3,7 +3,6 @@
 package importer
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -155,11 +154,12 @@ func (r *reader) recognise(ctx context.Context) (*Source, error) {
 		return nil, unreadable(r.Path, err)
 	}
 	defer file.Close()
-	text := bufio.NewReaderSize(decoded(file), memory.MaxImportLine)
-	head, peekErr := text.Peek(memory.MaxImportLine)
-	if peekErr != nil && !errors.Is(peekErr, io.EOF) {
-		return nil, unreadable(r.Path, peekErr)
+	text := decoded(file)
+	head, err := io.ReadAll(io.LimitReader(text, memory.MaxImportLine))
+	if err != nil {
+		return nil, unreadable(r.Path, err)
 	}
+	text = io.MultiReader(bytes.NewReader(head), text)
 	head = bytes.TrimSpace(head)
 	extension := strings.ToLower(filepath.Ext(strings.TrimSuffix(r.Path, ".imported")))
 	switch {

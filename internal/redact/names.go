@@ -97,7 +97,7 @@ func classify(before, last string) (kind string, vague bool) {
 		}
 		return kindKey, !listed(qualifier, " api secret private access app auth master signing encryption license licence account"+
 			" client service subscription admin session shared preshared sharedaccess secretaccess role deploy webhook ")
-	case listed(last, " credential credentials creds login "):
+	case listed(last, " credential credentials creds login ") || before == "basic" && last == "auth":
 		return kindSecret, true
 	case listed(last, " auth sig signature pat salt bearer "):
 		return kindToken, true

@@ -27,18 +27,21 @@ func (v value) isStrongPassword() bool {
 	if symbol < 0 || !has(v.text, isDigit) || !has(v.text, isUpper) || !has(v.text, isLower) {
 		return false
 	}
+	if len(v.text)-symbol <= 3 && v.text[symbol] == '@' && all(v.text[:symbol], isLetter) {
+		return false // A package and its version.
+	}
 	// A leading sign makes a mention or a variable, and a percent sign an escape in a URL.
 	return symbol > 0 && v.text[symbol] != '%' && !isEmail(v.text) && !isTerm(v.text) && !strings.Contains(v.text, ".") && v.literal()
 }
 
 func (s *scan) nearSignIn(v value) bool {
 	around := s.lower[max(0, v.start-nearbyReach):v.start] + " " + window(s.lower, v.end, nearbyReach)
-	return containsAny(around, "passw", "pwd", "login", "log in", "logon", "sign in", "credential", "username", "/user:", "密码", "账号", "帐号", "登录")
+	return containsAny(around, "passw", "pwd", "login", "log in", "logon", "sign in", "credential", "username", "administrator", "getconnection", "/user:", "密码", "账号", "帐号", "登录")
 }
 
 // loginCalls finds the second string of calls such as login("ana", "…") and auth=("ana", "…").
 func (s *scan) loginCalls() {
-	for _, call := range [...]string{"login(", "auth(", "auth=(", "credential(", "credentials(", "authenticate("} {
+	for _, call := range [...]string{"login(", "auth(", "auth=(", "credential(", "credentials(", "authenticate(", "jwt.sign(", "jwt.verify(", "jwt.encode(", "jwt.decode(", "signwith("} {
 		for i := range occurrences(s.lower, call) {
 			user := s.valueAt(i+len(call), ",")
 			comma := skip(s.text, user.end, 1, func(c byte) bool { return oneOf(c, `"'`) })

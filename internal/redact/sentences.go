@@ -10,10 +10,10 @@ const maxGap = 72
 
 // sentence handles a name in running text.
 func (s *scan) sentence(n name) {
-	if s.valueBefore(n) || n.kind == kindSecret && s.wordList(n) {
+	if s.valueBefore(n) || s.valueAfterPronoun(n) || n.kind == kindSecret && s.wordList(n) {
 		return
 	}
-	if isLetter(s.text[n.end-1]) && oneOf(at(s.text, n.end), "@}/.=&%") || strings.HasPrefix(s.text[n.end:], "学") {
+	if isLetter(s.text[n.end-1]) && oneOf(at(s.text, n.end), "@})]/.=&%") || strings.HasPrefix(s.text[n.end:], "学") {
 		return // The name is part of something longer.
 	}
 	// A value may follow its name at once, or any linking word in the same clause.
@@ -111,6 +111,23 @@ func (s *scan) valueBefore(n name) bool {
 		if v.generated(16) && !isHashOrUUID(v.text) || n.kind == kindPassword && v.literal() && v.unwordly() && len(v.text) >= 6 && (s.endsClause(n.end) || v.generated(8)) {
 			s.remove(v, n.kind)
 			return true
+		}
+	}
+	return false
+}
+
+// valueAfterPronoun handles "the password was changed, it's X now".
+func (s *scan) valueAfterPronoun(n name) bool {
+	if n.kind != kindPassword || n.vague {
+		return false
+	}
+	line, _, _ := strings.Cut(window(s.lower, n.end, maxGap), "\n")
+	for _, link := range [...]string{" it's ", " it’s ", " it is ", " new one is ", " it's now ", " it is now "} {
+		if i := strings.Index(line, link); i >= 0 {
+			if v := s.valueAt(n.end+i+len(link), ""); v.literal() && v.unwordly() && len(v.text) >= 6 && has(v.text, isLetter) && !isSlug(v.text) {
+				s.remove(v, n.kind)
+				return true
+			}
 		}
 	}
 	return false

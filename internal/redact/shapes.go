@@ -33,7 +33,8 @@ func looksRandom(text string) bool {
 
 // isIdentifier reports whether text is made of words, as in snake_case or camelCase.
 func isIdentifier(text string) bool {
-	if !all(text, func(c byte) bool { return isLetter(c) || oneOf(c, "_-.") }) {
+	// One digit may number the name.
+	if !all(text[:skipBack(text, len(text), 1, isDigit)], func(c byte) bool { return isLetter(c) || oneOf(c, "_-.") }) {
 		return false
 	}
 	words := splitWords(text)

@@ -19,6 +19,9 @@ func (s *scan) valueAt(i int, stops string) value {
 	if v, ok := s.quotedAt(i); ok {
 		return v
 	}
+	if hint := strings.IndexAny(window(s.text, i, 80), ">\n"); at(s.text, i) == '<' && hint > 0 && s.text[i+hint] == '>' {
+		return value{text: s.text[i : i+hint+1], start: i, end: i + hint + 1} // As in <paste it here>.
+	}
 	end := i
 	for limit := min(i+maxValue, len(s.text)); end < limit && s.inBareValue(end, stops); {
 		end++
@@ -123,7 +126,7 @@ func (v value) generated(length int) bool {
 	if len(v.text) < length || !v.literal() || containsAny(v.text, " ", "://") || !all(v.text, func(c byte) bool { return c < 0x7f }) {
 		return false
 	}
-	return looksRandom(v.text) || isUnspeakable(v.text) || longestRun(v.text, isAlnum) >= 12 && has(v.text, isDigit) && has(v.text, isLetter) && !isTerm(v.text)
+	return looksRandom(v.text) || isUnspeakable(v.text) || longestRun(v.text, isAlnum) >= 12 && has(v.text, isDigit) && has(v.text, isLetter) && !isTerm(v.text) && !isIdentifier(v.text)
 }
 
 // endsLine reports whether only a comment or closing punctuation follows i on its line.

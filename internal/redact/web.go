@@ -74,9 +74,11 @@ func (s *scan) headers() {
 			s.remove(v, kindAuthorization)
 		}
 	}
-	for i := range occurrences(s.lower, "bearer ") {
-		if v := s.valueAt(i+len("bearer "), ""); v.generated(12) {
-			s.remove(v, kindAuthorization)
+	for _, scheme := range [...]string{"bearer ", "ssws "} {
+		for i := range occurrences(s.lower, scheme) {
+			if v := s.valueAt(i+len(scheme), ""); v.generated(12) {
+				s.remove(v, kindAuthorization)
+			}
 		}
 	}
 	done := 0
