@@ -1,6 +1,9 @@
 package statement
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Instruction is a sentence in which the user asked for something.
 type Instruction struct {
@@ -92,4 +95,11 @@ func isImperative(text string) bool {
 		}
 	}
 	return false
+}
+
+// Substantial reports whether the user wrote more than pleasantries and pasted text.
+func Substantial(userTurn string) bool {
+	return slices.ContainsFunc(ownSentences(userTurn, func(string) bool { return false }), func(sentence string) bool {
+		return !pleasantry().MatchString(plain(sentence))
+	})
 }

@@ -232,3 +232,32 @@ func (e evidence) states(clause words) bool {
 		return isCode || share >= 0.6 || share >= 0.5 && len(needed) < int(share*float64(len(whole))+0.5)
 	})
 }
+
+// Grounded reports whether a note could have been drawn from a text: it names no number,
+// identifier or command that the text lacks, and a third of its words are there. It suits a
+// conclusion such as a lesson, which no one passage states.
+func Grounded(text, note string) bool {
+	there, said := flatten(passagesOf(text)), flatten(passagesOf(note))
+	return said.filter(word.literal).stems().within(there.stems()) && overlap(concepts(said), concepts(there)) >= 0.33
+}
+
+// Overlap returns the share of a note's words, from 0 to 1, that another text has too.
+func Overlap(text, note string) float64 { return overlap(concepts(read(note)), concepts(read(text))) }
+
+func overlap(part, whole set) float64 {
+	found := 0
+	for concept := range part {
+		if whole[concept] {
+			found++
+		}
+	}
+	return float64(found) / float64(max(len(part), 1))
+}
+
+func flatten(passages []passage) words {
+	var all words
+	for _, p := range passages {
+		all = append(all, p.words...)
+	}
+	return all
+}
