@@ -1,0 +1,147 @@
+package store
+
+import (
+	"cmp"
+	"database/sql"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"bowhead/internal/memory"
+)
+
+// Order is the order of a listing.
+type Order string
+
+// The orders.
+const (
+	NewestFirst Order = "created_at DESC, num DESC"
+	OldestFirst Order = "created_at, num"
+	// AsStored suits paging through everything with AfterNum.
+	AsStored Order = "num"
+	// InConversation and LatestTurnFirst order the turns of one session.
+	InConversation  Order = "position, num"
+	LatestTurnFirst Order = "position DESC, num DESC"
+	// MostImportantFirst breaks ties by the later statement.
+	MostImportantFirst Order = "importance DESC, stated_at DESC, num DESC"
+	// ColdestFirst goes by last use, and counts each earlier use, up to 20, as 7 days more recent.
+	ColdestFirst Order = "used_at + (CASE WHEN uses > 20 THEN 20 ELSE uses END) * 604800000, num"
+)
+
+// Filter selects memories. A zero field selects everything, except Account.
+type Filter struct {
+	// Account sees shared shelves and its own, unless AllAccounts is set.
+	Account     string
+	AllAccounts bool
+
+	Scopes   []memory.Scope
+	Levels   []memory.Level
+	Statuses []memory.Status
+	IDPrefix string
+	Tag      string
+	Label    string
+	Session  string
+	Speaker  string
+	Pinned   bool
+	// Fading selects notes that lose freshness.
+	Fading bool
+	// Flagged selects notes with a review, a conflict or a cited file.
+	Flagged    bool
+	UsedBefore time.Time
+	// FromPosition and BelowPosition bound turns within a session.
+	FromPosition, BelowPosition int64
+	AfterNum                    int64
+
+	Order         Order
+	Limit, Offset int
+}
+
+func (f Filter) conditions() *conditions {
+	c := &conditions{}
+	// The "|| ''" below keep SQLite, which has no statistics, off an index that would scan a whole project.
+	if !f.AllAccounts {
+		c.add("reader || '' IN ('', ?)", f.Account)
+	}
+	scope := "scope"
+	if f.Session != "" || f.IDPrefix != "" || f.Order == AsStored {
+		scope = "scope || ''"
+	}
+	addIn(c, scope, f.Scopes)
+	addIn(c, "level", f.Levels)
+	addIn(c, "status", f.Statuses)
+	if f.IDPrefix != "" {
+		c.add("id >= ? AND id < ?", f.IDPrefix, f.IDPrefix+string(utf8.MaxRune))
+	}
+	for isLabel, value := range []string{f.Tag, f.Label} {
+		if value != "" {
+			c.add("EXISTS (SELECT 1 FROM tags WHERE tags.num = memories.num AND is_label = ? AND value = ?)", isLabel, value)
+		}
+	}
+	if f.Session != "" {
+		c.add("session = ?", f.Session)
+		if turns := slices.Contains(f.Levels, memory.LevelTurn); len(f.Levels) == 1 || len(f.Levels) > 1 && !turns {
+			c.add("is_turn = ?", truth(turns))
+		}
+	}
+	if f.Speaker != "" {
+		c.add("speaker = ?", f.Speaker)
+	}
+	if f.Pinned {
+		c.add("pinned = 1")
+	}
+	if f.Fading {
+		c.add("pinned = 0 AND level NOT IN (?, ?, ?, ?)", memory.LevelSoul, memory.LevelUser, memory.LevelRules, memory.LevelTurn)
+	}
+	if f.Flagged {
+		c.add("flagged = 1")
+	}
+	if !f.UsedBefore.IsZero() {
+		c.add("used_at < ?", millis(f.UsedBefore))
+	}
+	if f.FromPosition > 0 {
+		c.add("position >= ?", f.FromPosition)
+	}
+	if f.BelowPosition > 0 {
+		c.add("position < ?", f.BelowPosition)
+	}
+	if f.AfterNum > 0 {
+		c.add("num > ?", f.AfterNum)
+	}
+	return c
+}
+
+// List returns the memories that f selects, newest first unless it says otherwise.
+func (tx *Tx) List(f Filter) ([]*memory.Memory, error) {
+	c := f.conditions()
+	statement := selectMemories + c.where() + " ORDER BY " + string(cmp.Or(f.Order, NewestFirst)) + " LIMIT ? OFFSET ?"
+	return collect(tx, scanMemory, statement, append(c.args, cmp.Or(int64(f.Limit), math.MaxInt64), f.Offset)...)
+}
+
+// Total returns how many memories f selects, whatever its limit.
+func (tx *Tx) Total(f Filter) (int, error) {
+	c := f.conditions()
+	var total int
+	if err := tx.queryRow(`SELECT COUNT(*) FROM memories`+c.where(), c.args...).Scan(&total); err != nil {
+		return 0, fmt.Errorf("count memories: %w", err)
+	}
+	return total, nil
+}
+
+// LabelCount is a label with the number of its active notes.
+type LabelCount struct {
+	Label string `json:"label"`
+	Notes int    `json:"notes"`
+}
+
+// Labels returns a project's most used labels.
+func (tx *Tx) Labels(project memory.Scope, limit int) ([]LabelCount, error) {
+	scan := func(rows *sql.Rows) (l LabelCount, err error) {
+		err = rows.Scan(&l.Label, &l.Notes)
+		return l, err
+	}
+	return collect(tx, scan, `SELECT value, COUNT(*) FROM tags JOIN memories ON memories.num = tags.num
+		WHERE is_label = 1 AND tags.scope = ? AND reader = '' AND status = ? GROUP BY value ORDER BY 2 DESC, 1 LIMIT ?`,
+		project, memory.StatusActive, limit)
+}

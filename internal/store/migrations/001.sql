@@ -1,0 +1,159 @@
+-- One text for both databases: PostgreSQL reads BLOB as BYTEA and gives TEXT the "C" collation.
+-- Times are Unix milliseconds, with 0 for none. Truth values are 0 and 1.
+
+-- One row, locked by every write.
+CREATE TABLE head (
+    id       BIGINT PRIMARY KEY,
+    format   BIGINT NOT NULL,
+    change   BIGINT NOT NULL,
+    last_num BIGINT NOT NULL,
+    log_seq  BIGINT NOT NULL,
+    log_hash BLOB,
+    epoch    TEXT NOT NULL
+);
+INSERT INTO head VALUES (1, 1, 0, 0, 0, NULL, '');
+
+CREATE TABLE state (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+);
+
+CREATE TABLE projects (
+    id         TEXT PRIMARY KEY,
+    name       TEXT NOT NULL,
+    created_at BIGINT NOT NULL
+);
+
+CREATE TABLE marks (
+    mark    TEXT PRIMARY KEY,
+    project TEXT NOT NULL
+);
+CREATE INDEX marks_by_project ON marks (project);
+
+CREATE TABLE memories (
+    num           INTEGER PRIMARY KEY,
+    id            TEXT NOT NULL UNIQUE,
+    scope         TEXT NOT NULL,
+    reader        TEXT NOT NULL,
+    is_turn       BIGINT NOT NULL,
+    level         TEXT NOT NULL,
+    status        TEXT NOT NULL,
+    pinned        BIGINT NOT NULL,
+    flagged       BIGINT NOT NULL,
+    importance    BIGINT NOT NULL,
+    writer        TEXT NOT NULL,
+    author        TEXT NOT NULL,
+    session       TEXT NOT NULL,
+    speaker       TEXT NOT NULL,
+    position      BIGINT NOT NULL,
+    fact_key      TEXT,
+    fingerprint   TEXT,
+    superseded_by TEXT,
+    created_at    BIGINT NOT NULL,
+    updated_at    BIGINT NOT NULL,
+    stated_at     BIGINT NOT NULL,
+    superseded_at BIGINT NOT NULL,
+    used_at       BIGINT NOT NULL,
+    uses          BIGINT NOT NULL,
+    change        BIGINT NOT NULL,
+    salt          BLOB NOT NULL,
+    analyser      BIGINT NOT NULL,
+    terms         BLOB,
+    details       TEXT NOT NULL,
+    content       TEXT NOT NULL
+);
+CREATE INDEX memories_by_change ON memories (scope, reader, is_turn, change);
+CREATE INDEX memories_by_level ON memories (scope, level, status, created_at);
+CREATE INDEX memories_by_session ON memories (session, is_turn, position);
+CREATE INDEX memories_by_key ON memories (fact_key, scope, reader) WHERE fact_key IS NOT NULL;
+CREATE INDEX memories_by_fingerprint ON memories (fingerprint, scope, reader) WHERE fingerprint IS NOT NULL;
+CREATE INDEX memories_by_successor ON memories (superseded_by) WHERE superseded_by IS NOT NULL;
+CREATE INDEX memories_pinned ON memories (scope, status, pinned) WHERE pinned = 1;
+CREATE INDEX memories_flagged ON memories (scope, status, flagged) WHERE flagged = 1;
+
+-- Tags and labels again, from memories.details, to filter by.
+CREATE TABLE tags (
+    num      BIGINT NOT NULL,
+    is_label BIGINT NOT NULL,
+    scope    TEXT NOT NULL,
+    value    TEXT NOT NULL,
+    PRIMARY KEY (num, is_label, value)
+);
+CREATE INDEX tags_by_value ON tags (is_label, scope, value);
+
+-- Kept by every write, since counting rows would make a write slower as the store grows.
+CREATE TABLE counts (
+    scope  TEXT NOT NULL,
+    reader TEXT NOT NULL,
+    level  TEXT NOT NULL,
+    status TEXT NOT NULL,
+    total  BIGINT NOT NULL,
+    PRIMARY KEY (scope, reader, level, status)
+);
+
+-- Memories that left a shelf. Indexes catch up from it, and it keeps an import or a backfill
+-- from bringing back what was removed.
+CREATE TABLE departures (
+    id         TEXT NOT NULL,
+    num        BIGINT NOT NULL,
+    scope      TEXT NOT NULL,
+    reader     TEXT NOT NULL,
+    is_turn    BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    action     TEXT NOT NULL,
+    change     BIGINT NOT NULL
+);
+CREATE INDEX departures_by_change ON departures (scope, reader, is_turn, change);
+CREATE INDEX departures_by_id ON departures (id);
+
+CREATE TABLE vectors (
+    num     INTEGER PRIMARY KEY,
+    scope   TEXT NOT NULL,
+    reader  TEXT NOT NULL,
+    is_turn BIGINT NOT NULL,
+    model   TEXT NOT NULL,
+    change  BIGINT NOT NULL,
+    vector  BLOB NOT NULL
+);
+CREATE INDEX vectors_by_change ON vectors (scope, reader, is_turn, change);
+
+CREATE TABLE log (
+    seq     INTEGER PRIMARY KEY,
+    at      BIGINT NOT NULL,
+    action  TEXT NOT NULL,
+    writer  TEXT NOT NULL,
+    author  TEXT NOT NULL,
+    session TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    scope   TEXT NOT NULL,
+    reader  TEXT NOT NULL,
+    digest  BLOB,
+    hash    BLOB NOT NULL
+);
+
+CREATE TABLE sessions (
+    author       TEXT NOT NULL,
+    id           TEXT NOT NULL,
+    scope        TEXT NOT NULL,
+    parent       TEXT NOT NULL,
+    seed_length  BIGINT NOT NULL,
+    created_at   BIGINT NOT NULL,
+    last_turn_at BIGINT NOT NULL,
+    switches     TEXT NOT NULL,
+    PRIMARY KEY (author, id)
+);
+
+CREATE TABLE records (
+    id         TEXT PRIMARY KEY,
+    author     TEXT NOT NULL,
+    session    TEXT NOT NULL,
+    scope      TEXT NOT NULL,
+    kind       TEXT NOT NULL,
+    at         BIGINT NOT NULL,
+    compaction BIGINT NOT NULL,
+    tokens     BIGINT NOT NULL,
+    shown      TEXT NOT NULL,
+    retired    TEXT NOT NULL,
+    details    TEXT NOT NULL
+);
+CREATE INDEX records_by_session ON records (author, session, id);

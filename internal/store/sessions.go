@@ -1,0 +1,52 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+
+	"bowhead/internal/memory"
+)
+
+const selectSessions = `SELECT author, id, scope, parent, seed_length, created_at, last_turn_at, switches FROM sessions`
+
+// Session returns one of an account's sessions, or nil.
+func (tx *Tx) Session(author, id string) (*memory.Session, error) {
+	found, err := collect(tx, scanSession, selectSessions+` WHERE author = ? AND id = ?`, author, id)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], err
+}
+
+// Sessions returns an account's sessions in these scopes, or in all, the last active first.
+func (tx *Tx) Sessions(author string, scopes []memory.Scope, limit, offset int) ([]*memory.Session, error) {
+	var c conditions
+	c.add("author = ?", author)
+	addIn(&c, "scope", scopes)
+	return collect(tx, scanSession, selectSessions+c.where()+`
+		ORDER BY CASE WHEN last_turn_at > 0 THEN last_turn_at ELSE created_at END DESC, id LIMIT ? OFFSET ?`,
+		append(c.args, limit, offset)...)
+}
+
+// SaveSession inserts or replaces s.
+func (tx *Tx) SaveSession(s *memory.Session) error {
+	switches, err := json.Marshal(s.Switches)
+	if err != nil {
+		return err
+	}
+	return tx.exec(`INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (author, id) DO UPDATE SET
+		scope = excluded.scope, parent = excluded.parent, seed_length = excluded.seed_length,
+		last_turn_at = excluded.last_turn_at, switches = excluded.switches`,
+		s.Author, s.ID, s.Scope, s.Parent, s.SeedLength, millis(s.CreatedAt), millis(s.LastTurnAt), string(switches))
+}
+
+func scanSession(rows *sql.Rows) (*memory.Session, error) {
+	var s memory.Session
+	var created, lastTurn int64
+	var switches []byte
+	if err := rows.Scan(&s.Author, &s.ID, &s.Scope, &s.Parent, &s.SeedLength, &created, &lastTurn, &switches); err != nil {
+		return nil, err
+	}
+	s.CreatedAt, s.LastTurnAt = fromMillis(created), fromMillis(lastTurn)
+	return &s, json.Unmarshal(switches, &s.Switches)
+}

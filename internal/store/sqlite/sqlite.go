@@ -1,0 +1,110 @@
+// Package sqlite opens a store in one SQLite file, which many processes may share.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+
+	"bowhead/internal/memory"
+	"bowhead/internal/store"
+)
+
+// FileName is the database's name inside a Bowhead home.
+const FileName = "bowhead.db"
+
+// busyTimeout is how long a writer waits for another process.
+const busyTimeout = 30 * time.Second
+
+// Open opens the store at path, creating it, private to this user, if it is missing.
+func Open(ctx context.Context, path string) (*store.Store, error) {
+	if err := create(path); err != nil {
+		return nil, memory.Errorf(memory.Unavailable, "create the store; make the folder writable or set BOWHEAD_HOME: %w", err)
+	}
+	// Racing first opens can fail to switch to WAL at once, whatever the busy timeout.
+	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(10 * time.Millisecond) {
+		db, err := sql.Open("sqlite", dataSource(path))
+		if err != nil {
+			return nil, fmt.Errorf("open %s: %w", path, err)
+		}
+		db.SetMaxIdleConns(4)
+		s, err := store.New(ctx, db, dialect{path})
+		if primaryCode(err) != codes.SQLITE_BUSY || time.Now().After(deadline) {
+			return s, err
+		}
+	}
+}
+
+// create makes the file before SQLite would, to choose its mode; the WAL inherits that.
+// It never opens a file that exists: closing one drops this process's POSIX locks on it.
+func create(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// dataSource puts the pragmas where every pooled connection gets them.
+func dataSource(path string) string {
+	options := url.Values{
+		"_txlock": {"immediate"},
+		"_pragma": {
+			fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()),
+			"journal_mode(WAL)",
+			"synchronous(FULL)",
+			"secure_delete(ON)",
+			"journal_size_limit(16777216)",
+			"temp_store(MEMORY)",
+		},
+	}
+	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
+	return file.String()
+}
+
+type dialect struct{ path string }
+
+func (dialect) Rebind(statement string) string { return statement }
+func (dialect) Schema(migration string) string { return migration }
+func (dialect) ForUpdate() string              { return "" }
+
+func (dialect) HasSchema(ctx context.Context, tx *sql.Tx, _ bool) (exists bool, err error) {
+	err = tx.QueryRowContext(ctx, `SELECT COUNT(*) > 0 FROM sqlite_schema WHERE name = 'head'`).Scan(&exists)
+	return exists, err
+}
+
+func (d dialect) Explain(err error) error {
+	switch primaryCode(err) {
+	case codes.SQLITE_BUSY:
+		return memory.Errorf(memory.Unavailable, "another process is holding %s; try again when it is done: %w", d.path, err)
+	case codes.SQLITE_FULL, codes.SQLITE_IOERR:
+		return memory.Errorf(memory.Unavailable, "the disk that holds %s is full or failing; free some space and try again: %w", d.path, err)
+	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_PERM:
+		return memory.Errorf(memory.Unavailable, "cannot write to %s; make it and its folder writable, or set BOWHEAD_HOME: %w", d.path, err)
+	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
+		return memory.Errorf(memory.Damaged, "%s is damaged and was left as it is; `bowhead backup restore` brings back the last good copy: %w", d.path, err)
+	}
+	return err
+}
+
+func primaryCode(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return codes.SQLITE_OK
+}
