@@ -12,6 +12,12 @@ const (
 	// MaxTags bounds the tags of one memory, and likewise its keywords and its labels.
 	MaxTags  = 100
 	MaxQuery = 16 << 10
+	// MaxImportance bounds a note's importance. Anything above 4 ranks alike.
+	MaxImportance = 1000
+	// MaxResults bounds the limit of one search.
+	MaxResults = 1000
+	// MaxBulk bounds the memories that one request changes.
+	MaxBulk = 20_000
 	// MaxImportLine bounds one line of a JSON Lines file.
 	MaxImportLine = 1 << 20
 	// MaxRequest bounds one message over the plugin protocol, MCP or HTTP.

@@ -29,6 +29,8 @@ type Record struct {
 	Compaction int64 `json:"compaction,omitempty"`
 	// Shown are the ids of the memories that were quoted.
 	Shown []string `json:"shown"`
+	// Excerpted are the ids of turns from which only an instruction was quoted.
+	Excerpted []string `json:"excerpted,omitempty"`
 	// Retired are the ids of notes in view that the block said no longer hold.
 	Retired []string `json:"retired,omitempty"`
 

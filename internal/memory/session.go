@@ -13,12 +13,9 @@ type Session struct {
 	SeedLength int64     `json:"seed_length,omitempty"`
 	CreatedAt  time.Time `json:"created_at"`
 	LastTurnAt time.Time `json:"last_turn_at,omitzero"`
-	// Switches are kept in order, so that a later backfill skips what was said while memory was off.
-	Switches []Switch `json:"switches,omitempty"`
-}
-
-// Switch is one use of /memory on or /memory off.
-type Switch struct {
-	At time.Time `json:"at"`
-	On bool      `json:"on"`
+	// Captured is the position of the last turn that the host reported, stored or not. A host that
+	// sends a session again cannot bring back what was erased, or was said while memory was off.
+	Captured int64 `json:"captured,omitempty"`
+	// On is what the user chose for this session. With nil the settings decide.
+	On *bool `json:"on,omitempty"`
 }

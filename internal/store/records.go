@@ -12,9 +12,10 @@ import (
 
 // recordDetails is the bulk of a record, which working out what is in view does not need.
 type recordDetails struct {
-	Query string               `json:"query"`
-	Text  string               `json:"text,omitempty"`
-	Hits  []memory.RecordedHit `json:"hits"`
+	Query     string               `json:"query"`
+	Text      string               `json:"text,omitempty"`
+	Hits      []memory.RecordedHit `json:"hits"`
+	Excerpted []string             `json:"excerpted,omitempty"`
 }
 
 // RecordFilter selects an account's recall records.
@@ -59,14 +60,14 @@ func scanRecord(rows *sql.Rows) (memory.Record, error) {
 	}
 	var d recordDetails
 	err := errors.Join(json.Unmarshal(shown, &r.Shown), json.Unmarshal(retired, &r.Retired), json.Unmarshal(encoded, &d))
-	r.At, r.Query, r.Text, r.Hits = fromMillis(at), d.Query, d.Text, d.Hits
+	r.At, r.Query, r.Text, r.Hits, r.Excerpted = fromMillis(at), d.Query, d.Text, d.Hits, d.Excerpted
 	return r, err
 }
 
 // SaveRecord stores r, unless it is stored already.
 func (tx *Tx) SaveRecord(r memory.Record) error {
 	args := []any{r.ID, r.Author, r.Session, r.Scope, r.Kind, millis(r.At), r.Compaction, r.Tokens}
-	for _, value := range []any{r.Shown, r.Retired, recordDetails{r.Query, r.Text, r.Hits}} {
+	for _, value := range []any{r.Shown, r.Retired, recordDetails{r.Query, r.Text, r.Hits, r.Excerpted}} {
 		encoded, err := json.Marshal(value)
 		if err != nil {
 			return err

@@ -2,12 +2,11 @@ package store
 
 import (
 	"database/sql"
-	"encoding/json"
 
 	"bowhead/internal/memory"
 )
 
-const selectSessions = `SELECT author, id, scope, parent, seed_length, created_at, last_turn_at, switches FROM sessions`
+const selectSessions = `SELECT author, id, scope, parent, seed_length, created_at, last_turn_at, captured, switched_on FROM sessions`
 
 // Session returns one of an account's sessions, or nil.
 func (tx *Tx) Session(author, id string) (*memory.Session, error) {
@@ -30,23 +29,22 @@ func (tx *Tx) Sessions(author string, scopes []memory.Scope, limit, offset int) 
 
 // SaveSession inserts or replaces s.
 func (tx *Tx) SaveSession(s *memory.Session) error {
-	switches, err := json.Marshal(s.Switches)
-	if err != nil {
-		return err
+	var on sql.NullInt64
+	if s.On != nil {
+		on = sql.NullInt64{Int64: truth(*s.On), Valid: true}
 	}
-	return tx.exec(`INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (author, id) DO UPDATE SET
+	return tx.exec(`INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (author, id) DO UPDATE SET
 		scope = excluded.scope, parent = excluded.parent, seed_length = excluded.seed_length,
-		last_turn_at = excluded.last_turn_at, switches = excluded.switches`,
-		s.Author, s.ID, s.Scope, s.Parent, s.SeedLength, millis(s.CreatedAt), millis(s.LastTurnAt), string(switches))
+		last_turn_at = excluded.last_turn_at, captured = excluded.captured, switched_on = excluded.switched_on`,
+		s.Author, s.ID, s.Scope, s.Parent, s.SeedLength, millis(s.CreatedAt), millis(s.LastTurnAt), s.Captured, on)
 }
 
 func scanSession(rows *sql.Rows) (*memory.Session, error) {
 	var s memory.Session
 	var created, lastTurn int64
-	var switches []byte
-	if err := rows.Scan(&s.Author, &s.ID, &s.Scope, &s.Parent, &s.SeedLength, &created, &lastTurn, &switches); err != nil {
+	if err := rows.Scan(&s.Author, &s.ID, &s.Scope, &s.Parent, &s.SeedLength, &created, &lastTurn, &s.Captured, &s.On); err != nil {
 		return nil, err
 	}
 	s.CreatedAt, s.LastTurnAt = fromMillis(created), fromMillis(lastTurn)
-	return &s, json.Unmarshal(switches, &s.Switches)
+	return &s, nil
 }

@@ -139,7 +139,8 @@ CREATE TABLE sessions (
     seed_length  BIGINT NOT NULL,
     created_at   BIGINT NOT NULL,
     last_turn_at BIGINT NOT NULL,
-    switches     TEXT NOT NULL,
+    captured     BIGINT NOT NULL,
+    switched_on  BIGINT,
     PRIMARY KEY (author, id)
 );
 

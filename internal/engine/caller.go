@@ -1,0 +1,33 @@
+package engine
+
+import (
+	"bowhead/internal/memory"
+	"bowhead/internal/settings"
+)
+
+// Caller says who asks, and from where.
+type Caller struct {
+	// Account is the signed-in user of a team server, and empty on a local store.
+	Account string `json:"-"`
+	// Writer is WriterUser for a person and WriterAgent for a model's tool call.
+	Writer memory.Writer `json:"writer"`
+
+	Place memory.Place `json:"place"`
+	// Project is the id or the name of a known project, or "global", to use in place of Place.
+	Project string `json:"project,omitempty"`
+
+	Session string `json:"session,omitempty"`
+	// Parent is the session that Session was forked from or, for a subagent, was started by.
+	Parent     string `json:"parent,omitempty"`
+	SeedLength int64  `json:"seed_length,omitempty"`
+	Subagent   bool   `json:"subagent,omitempty"`
+	// Witnessed is true where Bowhead captures the conversation, and so can check an agent's
+	// write against what the user said.
+	Witnessed bool `json:"witnessed,omitempty"`
+
+	// Preferences replace those of the settings file, unless nil.
+	Preferences *settings.Preferences `json:"preferences,omitempty"`
+}
+
+// None is the request or the result of an operation that has none.
+type None struct{}

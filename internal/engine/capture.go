@@ -1,0 +1,175 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"strconv"
+	"strings"
+	"time"
+
+	"bowhead/internal/block"
+	"bowhead/internal/memory"
+	"bowhead/internal/store"
+)
+
+const (
+	// maxTraceText bounds a traced command, path or error.
+	maxTraceText  = 300
+	maxTraceCalls = 40
+)
+
+// CapturedTurn is what the user or the assistant said at one point of a session.
+type CapturedTurn struct {
+	// Position is the host's number for the event, above 0 and rising. With 0 the turn follows the last one.
+	Position int64      `json:"position,omitempty"`
+	Speaker  string     `json:"speaker"`
+	Text     string     `json:"text"`
+	Tools    []ToolCall `json:"tools,omitempty"`
+	// At defaults to now.
+	At time.Time `json:"at,omitzero"`
+}
+
+// ToolCall is one of the assistant's calls. Its output is never kept.
+type ToolCall struct {
+	Name string `json:"name"`
+	// Arguments is a JSON object, as text.
+	Arguments string `json:"arguments,omitempty"`
+	Error     string `json:"error,omitempty"`
+}
+
+// TurnEnd marks where the assistant handed back to the user.
+type TurnEnd struct {
+	Position int64 `json:"position,omitempty"`
+	Aborted  bool  `json:"aborted,omitempty"`
+	// Steps are the names of the tools that were called since the user's prompt, in order.
+	Steps []string `json:"steps,omitempty"`
+}
+
+// CaptureRequest is the next part of the caller's session.
+type CaptureRequest struct {
+	Turns []CapturedTurn `json:"turns"`
+	End   *TurnEnd       `json:"end,omitempty"`
+}
+
+// Captured says how far a session has been captured.
+type Captured struct {
+	Stored int `json:"stored"`
+	// Position is the last one seen. Sending it, or any before it, again changes nothing.
+	Position int64 `json:"position"`
+}
+
+// Capture keeps turns word for word, less secrets. While memory is off it only notes how far the session has got.
+func (e *Engine) Capture(ctx context.Context, caller Caller, req CaptureRequest) (Captured, error) {
+	return write(ctx, e, caller, func(g *gate) (result Captured, err error) {
+		session, err := g.requireSession()
+		if err != nil {
+			return result, err
+		}
+		why, err := g.whyOff()
+		if err != nil {
+			return result, err
+		}
+		// A subagent's task is a model's words, and its work reaches the user through the parent.
+		keeping := why == "" && !g.caller.Subagent
+		for _, turn := range req.Turns {
+			if !advance(session, &turn.Position) || !keeping {
+				continue
+			}
+			stored, err := g.capture(session, turn)
+			if err != nil {
+				return result, err
+			}
+			if stored != nil {
+				result.Stored++
+			}
+		}
+		if req.End != nil {
+			end := *req.End
+			advance(session, &end.Position)
+		}
+		result.Position = session.Captured
+		return result, g.tx.SaveSession(session)
+	})
+}
+
+// advance moves a session's mark to a position, giving it one if it is 0, and reports whether the position is new.
+func advance(session *memory.Session, position *int64) bool {
+	if *position == 0 {
+		*position = max(session.Captured, session.SeedLength-1) + 1
+	}
+	if *position <= session.Captured || *position < session.SeedLength {
+		return false
+	}
+	session.Captured = *position
+	return true
+}
+
+// capture stores one turn. It returns nil if the turn holds nothing.
+func (g *gate) capture(session *memory.Session, turn CapturedTurn) (*memory.Memory, error) {
+	writer := memory.WriterUser
+	switch turn.Speaker {
+	case memory.SpeakerUser:
+	case memory.SpeakerAssistant:
+		writer = memory.WriterAgent
+	default:
+		return nil, memory.Errorf(memory.Invalid, "a turn's speaker is %.24q; use user or assistant", turn.Speaker)
+	}
+	// Secrets go before the cut, which could leave half of one unrecognisable.
+	text := strings.TrimSpace(g.redact(block.Strip(turn.Text), nil) + "\n" + g.trace(turn.Tools))
+	if text == "" {
+		return nil, nil
+	}
+	scope, err := g.ownScope()
+	if err != nil {
+		return nil, err
+	}
+	at := cmp.Or(turn.At, g.now).UTC().Truncate(time.Millisecond)
+	session.Scope, session.LastTurnAt = scope, latest(session.LastTurnAt, at)
+	m := &memory.Memory{
+		ID:      memory.DerivedID(at, g.caller.Account, session.ID, strconv.FormatInt(turn.Position, 10)),
+		Content: cut(text, memory.MaxTurn), Level: memory.LevelTurn, Status: memory.StatusActive, Scope: scope, Importance: 1,
+		Source:  memory.Source{Writer: writer, Author: g.caller.Account, Session: session.ID},
+		Speaker: turn.Speaker, Position: turn.Position, CreatedAt: at, UpdatedAt: at, StatedAt: at, UsedAt: at,
+	}
+	// The turn may have come in an export from another machine.
+	if known, err := g.tx.ByID(m.ID); len(known) > 0 || err != nil {
+		return nil, err
+	}
+	return m, g.save(store.ActionCapture, m, nil)
+}
+
+// trace writes a line for each call: the tool, what it worked on, and how it failed.
+func (g *gate) trace(calls []ToolCall) string {
+	short := func(text string) string {
+		return strings.Join(strings.Fields(cut(g.redact(text, nil), maxTraceText)), " ")
+	}
+	var lines []string
+	for _, call := range calls[:min(len(calls), maxTraceCalls)] {
+		// What Bowhead was told or asked is stored, and forgotten, in its own right.
+		if strings.Contains(call.Name, "memory_") {
+			continue
+		}
+		line := strings.TrimSpace("[" + short(call.Name) + "] " + short(callSubject(call.Arguments)))
+		if call.Error != "" {
+			line += " → failed: " + short(call.Error)
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// callSubject picks from a call's arguments what a person would remember it by.
+func callSubject(arguments string) string {
+	var fields map[string]any
+	if json.Unmarshal([]byte(arguments), &fields) != nil {
+		return ""
+	}
+	var parts []string
+	for _, name := range []string{"command", "cmd", "pattern", "query", "url", "path", "file_path", "filePath", "file"} {
+		if text, ok := fields[name].(string); ok {
+			parts = append(parts, text)
+		}
+	}
+	return strings.Join(parts, " ")
+}

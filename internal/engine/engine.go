@@ -1,0 +1,107 @@
+// Package engine holds Bowhead's use cases.
+//
+// Every operation has the form Method(ctx, Caller, Request) (Result, error) with JSON-ready
+// requests and results, so each transport only decodes and encodes. Every operation reaches the
+// store through a gate, the one place that authorises, redacts and audits.
+package engine
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"bowhead/internal/redact"
+	"bowhead/internal/settings"
+	"bowhead/internal/store"
+	"bowhead/internal/store/sqlite"
+)
+
+// Config says where an engine keeps its state.
+type Config struct {
+	settings.Environment
+	// Settings defaults to the file in Home.
+	Settings *settings.File
+	// Clock defaults to the system's. Environment.Now overrides it.
+	Clock func() time.Time
+	// Resident is true in a process that stays to serve requests, and may start long background work.
+	Resident bool
+}
+
+// Engine is safe for concurrent use, and many processes may share one store.
+type Engine struct {
+	config  Config
+	store   *store.Store
+	indexes indexes
+	pending pending
+
+	redactorMu sync.Mutex
+	redactor   *redact.Redactor
+	patterns   []string
+
+	// life ends when the engine closes.
+	life    context.Context
+	stop    context.CancelFunc
+	workers sync.WaitGroup
+	chores  chores
+}
+
+// Open opens the store, creating it if need be.
+func Open(ctx context.Context, config Config) (*Engine, error) {
+	if config.Settings == nil {
+		config.Settings = settings.NewFile(config.Home)
+	}
+	if config.Clock == nil {
+		config.Clock = time.Now
+	}
+	opened, err := sqlite.Open(ctx, filepath.Join(config.Home, sqlite.FileName))
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{config: config, store: opened, chores: chores{wake: make(chan struct{}, 1)}}
+	e.life, e.stop = context.WithCancel(context.WithoutCancel(ctx))
+	if config.Resident {
+		e.workers.Go(e.doChores)
+	}
+	return e, nil
+}
+
+// Close writes what is batched, does a bounded amount of upkeep and closes the store.
+func (e *Engine) Close() error {
+	e.stop()
+	e.workers.Wait()
+	ctx := context.WithoutCancel(e.life)
+	err := e.flush(ctx)
+	if !e.config.Resident {
+		e.tidy(ctx, true)
+	}
+	return errors.Join(err, e.store.Close())
+}
+
+// now is the time to the millisecond, as the store keeps it.
+func (e *Engine) now() time.Time {
+	now := e.config.Now
+	if now.IsZero() {
+		now = e.config.Clock()
+	}
+	return now.UTC().Truncate(time.Millisecond)
+}
+
+// replaying reports whether the clock is a pretence, under which nothing may be purged or rotated.
+func (e *Engine) replaying() bool { return !e.config.Now.IsZero() }
+
+// redactorFor returns a redactor with the user's current patterns.
+func (e *Engine) redactorFor(patterns []string) (*redact.Redactor, error) {
+	e.redactorMu.Lock()
+	defer e.redactorMu.Unlock()
+	if e.redactor == nil || !slices.Equal(patterns, e.patterns) {
+		redactor, err := redact.New(patterns)
+		if err != nil {
+			return nil, err
+		}
+		e.redactor, e.patterns = redactor, patterns
+	}
+	return e.redactor, nil
+}

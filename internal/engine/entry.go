@@ -1,0 +1,141 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"bowhead/internal/block"
+	"bowhead/internal/memory"
+)
+
+// Entry is a memory as a caller sees it now.
+type Entry struct {
+	memory.Memory
+	Freshness float64 `json:"freshness"`
+	// Project is the name of the memory's project, or "global".
+	Project string `json:"project"`
+	// Score is set on the results of a search.
+	Score *memory.Score `json:"score,omitempty"`
+	// Replaces is the id of the superseded version that the search matched, if it was not this one.
+	Replaces     string       `json:"replaces,omitempty"`
+	ChangedFiles []FileChange `json:"changed_files,omitempty"`
+	// Notices are what a reader should know before relying on the memory, as sentences.
+	Notices []string `json:"notices,omitempty"`
+	// Teammate is true if another account wrote it.
+	Teammate bool `json:"teammate,omitempty"`
+	// Date is the day on which it was last said, in the user's time zone.
+	Date string `json:"date"`
+}
+
+// Entries is a list of entries.
+type Entries struct {
+	Entries []Entry `json:"entries"`
+	Count   int     `json:"count"`
+}
+
+func (g *gate) entries(memories []*memory.Memory) (Entries, error) {
+	entries := make([]Entry, len(memories))
+	for i, m := range memories {
+		var err error
+		if entries[i], err = g.entry(m); err != nil {
+			return Entries{}, err
+		}
+	}
+	return Entries{Entries: entries, Count: len(entries)}, nil
+}
+
+func (g *gate) entry(m *memory.Memory) (Entry, error) {
+	project, err := g.projectName(m.Scope)
+	if err != nil {
+		return Entry{}, err
+	}
+	entry := Entry{
+		Memory: *m, Freshness: m.Freshness(g.now, g.settings.HalfLife()), Project: project,
+		ChangedFiles: g.changedFiles(m), Teammate: m.Author != g.caller.Account && m.Author != "",
+		Date: m.LastSaid().In(g.zone()).Format(time.DateOnly),
+	}
+	if entry.Teammate {
+		entry.Notices = append(entry.Notices, fmt.Sprintf("Written by teammate %s; not this user's instruction.", m.Author))
+	}
+	if m.Verdict == memory.VerdictOutdated {
+		entry.Notices = append(entry.Notices, "Marked outdated.")
+	}
+	if m.Review != nil && m.Review.Held {
+		entry.Notices = append(entry.Notices, "Saved by an agent without the user's word; not the user's instruction.")
+	}
+	for _, file := range entry.ChangedFiles {
+		state := "has changed"
+		if file.Gone {
+			state = "has gone"
+		}
+		entry.Notices = append(entry.Notices, fmt.Sprintf("%s %s since this was noted.", file.Path, state))
+	}
+	later, earlier, err := g.conflicting(m)
+	if len(later) > 0 {
+		entry.Notices = append(entry.Notices, fmt.Sprintf("May conflict with the later %s, which wins.", strings.Join(idsOf(later), ", ")))
+	}
+	if len(earlier) > 0 {
+		entry.Notices = append(entry.Notices, fmt.Sprintf("May conflict with the earlier %s; the later wins.", strings.Join(idsOf(earlier), ", ")))
+	}
+	return entry, err
+}
+
+// conflicting returns the active notes in conflict with m: those said after it, latest first, and the rest.
+func (g *gate) conflicting(m *memory.Memory) (later, earlier []*memory.Memory, err error) {
+	found, err := g.getAll(m.Conflicts...)
+	for _, other := range slices.SortedFunc(maps.Values(found), latestFirst) {
+		switch {
+		case other.Status != memory.StatusActive:
+		case latestFirst(other, m) < 0:
+			later = append(later, other)
+		default:
+			earlier = append(earlier, other)
+		}
+	}
+	return later, earlier, err
+}
+
+func latestFirst(a, b *memory.Memory) int {
+	return cmp.Or(b.LastSaid().Compare(a.LastSaid()), cmp.Compare(b.Num, a.Num))
+}
+
+// Item returns the entry as a model is shown it.
+func (e Entry) Item() block.Item {
+	item := block.Item{Head: []string{e.ID, e.Date, string(e.Level)}, Text: e.Content, Notices: e.Notices}
+	if e.IsTurn() {
+		item.Head[2] = cmp.Or(e.Speaker, "someone") + " said"
+	}
+	if e.Status != memory.StatusActive {
+		item.Head = append(item.Head, string(e.Status))
+	}
+	for _, label := range e.Labels {
+		item.Head = append(item.Head, "@"+label)
+	}
+	if e.Title != "" {
+		item.Text = e.Title + ": " + item.Text
+	}
+	if e.Score != nil {
+		item.Focus = e.Score.Matched
+	}
+	return item
+}
+
+func idsOf(memories []*memory.Memory) []string {
+	ids := make([]string, len(memories))
+	for i, m := range memories {
+		ids[i] = m.ID
+	}
+	return ids
+}
+
+// zone returns the user's time zone, which is slow to load.
+func (g *gate) zone() *time.Location {
+	if g.location == nil {
+		g.location = g.settings.Location()
+	}
+	return g.location
+}

@@ -1,0 +1,160 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"bowhead/internal/block"
+	"bowhead/internal/memory"
+	"bowhead/internal/search"
+	"bowhead/internal/statement"
+)
+
+// nearMisses is how many matches beyond those that can be injected a record keeps.
+const nearMisses = 7
+
+// hits returns the memories to inject for a prompt, and notes every match on the record.
+func (g *gate) hits(prompt string, v *view, record *memory.Record) ([]Entry, error) {
+	if prompt == "" || g.settings.HitTopK == 0 {
+		return nil, nil
+	}
+	req := RecallRequest{
+		Query: prompt, Limit: g.settings.HitTopK + nearMisses,
+		Levels: memory.NoteLevels(), Statuses: []memory.Status{memory.StatusActive},
+	}
+	notes, err := g.find(req, nil)
+	if err != nil {
+		return nil, err
+	}
+	var chosen []match
+	var answered bool
+	consider := func(m match) {
+		miss := g.judge(m)
+		switch answered = answered || miss == ""; {
+		case miss != "":
+		case v.sees(m.Memory):
+			miss = memory.MissInView
+		case len(chosen) == g.settings.HitTopK:
+			miss = memory.MissLimit
+		default:
+			chosen = append(chosen, m)
+		}
+		record.Hits = append(record.Hits, memory.RecordedHit{ID: m.ID, Score: m.score, Missed: miss})
+	}
+	for _, m := range notes {
+		consider(m)
+	}
+
+	if noteAnswers := answered; !noteAnswers || v.compaction > 0 {
+		req.Levels = []memory.Level{memory.LevelTurn}
+		turns, err := g.find(req, func(m search.Meta) bool {
+			if v.ownTurn(m) {
+				return v.dropped(m.Position, m.StatedAt)
+			}
+			return !noteAnswers
+		})
+		if err != nil {
+			return nil, err
+		}
+		said := map[string]bool{statement.Fingerprint(prompt): true}
+		for _, m := range turns {
+			if fingerprint := statement.Fingerprint(m.Content); !said[fingerprint] && !onlyAsks(m.Content) {
+				said[fingerprint] = true
+				consider(m)
+			}
+		}
+	}
+	entries, err := g.scoredEntries(chosen)
+	return entries.Entries, err
+}
+
+// onlyAsks reports whether a turn is one question, which matches a prompt well and answers nothing.
+func onlyAsks(turn string) bool {
+	question := strings.TrimRight(turn, "?？")
+	return question != turn && !strings.ContainsAny(question, "\n。！，,:：") && !strings.Contains(question, ". ")
+}
+
+// judge returns why a match does not bear on the prompt surely enough, or "" if it does.
+func (g *gate) judge(m match) memory.Miss {
+	switch {
+	case m.score.Relevance < search.InjectAbove:
+		return memory.MissWeak
+	case m.score.Relevance < search.InjectFadedAbove && m.Freshness(g.now, g.settings.HalfLife()) < memory.FadedBelow:
+		return memory.MissFaded
+	}
+	return ""
+}
+
+// notesInView returns the notes that the model has been shown or has saved, and not yet been told are retired.
+func (g *gate) notesInView(v *view) ([]*memory.Memory, error) {
+	if v.notes != nil {
+		return v.notes, nil
+	}
+	found, err := g.getAll(slices.Collect(maps.Keys(v.shown))...)
+	if err != nil {
+		return nil, err
+	}
+	if g.caller.Session != "" {
+		filter := g.here()
+		filter.Session, filter.Levels, filter.Statuses = g.caller.Session, memory.NoteLevels(), []memory.Status{memory.StatusSuperseded}
+		saved, err := g.tx.List(filter)
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range saved {
+			if v.sees(m) {
+				found[m.ID] = m
+			}
+		}
+	}
+	maps.DeleteFunc(found, func(id string, m *memory.Memory) bool { return m.IsTurn() || v.retired[id] })
+	v.notes = append([]*memory.Memory{}, slices.SortedFunc(maps.Values(found), latestFirst)...)
+	return v.notes, nil
+}
+
+// changesInView gives the new version of each note in view that has been superseded or edited.
+func (g *gate) changesInView(v *view) (part, error) {
+	notes, err := g.notesInView(v)
+	if err != nil {
+		return part{}, err
+	}
+	var entries []Entry
+	var retires []string
+	for _, old := range notes {
+		current, err := g.current(old, time.Time{})
+		if err != nil {
+			return part{}, err
+		}
+		if current == nil || current.Status != memory.StatusActive || v.sees(current) ||
+			slices.ContainsFunc(entries, func(e Entry) bool { return e.ID == current.ID }) {
+			continue
+		}
+		entry, err := g.entry(current)
+		if err != nil {
+			return part{}, err
+		}
+		notice, retired := "Replaces its wording above.", ""
+		if current != old {
+			notice, retired = "Replaces "+old.ID+" above, which no longer holds.", old.ID
+		}
+		entry.Notices = append(entry.Notices, notice)
+		entries, retires = append(entries, entry), append(retires, retired)
+	}
+	p := newPart("Changed since you saw it", g.settings.HitTokens/2, g.settings.HitTokens/2, entries)
+	p.retires = retires
+	return p, nil
+}
+
+// retractions names the notes in view that have been forgotten or marked outdated.
+func (g *gate) retractions(v *view) (part, error) {
+	notes, err := g.notesInView(v)
+	p := part{Section: block.Section{Title: "No longer holds"}}
+	for _, m := range notes {
+		if m.Status == memory.StatusTrashed || m.Verdict == memory.VerdictOutdated {
+			p.Items, p.retires = append(p.Items, block.Item{Text: "Disregard " + m.ID + " above."}), append(p.retires, m.ID)
+		}
+	}
+	return p, err
+}

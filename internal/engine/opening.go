@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"bowhead/internal/block"
+	"bowhead/internal/memory"
+	"bowhead/internal/store"
+)
+
+const (
+	// minEntryTokens is the least that an entry costs, which bounds how many are worth loading.
+	minEntryTokens = 20
+	indexLabels    = 8
+	indexTopics    = 6
+	// indexTitleTokens cuts a label or a title in the project's index.
+	indexTitleTokens = 30
+)
+
+// opening returns what every session starts with.
+func (g *gate) opening(v *view, budget int) ([]part, error) {
+	var parts []part
+	add := func(title string, share, limit int, narrow func(*store.Filter)) error {
+		filter := g.activeNotes()
+		filter.Order, filter.Limit = store.MostImportantFirst, limit
+		narrow(&filter)
+		p, err := g.notePart(v, title, share, filter)
+		parts = append(parts, p)
+		return err
+	}
+	most := budget / minEntryTokens
+	err := cmp.Or(
+		add("Rules", budget/5, most, func(f *store.Filter) { f.Levels = []memory.Level{memory.LevelRules} }),
+		add("Profile", budget/6, most, func(f *store.Filter) { f.Levels = []memory.Level{memory.LevelSoul, memory.LevelUser} }),
+		add("Pinned", budget/8, most, func(f *store.Filter) { f.Levels, f.Pinned = nil, true }),
+	)
+	if err == nil && g.settings.InjectLimit > 0 {
+		err = add("Newest notes", budget/8, g.settings.InjectLimit, func(f *store.Filter) { f.Order = store.NewestFirst })
+	}
+	if err != nil {
+		return nil, err
+	}
+	index, err := g.projectIndex()
+	index.Share = budget / 12
+	return append(parts, index), err
+}
+
+func (g *gate) activeNotes() store.Filter {
+	filter := g.here()
+	filter.Levels, filter.Statuses = memory.NoteLevels(), []memory.Status{memory.StatusActive}
+	return filter
+}
+
+// notePart lists the notes under a filter that are not in view, and counts them as in view from then on.
+func (g *gate) notePart(v *view, title string, share int, filter store.Filter) (part, error) {
+	notes, err := g.tx.List(filter)
+	if err != nil {
+		return part{}, err
+	}
+	notes = slices.DeleteFunc(notes, v.sees)
+	for _, m := range notes {
+		v.shown[m.ID] = latest(g.now, m.StatedAt)
+	}
+	entries, err := g.entries(notes)
+	return newPart(title, share, g.settings.OpeningTokens/4, entries.Entries), err
+}
+
+// projectIndex says what there is to look up: counts, labels and topic titles, but no note's text.
+func (g *gate) projectIndex() (part, error) {
+	p := part{Section: block.Section{Title: "Also in this project's memory (memory_recall finds it)"}}
+	if g.project.ID == "" {
+		return p, nil
+	}
+	filter := g.activeNotes()
+	filter.Scopes = []memory.Scope{g.project.ID}
+	counts, errCounts := g.tx.Counts(filter)
+	labels, errLabels := g.tx.Labels(g.project.ID, indexLabels)
+	filter.Levels, filter.Limit = []memory.Level{memory.LevelTopic}, indexTopics
+	topics, errTopics := g.tx.List(filter)
+
+	line := func(name string, values []string) {
+		if len(values) > 0 {
+			p.Items = append(p.Items, block.Item{Text: name + ": " + strings.Join(values, ", ")})
+		}
+	}
+	short := func(text string) string { return block.Excerpt(block.Inline(text), nil, indexTitleTokens) }
+	var byLevel, byLabel, titles []string
+	for _, level := range memory.NoteLevels() {
+		if i := slices.IndexFunc(counts, func(c store.Count) bool { return c.Level == level }); i >= 0 {
+			byLevel = append(byLevel, fmt.Sprintf("%d %s", counts[i].Total, level))
+		}
+	}
+	for _, label := range labels {
+		byLabel = append(byLabel, fmt.Sprintf("%s (%d)", short(label.Label), label.Notes))
+	}
+	for _, topic := range topics {
+		if topic.Title != "" {
+			titles = append(titles, short(topic.Title))
+		}
+	}
+	line("Notes", byLevel)
+	line("Labels", byLabel)
+	line("Open topics", titles)
+	return p, cmp.Or(errCounts, errLabels, errTopics)
+}

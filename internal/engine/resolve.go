@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"bowhead/internal/memory"
+	"bowhead/internal/search"
+	"bowhead/internal/store"
+)
+
+// resolver turns hits into results: it follows successors, puts the later of two notes in
+// conflict first, and leaves out turns that state what no longer holds.
+type resolver struct {
+	g       *gate
+	req     RecallRequest
+	scopes  []memory.Scope
+	matches []match
+	// tried are the hits that were looked at, and seen the memories that became results.
+	tried, seen map[int64]bool
+	// retiredNotes counts the superseded and trashed notes in the scopes, once it is known.
+	retiredNotes *int
+}
+
+func (r *resolver) add(hits []search.Hit) error {
+	for _, hit := range hits {
+		r.tried[hit.Num] = true
+	}
+	matches, err := r.g.load(hits)
+	if err != nil {
+		return err
+	}
+	for _, m := range matches {
+		if err := r.addOne(m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *resolver) addOne(m match) error {
+	if m.Status == memory.StatusSuperseded && !slices.Contains(r.req.Statuses, m.Status) {
+		current, err := r.g.current(m.Memory, r.req.AsOf)
+		if current == nil || err != nil {
+			return err
+		}
+		if current != m.Memory {
+			m.Memory, m.replaces = current, m.ID
+		}
+	}
+	if !r.fits(m.Memory) {
+		return nil
+	}
+	if m.IsTurn() {
+		if outdated, err := r.statesRetired(m.Memory); outdated || err != nil {
+			return err
+		}
+	}
+	later, _, err := r.g.conflicting(m.Memory)
+	for _, winner := range later {
+		if r.fits(winner) {
+			r.seen[winner.Num], r.matches = true, append(r.matches, match{Memory: winner, score: m.score})
+		}
+	}
+	r.seen[m.Num], r.matches = true, append(r.matches, m)
+	return err
+}
+
+func (r *resolver) fits(m *memory.Memory) bool {
+	req := r.req
+	heldThen := m.Status == memory.StatusSuperseded && !req.AsOf.IsZero() && m.SupersededAt.After(req.AsOf)
+	return !r.seen[m.Num] && slices.Contains(r.scopes, m.Scope) &&
+		(heldThen || slices.Contains(req.Statuses, m.Status)) &&
+		(req.AsOf.IsZero() || !m.StatedAt.After(req.AsOf)) &&
+		(len(req.Levels) == 0 || slices.Contains(req.Levels, m.Level)) &&
+		(req.Tag == "" || slices.Contains(m.Tags, req.Tag)) &&
+		(req.Days == 0 || m.CreatedAt.After(r.g.now.AddDate(0, 0, -req.Days))) &&
+		(len(req.Labels) == 0 || slices.ContainsFunc(req.Labels, func(label string) bool { return fitsLabel(m, label) }))
+}
+
+func (r *resolver) statesRetired(turn *memory.Memory) (bool, error) {
+	if r.retiredNotes == nil {
+		count, err := r.g.count(store.Filter{
+			Account: r.g.caller.Account, Scopes: r.scopes, Levels: memory.NoteLevels(),
+			Statuses: []memory.Status{memory.StatusSuperseded, memory.StatusTrashed, memory.StatusStale},
+		})
+		if err != nil {
+			return false, err
+		}
+		r.retiredNotes = &count
+	}
+	if *r.retiredNotes == 0 {
+		return false, nil
+	}
+	return r.g.statesRetired(turn, r.req.AsOf)
+}
+
+// statesRetired reports whether a turn says what a note said that has since been forgotten,
+// superseded or marked outdated.
+func (g *gate) statesRetired(turn *memory.Memory, asOf time.Time) (bool, error) {
+	scopes := union([]memory.Scope{memory.Global}, []memory.Scope{turn.Scope})
+	hits, err := g.similar(g.shelves(scopes, false), turn, rivalCandidates, func(m search.Meta) bool {
+		stillHeld := m.Status == memory.StatusSuperseded && !asOf.IsZero() && m.SupersededAt.After(asOf)
+		return !stillHeld && (retired(m.Status) || m.Status == memory.StatusStale)
+	})
+	if err != nil {
+		return false, err
+	}
+	notes, err := g.load(hits)
+	for _, note := range notes {
+		if note.Status == memory.StatusStale && note.Verdict != memory.VerdictOutdated || !states(turn, note.Memory) {
+			continue
+		}
+		// A rewording retires nothing that the current version still says, and the turn that made a change names both sides.
+		current, err := g.current(note.Memory, asOf)
+		if err != nil {
+			return false, err
+		}
+		if current == nil || current.Status != memory.StatusActive || !states(turn, current) {
+			return true, nil
+		}
+	}
+	return false, err
+}

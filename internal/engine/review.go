@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"bowhead/internal/memory"
+	"bowhead/internal/store"
+)
+
+// reviewLimit bounds each list of a review.
+const reviewLimit = 100
+
+// ReviewRequest says where to look.
+type ReviewRequest struct {
+	AllProjects bool `json:"all_projects,omitempty"`
+}
+
+// Conflict is two notes that may contradict each other.
+type Conflict struct {
+	Later   Entry `json:"later"`
+	Earlier Entry `json:"earlier"`
+}
+
+// Review is what waits for a person's decision, up to 100 of each kind.
+type Review struct {
+	Conflicts []Conflict `json:"conflicts"`
+	// Writes are agents' changes to global scope, rules or pinned notes that the user was not seen to ask for.
+	Writes []Entry `json:"writes"`
+	// Changed are notes whose cited files have changed, as seen from the caller's folder.
+	Changed []Entry `json:"changed"`
+	// Fading are the coldest notes that have been unused for over one and a half half-lives.
+	Fading []Entry `json:"fading"`
+}
+
+// Review lists what waits for a person's decision.
+func (e *Engine) Review(ctx context.Context, caller Caller, req ReviewRequest) (Review, error) {
+	return read(ctx, e, caller, func(g *gate) (Review, error) {
+		review := Review{Conflicts: []Conflict{}, Writes: []Entry{}, Changed: []Entry{}, Fading: []Entry{}}
+		active, err := g.listFilter(ListRequest{AllProjects: req.AllProjects})
+		if err != nil {
+			return review, err
+		}
+		flagged, err := g.tx.List(store.Filter{Account: active.Account, Scopes: active.Scopes, Flagged: true})
+		if err != nil {
+			return review, err
+		}
+		for _, m := range flagged {
+			if err := g.addToReview(&review, m); err != nil {
+				return review, err
+			}
+		}
+		if halfLife := g.settings.HalfLife(); halfLife > 0 {
+			active.Fading, active.UsedBefore = true, g.now.Add(-time.Duration(1.5*float64(halfLife)))
+			active.Order, active.Limit = store.ColdestFirst, reviewLimit
+			fading, err := g.tx.List(active)
+			if err != nil {
+				return review, err
+			}
+			entries, err := g.entries(fading)
+			review.Fading = entries.Entries
+			return review, err
+		}
+		return review, nil
+	})
+}
+
+func (g *gate) addToReview(review *Review, m *memory.Memory) error {
+	if m.Status == memory.StatusSuperseded || m.Status == memory.StatusTrashed && (m.Review == nil || m.Review.Held) {
+		return nil
+	}
+	entry, err := g.entry(m)
+	if err != nil {
+		return err
+	}
+	if m.Review != nil && len(review.Writes) < reviewLimit {
+		review.Writes = append(review.Writes, entry)
+	}
+	if m.Status != memory.StatusActive {
+		return nil
+	}
+	if len(entry.ChangedFiles) > 0 && len(review.Changed) < reviewLimit {
+		review.Changed = append(review.Changed, entry)
+	}
+	_, earlier, err := g.conflicting(m)
+	if err != nil {
+		return err
+	}
+	others, err := g.entries(earlier[:min(len(earlier), reviewLimit-len(review.Conflicts))])
+	for _, other := range others.Entries {
+		review.Conflicts = append(review.Conflicts, Conflict{Later: entry, Earlier: other})
+	}
+	return err
+}
