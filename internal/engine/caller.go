@@ -14,6 +14,7 @@ type Caller struct {
 
 	Place memory.Place `json:"place"`
 	// Project is the id or the name of a known project, or "global", to use in place of Place.
+	// Like every field here it comes from a person or a host, never from a tool's arguments.
 	Project string `json:"project,omitempty"`
 
 	Session string `json:"session,omitempty"`

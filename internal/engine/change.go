@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"bowhead/internal/memory"
@@ -93,12 +92,7 @@ func sameSubject(a, b *memory.Memory) bool {
 	if a.Scope != b.Scope || a.Key != "" && b.Key != "" && a.Key != b.Key {
 		return false
 	}
-	return len(a.Labels) == 0 || slices.ContainsFunc(a.Labels, func(label string) bool { return fitsLabel(b, label) })
-}
-
-// fitsLabel reports whether m has this label, or none at all.
-func fitsLabel(m *memory.Memory, label string) bool {
-	return len(m.Labels) == 0 || slices.ContainsFunc(m.Labels, func(own string) bool { return strings.EqualFold(own, label) })
+	return len(a.Labels) == 0 || slices.ContainsFunc(a.Labels, b.FitsLabel)
 }
 
 // apply saves the notes that note changes. The caller saves note itself.

@@ -66,6 +66,8 @@ func (e *Engine) Context(ctx context.Context, caller Caller, req ContextRequest)
 
 func (g *gate) inject(req ContextRequest) (Injection, error) {
 	injection := Injection{Entries: []Entry{}}
+	// Whoever asks, the block is for an agent.
+	g.caller.Writer = memory.WriterAgent
 	if why, err := g.whyOff(); why != "" || g.caller.Subagent || err != nil {
 		return injection, err
 	}

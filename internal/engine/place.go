@@ -141,7 +141,7 @@ func (g *gate) ownScope() (scope memory.Scope, err error) {
 
 // namedProject finds a project by its id, its name, or the start of its id.
 func (g *gate) namedProject(name string) (memory.Project, error) {
-	if err := cmp.Or(g.requirePerson("choose another project"), checkID("the project's name", name)); err != nil {
+	if err := checkID("the project's name", name); err != nil {
 		return memory.Project{}, err
 	}
 	all, err := g.tx.Projects()

@@ -66,7 +66,7 @@ type RenameRequest struct {
 func (e *Engine) RenameProject(ctx context.Context, caller Caller, req RenameRequest) (memory.Project, error) {
 	return write(ctx, e, caller, func(g *gate) (memory.Project, error) {
 		p, err := g.namedProject(req.Project)
-		if err = cmp.Or(err, checkID("the new name", req.Name)); err != nil {
+		if err = cmp.Or(g.requirePerson("rename a project"), err, checkID("the new name", req.Name)); err != nil {
 			return p, err
 		}
 		if p.Name = g.redact(strings.TrimSpace(req.Name), nil); p.Name == "" || memory.NamesGlobal(p.Name) {
@@ -92,7 +92,7 @@ func (e *Engine) MergeProjects(ctx context.Context, caller Caller, req MergeRequ
 	return write(ctx, e, caller, func(g *gate) (Moved, error) {
 		from, errFrom := g.namedProject(req.From)
 		into, errInto := g.namedProject(req.Into)
-		if err := cmp.Or(errFrom, errInto); err != nil {
+		if err := cmp.Or(g.requirePerson("merge projects"), errFrom, errInto); err != nil {
 			return Moved{}, err
 		}
 		if from.ID == into.ID {

@@ -24,6 +24,8 @@ type RecallRequest struct {
 	Query string `json:"query"`
 	// Limit defaults to the recallLimit setting.
 	Limit int `json:"limit,omitempty"`
+	// Capped holds Limit to that setting too.
+	Capped bool `json:"capped,omitempty"`
 	// AsOf answers with what was known at that time.
 	AsOf time.Time `json:"as_of,omitzero"`
 	// Peek leaves freshness and the recall records alone.
@@ -33,6 +35,8 @@ type RecallRequest struct {
 	Levels []memory.Level `json:"levels,omitempty"`
 	// Statuses defaults to active and stale.
 	Statuses []memory.Status `json:"statuses,omitempty"`
+	// FinishedTodos adds stale notes whose subcategory is todo.
+	FinishedTodos bool `json:"finished_todos,omitempty"`
 	// Labels keeps notes that have one of them, or no label at all.
 	Labels []string `json:"labels,omitempty"`
 	Tag    string   `json:"tag,omitempty"`
@@ -82,6 +86,9 @@ func (g *gate) checkRecall(req *RecallRequest) (err error) {
 	}
 	if req.Limit = cmp.Or(req.Limit, g.settings.RecallLimit); req.Limit < 1 || req.Limit > memory.MaxResults {
 		return memory.Errorf(memory.Invalid, "the limit is %d; give 1 to %d", req.Limit, memory.MaxResults)
+	}
+	if req.Capped {
+		req.Limit = min(req.Limit, g.settings.RecallLimit)
 	}
 	req.Levels, req.Statuses, err = parseKinds(req.Levels, req.Statuses)
 	return err
@@ -148,7 +155,7 @@ func (g *gate) find(req RecallRequest, keep func(search.Meta) bool) ([]match, er
 	shelves := g.shelves(scopes, len(req.Levels) == 0 || slices.Contains(req.Levels, memory.LevelTurn))
 	query := search.Query{Text: req.Query, Keep: func(m search.Meta) bool {
 		return (len(req.Levels) == 0 || slices.Contains(req.Levels, m.Level)) &&
-			(m.Status == memory.StatusSuperseded || slices.Contains(req.Statuses, m.Status)) &&
+			(m.Status == memory.StatusSuperseded || m.Status == memory.StatusStale && req.FinishedTodos || slices.Contains(req.Statuses, m.Status)) &&
 			(req.AsOf.IsZero() || !m.StatedAt.After(req.AsOf)) && (keep == nil || keep(m))
 	}}
 	// Hits fall away as versions collapse and filters apply, so ask again for more until there are enough.

@@ -69,13 +69,14 @@ func (r *resolver) addOne(m match) error {
 func (r *resolver) fits(m *memory.Memory) bool {
 	req := r.req
 	heldThen := m.Status == memory.StatusSuperseded && !req.AsOf.IsZero() && m.SupersededAt.After(req.AsOf)
+	finishedTodo := req.FinishedTodos && m.Status == memory.StatusStale && m.Subcategory == "todo"
 	return !r.seen[m.Num] && slices.Contains(r.scopes, m.Scope) &&
-		(heldThen || slices.Contains(req.Statuses, m.Status)) &&
+		(heldThen || finishedTodo || slices.Contains(req.Statuses, m.Status)) &&
 		(req.AsOf.IsZero() || !m.StatedAt.After(req.AsOf)) &&
 		(len(req.Levels) == 0 || slices.Contains(req.Levels, m.Level)) &&
 		(req.Tag == "" || slices.Contains(m.Tags, req.Tag)) &&
 		(req.Days == 0 || m.CreatedAt.After(r.g.now.AddDate(0, 0, -req.Days))) &&
-		(len(req.Labels) == 0 || slices.ContainsFunc(req.Labels, func(label string) bool { return fitsLabel(m, label) }))
+		(len(req.Labels) == 0 || slices.ContainsFunc(req.Labels, m.FitsLabel))
 }
 
 func (r *resolver) statesRetired(turn *memory.Memory) (bool, error) {

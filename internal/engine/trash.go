@@ -163,7 +163,7 @@ func (g *gate) turnsStating(note *memory.Memory) ([]string, error) {
 	var ids []string
 	for _, count := range counts {
 		for _, version := range versions {
-			hits, err := g.similar([]store.Shelf{count.Shelf()}, version, 50, func(search.Meta) bool { return true })
+			hits, err := g.search([]store.Shelf{count.Shelf()}, search.Query{Text: cut(version.Content, memory.MaxQuery), Limit: 50})
 			if err != nil {
 				return nil, err
 			}

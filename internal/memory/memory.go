@@ -3,6 +3,8 @@
 package memory
 
 import (
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -102,6 +104,11 @@ type Review struct {
 
 // IsTurn reports whether m is a verbatim turn rather than a note.
 func (m *Memory) IsTurn() bool { return m.Level == LevelTurn }
+
+// FitsLabel reports whether m has this label, in any letter case, or none at all.
+func (m *Memory) FitsLabel(label string) bool {
+	return len(m.Labels) == 0 || slices.ContainsFunc(m.Labels, func(own string) bool { return strings.EqualFold(own, label) })
+}
 
 // LastSaid is when m was last known to hold. Of two notes in conflict, the later wins.
 func (m *Memory) LastSaid() time.Time {

@@ -1,5 +1,10 @@
 package memory
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Score explains a hit: Total is (Words + Context + Meaning + Date) × Prior × Freshness.
 type Score struct {
 	Total float64 `json:"total"`
@@ -20,4 +25,22 @@ type Score struct {
 	Relevance float64 `json:"relevance"`
 	// Matched are the query's words that the memory holds.
 	Matched []string `json:"matched,omitempty"`
+}
+
+// String writes the score as the sum that it is.
+func (s Score) String() string {
+	sum := fmt.Sprintf("words %.2f", s.Words)
+	for _, term := range []struct {
+		name  string
+		value float64
+	}{{"context", s.Context}, {"meaning", s.Meaning}, {"date", s.Date}} {
+		if term.value != 0 {
+			sum += fmt.Sprintf(" + %s %.2f", term.name, term.value)
+		}
+	}
+	text := fmt.Sprintf("score %.2f = (%s) × prior %.2f × freshness %.2f; relevance %.2f", s.Total, sum, s.Prior, s.Freshness, s.Relevance)
+	if len(s.Matched) > 0 {
+		text += "; matched " + strings.Join(s.Matched, ", ")
+	}
+	return text
 }

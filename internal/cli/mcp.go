@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"bowhead/internal/engine"
+	"bowhead/internal/mcp"
+	"bowhead/internal/memory"
+)
+
+func (a *app) mcpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve the memory tools over MCP on standard input and output",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			a.resident = true
+			server := mcp.NewServer(func(ctx context.Context, _ *sdk.CallToolRequest) (*engine.Engine, engine.Caller, error) {
+				return a.connect(ctx)
+			})
+			err := server.Run(cmd.Context(), &sdk.StdioTransport{MaxLineLength: memory.MaxRequest})
+			if errors.Is(err, context.Canceled) {
+				return nil
+			}
+			return err
+		},
+	}
+}
