@@ -31,7 +31,7 @@ export class Outbox {
     this.#core = core
     this.#session = describeSession(log)
     // A model wrote a subagent's task, so nothing in its session is the user's.
-    this.#seedLength = this.#session.subagent ? Infinity : this.#session.seedLength
+    this.#seedLength = this.#session.subagent ? Infinity : this.#session.seed_length
     for (const event of eventsOf(log)) this.read(event)
     // The end of a turn sets off model calls, which history must not.
     this.#items = this.#items.filter(item => 'speaker' in item)

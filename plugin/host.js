@@ -39,7 +39,7 @@ export function describeSession({ header, inheritedEventCount }) {
     cwd: header.cwd,
     subagent: header.origin === 'subagent',
     parent: header.parentSession,
-    seedLength: inheritedEventCount ?? header.seedLength ?? 0,
+    seed_length: inheritedEventCount ?? header.seedLength ?? 0,
   }
 }
 

@@ -27,15 +27,21 @@ export function injectBlocks(ctx, { core, capture, problems }) {
     const described = describeSession(session)
     if (described.subagent) return []
     const view = viewOf(session)
-    if (!prompt && view.compaction === (answered.get(session) ?? 0)) return []
+    const compacted = view.compaction !== (answered.get(session) ?? 0)
+    if (!prompt && !compacted) return []
 
     // Turns that left the view can only come back if the core has them.
-    const asked = capture.flush(session).then(() => core.call('context', { session: described, prompt, view }))
+    const captured = compacted ? capture.flush(session) : Promise.resolve()
+    const asked = captured.then(() => core.call('context', { session: described, prompt, view }))
     const block = await within(core.waitMs, asked)
     if (!block) throw new Error(`the core did not answer within ${core.waitMs} ms, so a request went without memory`)
     answered.set(session, view.compaction)
     return block.text ? [ownMessage(session.header.version, idPrefix + (block.record || randomUUID()), block.text)] : []
   }
+
+  ctx.on('agent/created', ({ agent }) => {
+    void problems.contain(() => core.call('prepare', { session: describeSession(agent.session) }))
+  })
 
   ctx.on('agent/pre-step', async ({ agent, messages: claimed, step }, next) => {
     // The host may compact inside next(), so the view is read afterwards.
@@ -64,15 +70,15 @@ export function injectBlocks(ctx, { core, capture, problems }) {
 /**
  * What the model still sees: Bowhead's blocks, the latest compaction, and the first turn after it.
  * @param {Session} session
- * @returns {{ records: string[], compaction: number, firstPosition: number }}
+ * @returns {{ records: string[], compaction: number, first_position: number }}
  */
 export function viewOf(session) {
   const events = visibleEvents(session)
   const blocks = events.filter(event => event.type === 'user/message' && isOwnMessage(event.data))
   const records = blocks.map(event => event.data.id.slice(idPrefix.length))
   const compaction = Math.max(0, ...events.filter(isCompaction).map(event => event.seq))
-  if (compaction === 0) return { records, compaction, firstPosition: 0 }
+  if (compaction === 0) return { records, compaction, first_position: 0 }
 
   const kept = events.find(event => ['user/message', 'assistant/message'].includes(event.type) && !isCompaction(event))
-  return { records, compaction, firstPosition: kept?.seq ?? compaction }
+  return { records, compaction, first_position: kept?.seq ?? compaction }
 }

@@ -158,7 +158,7 @@ export interface SessionRef {
   cwd?: string
   subagent: boolean
   parent?: string
-  seedLength: number
+  seed_length: number
 }
 
 export interface ToolCall {

@@ -113,7 +113,10 @@ func (a *app) root() *cobra.Command {
 		a.projectCommand(),
 	)
 	group("connect", "Connect agents:",
+		a.setupCommand(),
+		a.backfillCommand(),
 		a.mcpCommand(),
+		a.rpcCommand(),
 	)
 	return root
 }

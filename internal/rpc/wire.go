@@ -68,13 +68,29 @@ type method struct {
 func typed[Params any](call func(context.Context, Params) (any, error)) method {
 	return method{call: func(ctx context.Context, raw json.RawMessage) (any, error) {
 		var params Params
-		if len(raw) > 0 {
-			if err := json.Unmarshal(raw, &params); err != nil {
-				return nil, memory.Errorf(memory.Invalid, "the parameters do not fit the method: %w", err)
-			}
+		if err := decode(raw, &params); err != nil {
+			return nil, err
 		}
 		return call(ctx, params)
 	}}
+}
+
+func inOrder(m method) method {
+	m.inOrder = true
+	return m
+}
+
+// decode reads the same parameters into each target. A call may have none.
+func decode(params json.RawMessage, targets ...any) error {
+	if len(params) == 0 {
+		return nil
+	}
+	for _, target := range targets {
+		if err := json.Unmarshal(params, target); err != nil {
+			return memory.Errorf(memory.Invalid, "the parameters do not fit the method: %w", err)
+		}
+	}
+	return nil
 }
 
 // A connection is one host's stream of calls.

@@ -19,9 +19,8 @@ const echoCall = `{"jsonrpc":"2.0","id":7,"method":"echo","params":{"text":"ф╜ах
 
 func testMethods() map[string]method {
 	echo := typed(func(_ context.Context, p struct{ Text string }) (any, error) { return p.Text, nil })
-	echo.inOrder = true
 	return map[string]method{
-		"echo": echo,
+		"echo": inOrder(echo),
 		"off": typed(func(context.Context, struct{}) (any, error) {
 			return nil, memory.Errorf(memory.Off, "memory is off")
 		}),

@@ -66,13 +66,14 @@ export function fakeHost(t, { shape = shapes['0.1.0'], script = {}, config, serv
   t.mock.method(console, 'error', () => {})
 
   const listeners = {}
+  const emit = (name, ...args) => listeners[name].map(listener => listener(...args))[0]
   const disposers = []
   const registered = new Map()
   const registry = { register: item => registered.set(item.name, item) && (() => registered.delete(item.name)), get: () => undefined }
   const services = { tools: registry, commands: registry, ...more }
   const ctx = {
     ...services,
-    on: (name, listener) => { listeners[name] = listener },
+    on: (name, listener) => (listeners[name] ??= []).push(listener),
     get: name => services[name],
     inject: (names, use) => names.every(name => services[name]) && use(ctx),
     effect: start => disposers.push(start()),
@@ -80,8 +81,8 @@ export function fakeHost(t, { shape = shapes['0.1.0'], script = {}, config, serv
   const session = fakeSession(shape)
   const agent = { session, ctx }
   apply(ctx, { bin: join(import.meta.dirname, 'scripted-core.js'), waitMs: 20_000, ...config })
-  session.onEvent = event => listeners['session/event'](session, event)
-  listeners['agent/created']({ agent })
+  session.onEvent = event => emit('session/event', session, event)
+  emit('agent/created', { agent })
 
   const dispose = () => Promise.all(disposers.splice(0).map(stop => stop()))
   t.after(async () => {
@@ -98,7 +99,7 @@ export function fakeHost(t, { shape = shapes['0.1.0'], script = {}, config, serv
     /** Runs a step as the host's loop does, and returns the messages that entered it. */
     async step(prompt, step = prompt ? 1 : 2) {
       const claimed = prompt ? [message(prompt)] : []
-      const { messages } = await listeners['agent/pre-step']({ agent, messages: claimed, step }, async () => ({ kind: 'enter', messages: claimed }))
+      const { messages } = await emit('agent/pre-step', { agent, messages: claimed, step }, async () => ({ kind: 'enter', messages: claimed }))
       session.append('step/start', { step })
       for (const entered of messages) session.append('user/message', entered, { surfaceOp: 'append' })
       return messages

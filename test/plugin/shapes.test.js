@@ -20,14 +20,14 @@ for (const [version, shape] of Object.entries(shapes)) {
 
       const kept = host.session.answer('an answer')
       await host.step('second')
-      assert.deepEqual(host.calls('context')[1].params.view, { records: ['r1'], compaction: 0, firstPosition: 0 })
+      assert.deepEqual(host.calls('context')[1].params.view, { records: ['r1'], compaction: 0, first_position: 0 })
 
       assert.deepEqual(await host.step(), [], 'a tool step asks for nothing')
       const compaction = host.session.compact(2)
       assert.deepEqual(await host.step('', 1), [], 'a turn with no input is not revived')
       assert.equal((await host.step()).length, 1, 'the step after a compaction gets a block')
       assert.deepEqual(await host.step(), [], 'but only that step')
-      assert.deepEqual(host.calls('context')[2].params.view, { records: ['r1'], compaction, firstPosition: kept.seq })
+      assert.deepEqual(host.calls('context')[2].params.view, { records: ['r1'], compaction, first_position: kept.seq })
     })
 
     test('yields what the user and the assistant said, with the calls and their errors', async () => {

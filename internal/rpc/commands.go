@@ -1,0 +1,98 @@
+package rpc
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"bowhead/internal/block"
+	"bowhead/internal/engine"
+	"bowhead/internal/memory"
+	"bowhead/internal/version"
+)
+
+// excerptTokens is how much of a memory or a prompt /memory why quotes.
+const excerptTokens = 40
+
+// answer is what a slash command shows the user.
+type answer struct {
+	Text string `json:"text"`
+}
+
+func (a *answer) line(format string, args ...any) {
+	if a.Text != "" {
+		a.Text += "\n"
+	}
+	a.Text += fmt.Sprintf(format, args...)
+}
+
+func (a *answer) state(s engine.Switched) {
+	if s.On {
+		a.line("Memory is on.")
+	} else {
+		a.line("Memory is off: %s.", s.WhyOff)
+	}
+}
+
+func switchMemory(ctx context.Context, e *engine.Engine, caller engine.Caller, req engine.SwitchRequest) (a answer, err error) {
+	switched, err := e.Switch(ctx, caller, req)
+	if req.On {
+		a.state(switched)
+	} else {
+		a.line("Memory is off in this session: nothing is injected or captured, and the memory tools refuse. /memory on undoes this.")
+	}
+	return a, err
+}
+
+func status(ctx context.Context, e *engine.Engine, caller engine.Caller, _ engine.None) (a answer, err error) {
+	s, err := e.Status(ctx, caller, engine.None{})
+	if err != nil {
+		return a, err
+	}
+	a.state(s.Switched)
+	a.line("Project: %s", block.Inline(s.Project.Name))
+	a.line("Notes: %d active, %d of them global", s.Notes[memory.StatusActive], s.GlobalNotes)
+	a.line("Turns: %d", s.Turns)
+	a.line("Store: %s (Bowhead %s)", s.Home, version.Number)
+	if s.Problem != nil {
+		a.line("Last problem in the background: %s  %s", localTime(caller, s.Problem.At), s.Problem.Message)
+	}
+	return a, nil
+}
+
+// why explains the session's last recall record.
+func why(ctx context.Context, e *engine.Engine, caller engine.Caller, _ engine.None) (a answer, err error) {
+	found, err := e.Records(ctx, caller, engine.RecordsRequest{Session: caller.Session, Limit: 1})
+	if err != nil || len(found.Records) == 0 {
+		return answer{"Nothing has been recalled in this session yet."}, err
+	}
+	record := found.Records[0]
+	a.line("Last recall (%s), %s", record.Kind, localTime(caller, record.At))
+	if record.Query != "" {
+		a.line("Query: %s", excerpt(record.Query))
+	}
+	for _, hit := range record.Hits {
+		outcome := "shown"
+		if hit.Missed != "" {
+			outcome = "left out (" + strings.ReplaceAll(string(hit.Missed), "_", " ") + ")"
+		}
+		s := hit.Score
+		a.line("- %s %s: %s", hit.ID, outcome, excerpt(found.Memories[hit.ID].Content))
+		a.line("  relevance %.2f; score %.2f = (words %.2f + context %.2f + meaning %.2f + date %.2f) × prior %.2f × freshness %.2f",
+			s.Relevance, s.Total, s.Words, s.Context, s.Meaning, s.Date, s.Prior, s.Freshness)
+	}
+	if len(record.Hits) == 0 && record.Query != "" {
+		a.line("No memory matched.")
+	}
+	if record.Text != "" {
+		a.line("\nThe model was given about %d tokens:\n%s", record.Tokens, record.Text)
+	}
+	return a, nil
+}
+
+func excerpt(text string) string { return block.Inline(block.Excerpt(text, nil, excerptTokens)) }
+
+func localTime(caller engine.Caller, at time.Time) string {
+	return at.In(caller.Preferences.Location()).Format(time.DateTime)
+}

@@ -1,0 +1,116 @@
+package rpc
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"io"
+	"strings"
+	"sync"
+	"testing"
+
+	"bowhead/internal/engine"
+	"bowhead/internal/memory"
+	"bowhead/internal/project"
+	"bowhead/internal/settings"
+)
+
+// client is a plugin, with one session, over a real store.
+type client struct {
+	t       *testing.T
+	in      io.Writer
+	out     *bufio.Reader
+	session session
+}
+
+func connect(t *testing.T, hello string) *client {
+	home := t.TempDir()
+	file := settings.NewFile(home)
+	e, err := engine.Open(t.Context(), engine.Config{Environment: settings.Environment{Home: home, EmbeddingModel: "none"}, Settings: file})
+	if err != nil {
+		t.Fatal(err)
+	}
+	server := &Server{
+		Engine:   func(context.Context) (*engine.Engine, error) { return e, nil },
+		Settings: file, Locator: &project.Locator{Settings: file},
+	}
+	requests, in := io.Pipe()
+	out, responses := io.Pipe()
+	var serving sync.WaitGroup
+	serving.Go(func() { _ = server.Serve(t.Context(), requests, responses) })
+	t.Cleanup(func() {
+		in.Close()
+		serving.Wait()
+		e.Close()
+	})
+	c := &client{t: t, in: in, out: bufio.NewReader(out), session: session{ID: "s1", Cwd: t.TempDir()}}
+	if hello != "" {
+		c.expect("initialize", hello, `"protocol":1`)
+	}
+	return c
+}
+
+// expect makes a call in the client's session. The response must hold each of the parts.
+func (c *client) expect(method, params string, parts ...string) response {
+	c.t.Helper()
+	fields := map[string]any{"session": c.session}
+	if err := json.Unmarshal([]byte(params), &fields); err != nil {
+		c.t.Fatal(err)
+	}
+	if err := json.NewEncoder(c.in).Encode(map[string]any{"jsonrpc": "2.0", "id": 1, "method": method, "params": fields}); err != nil {
+		c.t.Fatal(err)
+	}
+	line, _ := c.out.ReadBytes('\n')
+	for _, part := range parts {
+		if !strings.Contains(string(line), part) {
+			c.t.Errorf("%s %s: want %s in\n%s", method, params, part, line)
+		}
+	}
+	return decodeResponses(c.t, line)[0]
+}
+
+func TestASessionFromItsFirstPromptToItsSwitch(t *testing.T) {
+	c := connect(t, `{"protocol": 1}`)
+	c.expect("prepare", `{}`, `"result":{}`)
+	c.expect("why", `{}`, "Nothing has been recalled")
+
+	turns := `{"turns": [{"position": 3, "speaker": "user", "text": "We use pgbouncer."}], "end": {"position": 9}}`
+	c.expect("capture", turns, `"stored":1`, `"position":9`)
+	c.expect("capture", turns, `"stored":0`)
+	c.expect("tool", `{"name": "memory_remember", "arguments": {"content": "The connection pooler is pgbouncer."}}`, `"value":{`, `"merged":false`)
+	c.expect("tool", `{"name": "memory_remember", "arguments": {}}`, `"code":"invalid"`, "content")
+
+	c.session.ID = "s2"
+	var block injection
+	shown := c.expect("context", `{"prompt": "Which connection pooler?", "view": {}}`, "is pgbouncer")
+	if err := json.Unmarshal(shown.Result, &block); err != nil {
+		t.Fatal(err)
+	}
+	c.expect("why", `{}`, "Query: Which connection pooler?", "shown: The connection pooler is pgbouncer.", "relevance")
+	c.expect("context", `{"prompt": "Which connection pooler?", "view": {"records": ["`+block.Record+`"]}}`, `"text":""`)
+	c.expect("why", `{}`, "left out (in view)")
+	c.expect("status", `{}`, "Memory is on.", "Notes: 1 active", "Turns: 1")
+
+	c.expect("switch", `{"on": false}`, "Memory is off")
+	c.expect("tool", `{"name": "memory_recall", "arguments": {"query": "pooler"}}`, `"code":"`+string(memory.Off))
+	c.expect("switch", `{"on": true}`, "Memory is on.")
+}
+
+func TestASessionWithNoWorkspaceIsInTheHostsFolder(t *testing.T) {
+	c := connect(t, `{"protocol": 1}`)
+	t.Chdir(c.session.Cwd)
+	c.expect("capture", `{"turns": [{"position": 3, "speaker": "user", "text": "Good morning."}]}`, `"stored":1`)
+	c.session.Cwd = ""
+	c.expect("status", `{}`, "Turns: 1")
+}
+
+func TestEachCallSaysWhatIsWrongWithThePlugin(t *testing.T) {
+	for hello, want := range map[string]string{
+		``:                "call initialize first",
+		`{"protocol": 2}`: "update the binary",
+		`{"protocol": 1, "settings": {"recallLimit": 0}}`:   "recallLimit",
+		`{"protocol": 1, "settings": {"enabled": "maybe"}}`: "enabled",
+	} {
+		connect(t, hello).expect("context", `{"prompt": "hello"}`, `"error"`, want)
+	}
+}
