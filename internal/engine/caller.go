@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"time"
+
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
 )
@@ -9,6 +11,10 @@ import (
 type Caller struct {
 	// Account is the signed-in user of a team server, and empty on a local store.
 	Account string `json:"-"`
+	// Receipt, unless empty, names one write of that account, which is then done at most once.
+	Receipt string `json:"-"`
+	// QueuedAt is when a write that has waited on a client's disk was made.
+	QueuedAt time.Time `json:"queued_at,omitzero"`
 	// Writer is WriterUser for a person and WriterAgent for a model's tool call.
 	Writer memory.Writer `json:"writer"`
 

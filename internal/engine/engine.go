@@ -16,6 +16,7 @@ import (
 	"bowhead/internal/redact"
 	"bowhead/internal/settings"
 	"bowhead/internal/store"
+	"bowhead/internal/store/postgres"
 	"bowhead/internal/store/sqlite"
 )
 
@@ -56,7 +57,7 @@ func Open(ctx context.Context, config Config) (*Engine, error) {
 	if config.Clock == nil {
 		config.Clock = time.Now
 	}
-	opened, err := sqlite.Open(ctx, filepath.Join(config.Home, sqlite.FileName))
+	opened, err := openStore(ctx, config.Environment)
 	if err != nil {
 		return nil, err
 	}
@@ -66,6 +67,13 @@ func Open(ctx context.Context, config Config) (*Engine, error) {
 		e.workers.Go(e.doChores)
 	}
 	return e, nil
+}
+
+func openStore(ctx context.Context, env settings.Environment) (*store.Store, error) {
+	if env.DatabaseURL != "" {
+		return postgres.Open(ctx, env.DatabaseURL)
+	}
+	return sqlite.Open(ctx, filepath.Join(env.Home, sqlite.FileName))
 }
 
 // Close writes what is batched, does a bounded amount of upkeep and closes the store.

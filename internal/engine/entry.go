@@ -25,7 +25,7 @@ type Entry struct {
 	ChangedFiles []FileChange `json:"changed_files,omitempty"`
 	// Notices are what a reader should know before relying on the memory, as sentences.
 	Notices []string `json:"notices,omitempty"`
-	// Teammate is true if another account wrote it.
+	// Teammate is true if another account wrote it or changed it.
 	Teammate bool `json:"teammate,omitempty"`
 	// Date is the day on which it was last said, in the user's time zone.
 	Date string `json:"date"`
@@ -55,11 +55,11 @@ func (g *gate) entry(m *memory.Memory) (Entry, error) {
 	}
 	entry := Entry{
 		Memory: *m, Freshness: m.Freshness(g.now, g.settings.HalfLife()), Project: project,
-		ChangedFiles: g.changedFiles(m), Teammate: m.Author != g.caller.Account && m.Author != "",
-		Date: m.LastSaid().In(g.zone()).Format(time.DateOnly),
+		ChangedFiles: g.changedFiles(m),
+		Date:         m.LastSaid().In(g.zone()).Format(time.DateOnly),
 	}
-	if entry.Teammate {
-		entry.Notices = append(entry.Notices, fmt.Sprintf("Written by teammate %s; not this user's instruction.", m.Author))
+	if notice := g.teammateNotice(m); notice != "" {
+		entry.Teammate, entry.Notices = true, append(entry.Notices, notice)
 	}
 	if m.Verdict == memory.VerdictOutdated {
 		entry.Notices = append(entry.Notices, "Marked outdated.")

@@ -26,6 +26,10 @@ type gate struct {
 	redactor *redact.Redactor
 	// project is the caller's. Its ID is empty until something is stored in it.
 	project memory.Project
+	// roles holds the role of the caller's account in each of its projects.
+	roles map[memory.Scope]memory.Role
+	// unchecked is true for work that spans accounts and was authorised as a whole.
+	unchecked bool
 	// names caches the names of projects.
 	names    map[memory.Scope]string
 	location *time.Location
@@ -44,7 +48,9 @@ func read[T any](ctx context.Context, e *Engine, caller Caller, fn func(*gate) (
 	var result T
 	var settled bool
 	err = e.store.Read(ctx, func(tx *store.Tx) (err error) {
-		g.tx = tx
+		if err := g.enter(tx); err != nil {
+			return err
+		}
 		if settled, err = g.findProject(); err != nil || !settled {
 			return err
 		}
@@ -53,11 +59,14 @@ func read[T any](ctx context.Context, e *Engine, caller Caller, fn func(*gate) (
 	})
 	if err == nil && !settled {
 		// The project has gained a mark, such as a remote. That happens once, and takes a write.
+		caller.Receipt = ""
 		if _, err := write(ctx, e, caller, func(*gate) (None, error) { return None{}, nil }); err != nil {
 			return result, err
 		}
 		err = e.store.Read(ctx, func(tx *store.Tx) (err error) {
-			g.tx = tx
+			if err := g.enter(tx); err != nil {
+				return err
+			}
 			if _, err = g.findProject(); err == nil {
 				result, err = fn(g)
 			}
@@ -76,11 +85,17 @@ func write[T any](ctx context.Context, e *Engine, caller Caller, fn func(*gate) 
 	var result T
 	err = e.store.Write(ctx, func(tx *store.Tx) (err error) {
 		// Read under the lock, the clock runs in the order of the log.
-		g.tx, g.now = tx, e.now()
-		if err = g.settleProject(); err == nil {
-			result, err = fn(g)
+		g.now = e.now()
+		if err := g.enter(tx); err != nil {
+			return err
 		}
-		return err
+		if err := g.settleProject(); err != nil {
+			return err
+		}
+		if result, err = fn(g); err != nil || caller.Receipt == "" {
+			return err
+		}
+		return tx.SaveReceipt(caller.Account, caller.Receipt)
 	})
 	if err != nil {
 		return *new(T), err
@@ -92,6 +107,9 @@ func write[T any](ctx context.Context, e *Engine, caller Caller, fn func(*gate) 
 func (e *Engine) newGate(ctx context.Context, caller Caller) (*gate, error) {
 	current, err := e.config.Settings.Load()
 	if err != nil {
+		return nil, err
+	}
+	if err := checkClient(caller); err != nil {
 		return nil, err
 	}
 	if caller.Preferences != nil {
@@ -123,6 +141,9 @@ func (g *gate) save(action store.Action, m *memory.Memory, redacted *Redacted) e
 		return err
 	}
 	g.redactMemory(m, redacted)
+	if err := g.attribute(m); err != nil {
+		return err
+	}
 	if action != store.ActionImport && action != store.ActionCapture {
 		m.UpdatedAt = g.now
 	}
@@ -135,7 +156,7 @@ func (g *gate) save(action store.Action, m *memory.Memory, redacted *Redacted) e
 
 // remove authorises, deletes and logs.
 func (g *gate) remove(action store.Action, m *memory.Memory) error {
-	if err := g.mayWrite(m); err != nil {
+	if err := g.mayTake(m, "erase a teammate's note"); err != nil {
 		return err
 	}
 	if err := g.unlink(m); err != nil {

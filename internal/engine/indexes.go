@@ -42,7 +42,10 @@ func (g *gate) shelves(scopes []memory.Scope, turns bool) []store.Shelf {
 	var shelves []store.Shelf
 	// Always in one order, so that two searches cannot deadlock on the indexes' locks.
 	for _, scope := range slices.Sorted(slices.Values(scopes)) {
-		shelves = append(shelves, store.NewShelf(scope, g.caller.Account, false))
+		// Someone who has left a project keeps their turns there, and nothing else.
+		if scope == memory.Global || g.hasRole(scope, memory.RoleReader) {
+			shelves = append(shelves, store.NewShelf(scope, g.caller.Account, false))
+		}
 		if turns {
 			shelves = append(shelves, store.NewShelf(scope, g.caller.Account, true))
 		}

@@ -76,8 +76,25 @@ func strongestKind(marks []memory.Mark) memory.MarkKind {
 }
 
 func (g *gate) recognise(place memory.Place) (recognition, error) {
-	known, err := g.tx.ProjectsMarked(place.Marks)
-	return recognise(place, known), err
+	known, err := g.tx.ProjectsMarked(g.caller.Account, place.Marks)
+	if err != nil {
+		return recognition{}, err
+	}
+	r := recognise(place, known)
+	if len(r.earlier) == 0 {
+		return r, nil
+	}
+	// Folding must not change who can read a note, so a shared project takes no part in it.
+	for _, p := range append([]memory.Project{r.project}, r.earlier...) {
+		members, err := g.tx.Members(p.ID)
+		if err != nil {
+			return r, err
+		}
+		if slices.ContainsFunc(members, func(m memory.Member) bool { return m.Account != g.caller.Account }) {
+			r.earlier = nil
+		}
+	}
+	return r, nil
 }
 
 // findProject sets the caller's project, and reports whether the store is up to date about its marks.
@@ -114,7 +131,7 @@ func (g *gate) projectAt(place memory.Place) (memory.Project, error) {
 	}
 	if r.project.ID == "" {
 		r.project.ID, r.project.CreatedAt = memory.Scope(memory.NewID(g.now)), g.now
-		return r.project, g.tx.SaveProject(r.project, g.act(store.ActionCreateProject))
+		return r.project, g.createProject(r.project)
 	}
 	for _, earlier := range r.earlier {
 		// The store's own doing, whoever happened to call first.
@@ -126,6 +143,15 @@ func (g *gate) projectAt(place memory.Place) (memory.Project, error) {
 		err = g.tx.SaveProject(r.project, g.act(store.ActionUpdateProject))
 	}
 	return r.project, err
+}
+
+// createProject stores a new project, with the caller's account as its admin and only member.
+func (g *gate) createProject(p memory.Project) error {
+	if err := g.tx.SaveProject(p, g.act(store.ActionCreateProject)); err != nil || g.caller.Account == "" {
+		return err
+	}
+	g.roles[p.ID] = memory.RoleAdmin
+	return g.tx.SetMember(p.ID, memory.Member{Account: g.caller.Account, Role: memory.RoleAdmin}, g.act(store.ActionSetMember))
 }
 
 // ownScope returns the caller's project, creating it for its first memory.
@@ -141,11 +167,15 @@ func (g *gate) ownScope() (scope memory.Scope, err error) {
 
 // namedProject finds a project by its id, its name, or the start of its id.
 func (g *gate) namedProject(name string) (memory.Project, error) {
-	if err := checkID("the project's name", name); err != nil {
+	all, err := g.tx.Projects(g.caller.Account)
+	if err != nil {
 		return memory.Project{}, err
 	}
-	all, err := g.tx.Projects()
-	if err != nil {
+	return projectCalled(name, all)
+}
+
+func projectCalled(name string, all []memory.Project) (memory.Project, error) {
+	if err := checkID("the project's name", name); err != nil {
 		return memory.Project{}, err
 	}
 	for _, matches := range []func(memory.Project) bool{
@@ -174,7 +204,7 @@ func (g *gate) projectName(scope memory.Scope) (string, error) {
 		return g.project.Name, nil
 	}
 	if g.names == nil {
-		all, err := g.tx.Projects()
+		all, err := g.tx.Projects(g.caller.Account)
 		if err != nil {
 			return "", err
 		}

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"bowhead/internal/memory"
@@ -17,6 +18,8 @@ type ProjectSummary struct {
 	Turns int `json:"turns"`
 	// Current marks the caller's project.
 	Current bool `json:"current"`
+	// Role is the caller's, on a team server.
+	Role memory.Role `json:"role,omitempty"`
 }
 
 // Projects lists projects.
@@ -24,7 +27,7 @@ type Projects struct {
 	Projects []ProjectSummary `json:"projects"`
 }
 
-// Projects lists every project by name.
+// Projects lists the caller's projects by name.
 func (e *Engine) Projects(ctx context.Context, caller Caller, _ None) (Projects, error) {
 	return read(ctx, e, caller, func(g *gate) (Projects, error) {
 		result := Projects{Projects: []ProjectSummary{}}
@@ -48,9 +51,9 @@ func (e *Engine) Projects(ctx context.Context, caller Caller, _ None) (Projects,
 				notes[count.Scope] += count.Total
 			}
 		}
-		projects, err := g.tx.Projects(filter.Scopes...)
+		projects, err := g.tx.Projects(g.caller.Account)
 		for _, p := range projects {
-			result.Projects = append(result.Projects, ProjectSummary{p, notes[p.ID], turns[p.ID], p.ID == g.project.ID})
+			result.Projects = append(result.Projects, ProjectSummary{p, notes[p.ID], turns[p.ID], p.ID == g.project.ID, g.roles[p.ID]})
 		}
 		return result, err
 	})
@@ -67,6 +70,9 @@ func (e *Engine) RenameProject(ctx context.Context, caller Caller, req RenameReq
 	return write(ctx, e, caller, func(g *gate) (memory.Project, error) {
 		p, err := g.namedProject(req.Project)
 		if err = cmp.Or(g.requirePerson("rename a project"), err, checkID("the new name", req.Name)); err != nil {
+			return p, err
+		}
+		if err := g.requireRole(p.ID, memory.RoleAdmin, "rename it"); err != nil {
 			return p, err
 		}
 		if p.Name = g.redact(strings.TrimSpace(req.Name), nil); p.Name == "" || memory.NamesGlobal(p.Name) {
@@ -98,9 +104,31 @@ func (e *Engine) MergeProjects(ctx context.Context, caller Caller, req MergeRequ
 		if from.ID == into.ID {
 			return Moved{}, memory.Errorf(memory.Invalid, "those are one project already; name two different ones")
 		}
-		moved, err := g.fold(from.ID, into.ID)
+		if err := g.mayMerge(from.ID, into.ID); err != nil {
+			return Moved{}, err
+		}
+		// The members' turns move too, unread.
+		mover := *g
+		mover.unchecked = true
+		moved, err := mover.fold(from.ID, into.ID)
 		return Moved{moved}, err
 	})
+}
+
+// mayMerge refuses a merge that would take notes away from someone who can read them.
+func (g *gate) mayMerge(from, into memory.Scope) error {
+	err := cmp.Or(g.requireRole(from, memory.RoleAdmin, "merge it into another"), g.requireRole(into, memory.RoleWriter, "add to it"))
+	leaving, errFrom := g.tx.Members(from)
+	staying, errInto := g.tx.Members(into)
+	if err = cmp.Or(err, errFrom, errInto); err != nil {
+		return err
+	}
+	for _, member := range leaving {
+		if !slices.ContainsFunc(staying, func(m memory.Member) bool { return m.Account == member.Account }) {
+			return memory.Errorf(memory.Invalid, "%s is a member of %s but not of %s; add them there, or remove them, first", member.Account, from, into)
+		}
+	}
+	return nil
 }
 
 func (g *gate) fold(from, into memory.Scope) (int, error) {
@@ -171,7 +199,7 @@ func (g *gate) move(m *memory.Memory, scope memory.Scope) error {
 		return err
 	}
 	for _, version := range versions {
-		if err := cmp.Or(g.mayWrite(version), g.unlink(version)); err != nil {
+		if err := cmp.Or(g.mayMove(version, scope), g.unlink(version)); err != nil {
 			return err
 		}
 		// A cited path means nothing in another project.

@@ -100,6 +100,7 @@ func (g *gate) draft(req RememberRequest) (*draft, error) {
 		return nil, err
 	}
 	d := &draft{note: note, global: *cmp.Or(req.Global, new(level.GlobalByDefault())), levelGiven: req.Level != ""}
+	d.saidAt = g.queuedLongAgo()
 	g.redactMemory(note, &d.redacted)
 	for _, id := range req.Supersedes {
 		old, err := g.getNote(id)
@@ -179,6 +180,9 @@ func (g *gate) keep(note, repeat *memory.Memory, change change, d *draft) (Remem
 	action := store.ActionRemember
 	if repeat != nil {
 		mergeRepeat(repeat, note, d.levelGiven)
+		if d.supported || !g.caller.Writer.IsModel() {
+			g.back(repeat, note)
+		}
 		note, action = repeat, store.ActionConfirm
 	} else {
 		for _, old := range change.replaces {

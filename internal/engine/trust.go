@@ -141,7 +141,7 @@ func (g *gate) reject(m *memory.Memory, review *memory.Review) error {
 		m.Status, m.Verdict, m.TrashedFrom, m.TrashedAt = memory.StatusActive, "", "", time.Time{}
 		return g.save(store.ActionRestore, m, nil)
 	}
-	replaced, err := g.tx.Predecessors(m.ID)
+	replaced, err := g.predecessors(m)
 	if err != nil {
 		return err
 	}

@@ -189,7 +189,7 @@ func (g *gate) keepVersion(old memory.Memory, m *memory.Memory) error {
 	m.StatedAt, m.UsedAt, m.Verdict = latest(g.now, old.StatedAt), g.now, ""
 	m.Source = memory.Source{Writer: g.caller.Writer, Author: g.caller.Account, Session: g.caller.Session, Origin: old.Origin}
 	g.recite(m)
-	earlier, err := g.tx.Predecessors(m.ID)
+	earlier, err := g.predecessors(m)
 	if err != nil {
 		return err
 	}
@@ -215,6 +215,7 @@ func (g *gate) saveWithVerdict(old, m *memory.Memory, verdict memory.Verdict) (e
 	case memory.VerdictConfirmed:
 		confirm(m, g.now)
 		g.recite(m)
+		g.adopt(m)
 		return g.save(store.ActionConfirm, m, nil)
 	case memory.VerdictWrong:
 		return g.trash(m)

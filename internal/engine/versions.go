@@ -51,12 +51,12 @@ func (g *gate) ancestry(m *memory.Memory) ([]*memory.Memory, error) {
 	// An imported file can hold a loop.
 	seen := map[string]bool{m.ID: true}
 	for i := 0; i < len(all); i++ {
-		earlier, err := g.tx.Predecessors(all[i].ID)
+		earlier, err := g.predecessors(all[i])
 		if err != nil {
 			return nil, err
 		}
 		for _, version := range slices.Backward(earlier) {
-			if !seen[version.ID] && g.mayRead(version) {
+			if !seen[version.ID] {
 				seen[version.ID], all = true, append(all, version)
 			}
 		}
@@ -64,6 +64,13 @@ func (g *gate) ancestry(m *memory.Memory) ([]*memory.Memory, error) {
 	slices.Reverse(all)
 	slices.SortStableFunc(all[:len(all)-1], func(a, b *memory.Memory) int { return a.StatedAt.Compare(b.StatedAt) })
 	return all, nil
+}
+
+// predecessors returns the notes that m directly superseded. An imported note can name any id as
+// its successor, so only those on m's own shelf count.
+func (g *gate) predecessors(m *memory.Memory) ([]*memory.Memory, error) {
+	earlier, err := g.tx.Predecessors(m.ID)
+	return slices.DeleteFunc(earlier, func(version *memory.Memory) bool { return store.ShelfOf(version) != store.ShelfOf(m) }), err
 }
 
 // current follows m's successors to the version that held at a time, or holds now if that is zero.

@@ -34,6 +34,10 @@ type Memory struct {
 	Key string `json:"key,omitempty"`
 
 	Source
+	// Editors are the accounts besides Author that had a hand in how a shared note now reads or stands.
+	Editors []string `json:"editors,omitempty"`
+	// Backers are the accounts besides Author that have said the same themselves.
+	Backers []string `json:"backers,omitempty"`
 	// Speaker is who said a turn: SpeakerUser, SpeakerAssistant, or a name in an imported conversation.
 	Speaker string `json:"speaker,omitempty"`
 	// Position orders the turns of one session.

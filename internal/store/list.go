@@ -32,7 +32,7 @@ const (
 
 // Filter selects memories. A zero field selects everything, except Account.
 type Filter struct {
-	// Account sees shared shelves and its own, unless AllAccounts is set.
+	// Account sees its own shelves and the notes of its projects, unless AllAccounts is set.
 	Account     string
 	AllAccounts bool
 
@@ -61,8 +61,12 @@ type Filter struct {
 func (f Filter) conditions() *conditions {
 	c := &conditions{}
 	// The "|| ''" below keep SQLite, which has no statistics, off an index that would scan a whole project.
-	if !f.AllAccounts {
-		c.add("reader || '' IN ('', ?)", f.Account)
+	switch {
+	case f.AllAccounts:
+	case f.Account == "":
+		c.add("reader || '' = ''")
+	default:
+		c.add("(reader || '' = ? OR reader || '' = '' AND level <> 'turn' AND scope || '' IN ("+projectsOfMember+"))", f.Account, f.Account)
 	}
 	scope := "scope"
 	if f.Session != "" || f.IDPrefix != "" || f.Order == AsStored {

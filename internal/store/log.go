@@ -31,6 +31,11 @@ const (
 	ActionCreateProject Action = "create_project"
 	ActionUpdateProject Action = "update_project"
 	ActionMergeProject  Action = "merge_project"
+
+	ActionSetAccount  Action = "set_account"
+	ActionSetMember   Action = "set_member"
+	ActionIssueToken  Action = "issue_token"
+	ActionRevokeToken Action = "revoke_token"
 )
 
 // Act says who does what, and when.

@@ -53,6 +53,8 @@ type details struct {
 	TrashedFrom memory.Status  `json:"trashed_from,omitempty"`
 	Files       []memory.File  `json:"files,omitempty"`
 	Review      *memory.Review `json:"review,omitempty"`
+	Editors     []string       `json:"editors,omitempty"`
+	Backers     []string       `json:"backers,omitempty"`
 }
 
 func rowOf(m *memory.Memory) (row, error) {
@@ -60,7 +62,7 @@ func rowOf(m *memory.Memory) (row, error) {
 		Title: m.Title, Tags: m.Tags, Keywords: m.Keywords, Labels: m.Labels, Subcategory: m.Subcategory,
 		Goal: m.Goal, Corrected: m.Corrected, Turn: m.Turn, Origin: m.Origin, ConfirmedAt: m.ConfirmedAt.UTC(),
 		DreamAt: m.DreamAt.UTC(), Conflicts: m.Conflicts, Verdict: m.Verdict, TrashedAt: m.TrashedAt.UTC(),
-		TrashedFrom: m.TrashedFrom, Files: m.Files, Review: m.Review,
+		TrashedFrom: m.TrashedFrom, Files: m.Files, Review: m.Review, Editors: m.Editors, Backers: m.Backers,
 	})
 	return row{
 		num: m.Num, id: m.ID, scope: string(m.Scope), reader: ShelfOf(m).Reader, level: string(m.Level),
@@ -92,6 +94,7 @@ func (r *row) memory() (*memory.Memory, error) {
 		ConfirmedAt: d.ConfirmedAt, UsedAt: fromMillis(r.usedAt), Uses: int(r.uses), DreamAt: d.DreamAt,
 		SupersededBy: r.supersededBy.String, SupersededAt: fromMillis(r.supersededAt), Conflicts: d.Conflicts,
 		Verdict: d.Verdict, TrashedAt: d.TrashedAt, TrashedFrom: d.TrashedFrom, Files: d.Files, Review: d.Review,
+		Editors: d.Editors, Backers: d.Backers,
 	}, nil
 }
 

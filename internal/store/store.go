@@ -19,6 +19,8 @@ type Dialect interface {
 	Schema(migration string) string
 	// ForUpdate is the clause that locks a selected row, if a write transaction does not lock by itself.
 	ForUpdate() string
+	// KeepsStatements is true if the driver itself keeps prepared statements for each connection.
+	KeepsStatements() bool
 	// HasSchema reports whether the database holds a store yet. Inside a write transaction
 	// it also keeps other migrators out until the end.
 	HasSchema(ctx context.Context, tx *sql.Tx, writing bool) (bool, error)

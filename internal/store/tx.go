@@ -78,6 +78,12 @@ func (tx *Tx) finish() error {
 
 // exec runs a statement. It is prepared once per transaction, which a bulk write depends on.
 func (tx *Tx) exec(statement string, args ...any) error {
+	if tx.dialect.KeepsStatements() {
+		if _, err := tx.inner.ExecContext(tx.ctx, tx.dialect.Rebind(statement), args...); err != nil {
+			return fmt.Errorf("write to the store: %w", err)
+		}
+		return nil
+	}
 	prepared, ok := tx.prepared[statement]
 	if !ok {
 		var err error

@@ -1,4 +1,4 @@
--- One text for both databases: PostgreSQL reads BLOB as BYTEA and gives TEXT the "C" collation.
+-- One text for both databases: PostgreSQL reads BLOB as BYTEA and INTEGER as BIGINT, and gives TEXT the "C" collation.
 -- Times are Unix milliseconds, with 0 for none. Truth values are 0 and 1.
 
 -- One row, locked by every write.
@@ -24,11 +24,46 @@ CREATE TABLE projects (
     created_at BIGINT NOT NULL
 );
 
+-- Each account has its own marks, so nobody else decides where its folders' notes go.
 CREATE TABLE marks (
-    mark    TEXT PRIMARY KEY,
-    project TEXT NOT NULL
+    account TEXT NOT NULL,
+    mark    TEXT NOT NULL,
+    project TEXT NOT NULL,
+    PRIMARY KEY (account, mark)
 );
-CREATE INDEX marks_by_project ON marks (project);
+CREATE INDEX marks_by_project ON marks (project, account);
+
+CREATE TABLE accounts (
+    name       TEXT PRIMARY KEY,
+    operator   BIGINT NOT NULL,
+    disabled   BIGINT NOT NULL,
+    created_at BIGINT NOT NULL
+);
+
+CREATE TABLE tokens (
+    id         TEXT PRIMARY KEY,
+    hash       BLOB NOT NULL UNIQUE,
+    account    TEXT NOT NULL,
+    label      TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    revoked_at BIGINT NOT NULL
+);
+
+CREATE TABLE members (
+    account TEXT NOT NULL,
+    project TEXT NOT NULL,
+    role    TEXT NOT NULL,
+    PRIMARY KEY (account, project)
+);
+CREATE INDEX members_by_project ON members (project);
+
+-- The writes that clients have delivered, so that one sent again is not done again.
+CREATE TABLE receipts (
+    account TEXT NOT NULL,
+    id      TEXT NOT NULL,
+    PRIMARY KEY (account, id)
+);
 
 CREATE TABLE memories (
     num           INTEGER PRIMARY KEY,

@@ -82,6 +82,7 @@ type dialect struct{ path string }
 func (dialect) Rebind(statement string) string { return statement }
 func (dialect) Schema(migration string) string { return migration }
 func (dialect) ForUpdate() string              { return "" }
+func (dialect) KeepsStatements() bool          { return false }
 
 func (dialect) HasSchema(ctx context.Context, tx *sql.Tx, _ bool) (exists bool, err error) {
 	err = tx.QueryRowContext(ctx, `SELECT COUNT(*) > 0 FROM sqlite_schema WHERE name = 'head'`).Scan(&exists)
