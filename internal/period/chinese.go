@@ -233,6 +233,9 @@ func (p *parser) chineseNumber() int {
 	if n, width := p.digits(); width > 0 {
 		return n
 	}
+	if strings.HasSuffix(p.text[:p.at], "十") {
+		return 0
+	}
 	tens, n := 0, 0
 	for range 4 {
 		r, size := utf8.DecodeRuneInString(p.text[p.at:])

@@ -1,6 +1,7 @@
 package period
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -59,14 +60,11 @@ func (s *scanner) skipWord() { s.at = s.next() + len(s.peek()) }
 
 // word reads one of these English words.
 func (s *scanner) word(words ...string) bool {
-	next := s.peek()
-	for _, word := range words {
-		if word == next {
-			s.skipWord()
-			return true
-		}
+	found := slices.Contains(words, s.peek())
+	if found {
+		s.skipWord()
 	}
-	return false
+	return found
 }
 
 // sign reads one of these strings, wherever it ends.

@@ -7,11 +7,13 @@ package search
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"bowhead/internal/memory"
+	"bowhead/internal/period"
 )
 
 // Analyser is the version of the analysis. Rows that another version analysed need analysing again.
@@ -25,11 +27,14 @@ const (
 	formAsks form = 1 << iota
 	formEndsAsking
 	formTellsTime
+	// formFirstPerson marks someone telling of themselves, which is where facts are.
+	formFirstPerson
 )
 
 const (
-	// An analysis is the form, the length in two bytes, then each term with its count.
-	analysisHeader = 3
+	// An analysis is the form, then the length and the told days in two bytes each, then each
+	// term with its count.
+	analysisHeader = 7
 	analysisEntry  = 5
 	// maxCount is more than enough: the score of a term saturates long before.
 	maxCount  = 1<<countBits - 1
@@ -60,6 +65,8 @@ func Analyse(m *memory.Memory) []byte {
 	data := make([]byte, 0, analysisHeader+analysisEntry*len(a.found))
 	data = append(data, byte(wording))
 	data = binary.LittleEndian.AppendUint16(data, uint16(min(a.length, maxLength)))
+	told := toldDays(m)
+	data = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint16(data, told.from), told.to)
 	for i, t := range a.found {
 		if i > 0 && t == a.found[i-1] {
 			data[len(data)-1] = min(data[len(data)-1]+1, maxCount)
@@ -68,6 +75,30 @@ func Analyse(m *memory.Memory) []byte {
 		data = append(binary.LittleEndian.AppendUint32(data, uint32(t)), 1)
 	}
 	return data
+}
+
+// days is a range of days since 1970, without its end.
+type days struct{ from, to uint16 }
+
+const (
+	secondsPerDay = 24 * 60 * 60
+	// A period that a memory names counts if it is in the opening bytes, and no longer than a month.
+	toldWithin  = 2 << 10
+	longestTold = 31
+)
+
+// toldDays returns the first period that m's text names: "last week" is the week before it was said.
+func toldDays(m *memory.Memory) days {
+	if m.StatedAt.IsZero() {
+		return days{}
+	}
+	for _, p := range period.Find(m.Content[:min(len(m.Content), toldWithin)], m.StatedAt.UTC()) {
+		from, to := p.From.Unix()/secondsPerDay, p.To.Unix()/secondsPerDay
+		if from > 0 && to <= math.MaxUint16 && to-from <= longestTold {
+			return days{uint16(from), uint16(to)}
+		}
+	}
+	return days{}
 }
 
 type analysis struct {
@@ -100,6 +131,9 @@ func (a *analysis) readWord(word string) {
 		if tellsTime(part) {
 			a.form |= formTellsTime
 		}
+		if part == "i" || part == "my" || part == "we" || part == "our" {
+			a.form |= formFirstPerson
+		}
 		if !isStop(part) {
 			a.found = append(a.found, termOf(stem(part)))
 			a.length++
@@ -113,6 +147,9 @@ func (a *analysis) readWord(word string) {
 func (a *analysis) readRun(run string) {
 	if strings.ContainsAny(run, timeCharacters) {
 		a.form |= formTellsTime
+	}
+	if strings.ContainsAny(run, "我私僕") {
+		a.form |= formFirstPerson
 	}
 	previous, count := 0, 0
 	for at, r := range run {
@@ -143,6 +180,13 @@ func (a analysed) length() uint16 {
 		return 1
 	}
 	return max(binary.LittleEndian.Uint16(a[1:]), 1)
+}
+
+func (a analysed) told() days {
+	if len(a) < analysisHeader {
+		return days{}
+	}
+	return days{binary.LittleEndian.Uint16(a[3:]), binary.LittleEndian.Uint16(a[5:])}
 }
 
 func (a analysed) distinct() int { return max(len(a)-analysisHeader, 0) / analysisEntry }

@@ -66,23 +66,27 @@ type record struct {
 	speaker term
 	// distinct is the number of different terms.
 	distinct uint16
+	// told is the period that its text names.
+	told days
 	// level and status are places in levels and statuses.
 	level, status uint8
 	importance    int8
 	pinned        uint8
 	form          form
-	_             [5]byte
+	_             [1]byte
 }
 
+const levelCount, statusCount = 9, 6
+
 // The last entry of each list stands for a value that this version does not know.
-func levels() [9]memory.Level {
+func levels() [levelCount]memory.Level {
 	return [...]memory.Level{
 		memory.LevelTurn, memory.LevelSoul, memory.LevelUser, memory.LevelRules,
 		memory.LevelProject, memory.LevelFact, memory.LevelLesson, memory.LevelTopic, "",
 	}
 }
 
-func statuses() [6]memory.Status {
+func statuses() [statusCount]memory.Status {
 	return [...]memory.Status{
 		memory.StatusActive, memory.StatusStale, memory.StatusArchived,
 		memory.StatusSuperseded, memory.StatusTrashed, "",
@@ -111,6 +115,7 @@ func recordOf(d Doc) record {
 		level:      placeOf(knownLevels[:], d.Level),
 		status:     placeOf(knownStatuses[:], d.Status),
 		importance: int8(min(max(d.Importance, 0), 100)),
+		told:       analysed(d.Terms).told(),
 		form:       analysed(d.Terms).form(),
 	}
 	if d.Pinned {

@@ -30,6 +30,8 @@ type Index struct {
 	lengths  []uint16
 	threadOf []uint32
 	postings postings
+	// eras bound the dates of each eraSlots slots, so that a search for a period skips most.
+	eras []era
 
 	// byNum holds the packed slots in order of their numbers, and addedSlots the later ones.
 	byNum      []uint32
@@ -51,7 +53,7 @@ type thread struct {
 
 // totals are the statistics of the memories that are present.
 type totals struct {
-	count, length             int
+	count, length, noteCount  int
 	threadCount, threadLength int
 }
 
@@ -75,6 +77,7 @@ func (ix *Index) Put(d Doc) {
 		sameTerms := old.digest == r.digest && old.speaker == r.speaker && old.isTurn() == r.isTurn()
 		if sameTerms && (!r.isTurn() || old.session == r.session && compareTurns(old, &r) == 0) {
 			*old = r
+			ix.widenEra(slot)
 			return
 		}
 		ix.Remove(d.Num)
@@ -84,6 +87,7 @@ func (ix *Index) Put(d Doc) {
 	ix.records = append(ix.records, r)
 	ix.lengths = append(ix.lengths, terms.length())
 	ix.threadOf = append(ix.threadOf, 0)
+	ix.widenEra(slot)
 	if ix.addedSlots == nil {
 		ix.addedSlots = map[int64]uint32{}
 	}
@@ -99,6 +103,7 @@ func (ix *Index) Put(d Doc) {
 			ix.postings.add(r.speaker|turnBit, newPosting(slot, 1))
 		}
 	} else {
+		ix.noteCount++
 		ix.postings.add(everyNote, newPosting(slot, 1))
 	}
 	for t, count := range terms.terms {
@@ -114,6 +119,9 @@ func (ix *Index) Remove(num int64) {
 	}
 	ix.leaveThread(slot)
 	ix.count--
+	if !ix.records[slot].isTurn() {
+		ix.noteCount--
+	}
 	ix.length -= int(ix.lengths[slot])
 	ix.lengths[slot] = 0
 	delete(ix.addedSlots, num)
@@ -160,6 +168,22 @@ func (ix *Index) holds(slot uint32, t term) bool {
 		t |= turnBit
 	}
 	return ix.postings.list(t).count(slot) > 0
+}
+
+// questionBefore returns the turn before this one, if that asks something.
+func (ix *Index) questionBefore(slot uint32) (uint32, bool) {
+	t := &ix.threads[ix.threadOf[slot]]
+	at := ix.placeInThread(t, slot)
+	if at == 0 || ix.records[t.slots[at-1]].form&formAsks == 0 {
+		return 0, false
+	}
+	return t.slots[at-1], true
+}
+
+// opensThread reports whether a turn is in the first exchange of its session.
+func (ix *Index) opensThread(slot uint32) bool {
+	slots := ix.threads[ix.threadOf[slot]].slots
+	return slices.Contains(slots[:min(len(slots), 2)], slot)
 }
 
 // placeInThread returns where a turn is, or belongs, in a thread.

@@ -1,60 +1,88 @@
 package search
 
-import "math"
+import (
+	"math"
+
+	"bowhead/internal/simd"
+)
 
 // meaning is what a search knows from vectors.
+//
+// Ranking does not use cosines as they are, because each model has a range of its own, and some
+// memories are close to every query. It takes most of the store's average vector out of the query,
+// and measures each memory's closeness to the rest in standard deviations above the mean.
 type meaning struct {
-	hasMeaning bool
-	// mean and deviation describe the query's cosines with all the vectors.
-	mean, deviation float64
+	// query is the query's own vector, and compared counts the vectors of its size.
+	query    quantised
+	compared int
+	// typical is the query's mean cosine with them.
+	typical float64
+	// mean and deviation describe their closeness, and highest is the most that any stands out.
+	mean, deviation, highest float64
 }
 
-func dots(query, rows []int8, out []int32) {
-	for i := range out {
-		var sum int32
-		for j, x := range rows[i*len(query):][:len(query)] {
-			sum += int32(x) * int32(query[j])
-		}
-		out[i] = sum
-	}
-}
+func (m *meaning) hasMeaning() bool { return m.compared > 0 }
 
-// compareVectors leaves the query's cosine with each vector in the scratch.
+// compareVectors leaves each vector's closeness to the query in the scratch.
 func (s *searcher) compareVectors() {
-	if len(s.Vector) == 0 {
+	if s.query = quantise(s.Vector); s.query.scale == 0 {
 		return
 	}
-	query, scale := splitScale(Quantise(s.Vector))
-	var count, sum, squares float64
-	for _, sc := range s.scopes {
-		vs := sc.vectors
-		if vs == nil || vs.dimensions != len(query) || scale == 0 {
-			continue
+	var sets []*Vectors
+	for i, sc := range s.scopes {
+		if !sc.vectors.fits(s.query) {
+			s.scopes[i].vectors = nil
 		}
-		products := make([]int32, vs.Len())
-		dots(query, vs.rows, products)
-		for row, product := range products {
-			cosine := float32(product) * scale * vs.scales[row]
-			sc.cosines = append(sc.cosines, cosine)
-			count, sum, squares = count+1, sum+float64(cosine), squares+float64(cosine*cosine)
-		}
+		sets = append(sets, sc.vectors)
 	}
-	if count > 0 {
-		s.hasMeaning, s.mean = true, sum/count
-		s.deviation = math.Sqrt(max(squares/count-s.mean*s.mean, 1e-4))
+	var average []float64
+	if average, s.compared = averageOf(sets, s.query); s.compared == 0 {
+		return
 	}
+	s.typical = s.query.dot(average)
+	// The average of a few vectors says more about those few than about the model.
+	share := averageShare * float64(s.compared) / float64(s.compared+fewVectors)
+	centred := make([]float32, len(average))
+	for d, x := range s.query.values {
+		centred[d] = float32(float64(x)*float64(s.query.scale) - share*average[d])
+	}
+	s.measureCloseness(quantise(centred))
 }
 
+func (s *searcher) measureCloseness(query quantised) {
+	// Whole numbers add up to the same in any order, so the result does not depend on the rows'.
+	const unit = 1 << 15
+	var sum, squares int64
+	highest := int32(math.MinInt32)
+	for _, sc := range s.scopes {
+		if sc.vectors == nil {
+			continue
+		}
+		sc.closeness = zeroed(sc.closeness, sc.vectors.Len())
+		simd.DotsInt8(query.values, sc.vectors.rows, sc.closeness)
+		for row, product := range sc.closeness {
+			closeness := int32(float32(product) * sc.vectors.scales[row] * (query.scale * unit))
+			sc.closeness[row] = closeness
+			sum, squares = sum+int64(closeness), squares+int64(closeness)*int64(closeness)
+			highest = max(highest, closeness)
+		}
+	}
+	s.mean = float64(sum) / float64(s.compared)
+	s.deviation = math.Sqrt(max(float64(squares)/float64(s.compared)-s.mean*s.mean, 1))
+	s.highest = (float64(highest) - s.mean) / s.deviation
+}
+
+// nearest returns the memories whose vectors are closest to the query.
 func (s *searcher) nearest(count int) []ranked {
 	best := newBest(count)
 	for i, sc := range s.scopes {
-		for row, cosine := range sc.cosines {
-			if float64(cosine) < best.floor {
+		for row, closeness := range sc.closeness {
+			if float64(closeness) < best.floor {
 				continue
 			}
 			if slot, found := sc.slotOf(sc.vectors.nums[row]); found {
 				r := &sc.records[slot]
-				if entry := (ranked{float64(cosine), r, placeRef(i, int(slot))}); best.admits(entry) && s.keeps(r) {
+				if entry := (ranked{float64(closeness), r, placeRef(i, int(slot))}); best.admits(entry) && s.keeps(r) {
 					best.add(entry)
 				}
 			}
@@ -63,19 +91,53 @@ func (s *searcher) nearest(count int) []ranked {
 	return best.entries
 }
 
-func (s *searcher) cosine(c *candidate) (float64, bool) {
-	sc := s.scopes[c.scope]
-	if len(sc.cosines) == 0 {
+// standing returns by how many standard deviations a memory is closer to the query than the mean.
+func (s *searcher) standing(p place) (standing float64, embedded bool) {
+	sc := s.scopes[p.scope]
+	if len(sc.closeness) == 0 {
 		return 0, false
 	}
-	row, found := sc.vectors.rowOf[c.record.num]
-	return float64(sc.cosines[row]), found
+	row, found := sc.vectors.rowOf[sc.records[p.slot].num]
+	if !found {
+		return 0, false
+	}
+	return max((float64(sc.closeness[row])-s.mean)/s.deviation, 0), true
 }
 
-func (s *searcher) addMeaning(candidates []candidate) {
+// addMeaning scores the candidates by their vectors. coverage is the share of the query that the
+// best match by words accounts for: the less it is, the more meaning counts.
+func (s *searcher) addMeaning(candidates []candidate, coverage float64) {
+	type threadKey struct {
+		scope  int
+		thread uint32
+	}
+	keyOf := func(c *candidate) threadKey { return threadKey{c.scope, s.scopes[c.scope].threadOf[c.slot]} }
+	bestInThread := map[threadKey]float64{}
 	for i := range candidates {
-		if cosine, found := s.cosine(&candidates[i]); found {
-			candidates[i].score.Meaning = meaningWeight * max((cosine-s.mean)/s.deviation-meaningFloor, 0)
+		c := &candidates[i]
+		c.standing, c.embedded = s.standing(c.place)
+		if !c.embedded {
+			// A memory that waits for its vector must not lose to those that have one.
+			c.standing = waitingStanding * c.score.Words * max(s.highest, 0)
 		}
+		bestInThread[keyOf(c)] = max(bestInThread[keyOf(c)], c.standing)
+	}
+	// No memory covers a long prompt, so there poor coverage says little against the words.
+	missed := 1 - coverage
+	missed *= missed * missed / float64(max(len(s.question.sentences), 1))
+	weight := (meaningWeight + meaningForMisses*missed) / max(s.highest, lowestHighest)
+	for i := range candidates {
+		c := &candidates[i]
+		standing := c.standing
+		if c.record.isTurn() && keyOf(c).thread != 0 {
+			standing += meaningFromThread * bestInThread[keyOf(c)]
+			if i > 0 && candidates[i-1].row == c.row-1 {
+				standing += meaningFromNeighbour * candidates[i-1].standing
+			}
+			if i+1 < len(candidates) && candidates[i+1].row == c.row+1 {
+				standing += meaningFromNeighbour * candidates[i+1].standing
+			}
+		}
+		c.score.Meaning = weight * standing
 	}
 }

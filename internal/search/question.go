@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"bowhead/internal/memory"
 	"bowhead/internal/period"
@@ -34,8 +32,8 @@ type queryTerm struct {
 	// namesSpeaker is true for a speaker's name, which every turn of theirs may start with.
 	namesSpeaker bool
 	// holders is how many memories hold the term, and idf the rarity that follows from it.
-	holders int
-	idf     float64
+	holders, noteHolders int
+	idf                  float64
 }
 
 // queryWord is a word, a part of an identifier, or a character of a run.
@@ -47,8 +45,10 @@ type queryWord struct {
 	information float64
 	// specific is true for a word of classSpecific that names no period.
 	specific bool
+	chatter  bool
 	// term is its own place in terms, or -1.
-	term int
+	term     int
+	sentence int
 }
 
 // probe says that a memory which holds a term matches some of the query's words, to some degree.
@@ -56,20 +56,17 @@ type probe struct {
 	term     int
 	from, to int
 	degree   float64
+	weight   float64
 	// exact is true for an identifier as a whole.
 	exact bool
 }
 
-// sentence is a range of words.
-type sentence struct {
-	from, to int
-	asks     bool
-}
-
-// ask analyses a query. isSpeaker reports whether some turn has this speaker.
-func ask(text string, now time.Time, isSpeaker func(term) bool) *question {
-	if len(text) > memory.MaxQuery {
-		text = strings.ToValidUTF8(text[:memory.MaxQuery], "")
+// ask analyses a query. isSpeaker reports whether some turn has this speaker, and isKnown
+// whether some memory holds a stem.
+func ask(text string, now time.Time, isSpeaker func(term) bool, isKnown func(stem string) bool) *question {
+	if half := memory.MaxQuery / 2; len(text) > memory.MaxQuery {
+		// The question comes before or after what is pasted.
+		text = strings.ToValidUTF8(text[:half]+"\n"+text[len(text)-half:], "")
 	}
 	q := &question{text: normalise(text), placeOf: map[term]int{}}
 	if !now.IsZero() {
@@ -90,6 +87,10 @@ func ask(text string, now time.Time, isSpeaker func(term) bool) *question {
 		}
 	}
 	q.endSentence(false)
+	q.markPasted()
+	q.dropPassingPeriods()
+	q.respace(isKnown)
+	q.weighProbes()
 	return q
 }
 
@@ -99,16 +100,6 @@ func asksWhen(text string) bool {
 		slices.ContainsFunc([]string{"什么时候", "何时", "哪天", "哪一年", "哪年", "いつ"}, func(phrase string) bool {
 			return strings.Contains(text, phrase)
 		})
-}
-
-func (q *question) endSentence(asks bool) {
-	from := 0
-	if len(q.sentences) > 0 {
-		from = q.sentences[len(q.sentences)-1].to
-	}
-	if from < len(q.words) {
-		q.sentences = append(q.sentences, sentence{from, len(q.words), asks})
-	}
 }
 
 func (q *question) inPeriod(at int) bool {
@@ -124,10 +115,7 @@ func (q *question) look(text string, weight float64, p probe) int {
 		q.placeOf[t] = place
 		q.terms = append(q.terms, queryTerm{term: t})
 	}
-	known := &q.terms[place]
-	known.weight = max(known.weight, weight) + repeatWeight*min(known.weight, weight)/max(known.weight, 1)
-	known.real = known.real || p.degree == 1
-	p.term = place
+	p.term, p.weight = place, weight
 	q.probes = append(q.probes, p)
 	return place
 }
@@ -141,25 +129,44 @@ func (q *question) readWord(t token, spelled *spelling, isSpeaker func(term) boo
 	if len(spelled.parts) > 1 {
 		scale *= partWeight
 	}
+	identifier, share := isIdentifier(t.text, len(spelled.parts)), 1.0
+	if !identifier && !strings.Contains(t.text, "-") {
+		share /= float64(len(spelled.parts)) // JavaScript is one word.
+	}
 	for i, part := range spelled.parts {
 		word := queryWord{text: part, token: t, term: -1}
 		if c := classOfWord(part); c != classGrammar {
 			if len(part) == 1 || len(part) == 2 && isDigit(part[0]) {
 				c = min(c, classGeneral)
 			}
-			word.term = q.look(stem(part), scale*c.weight(), probe{from: first + i, to: first + i + 1, degree: 1})
+			word.chatter = c == classChatter
+			word.term = q.look(stem(part), scale*c.weight(), probe{from: first + i, to: first + i + 1, degree: 1, exact: isOpaque(part) && len(part) >= shortHash})
 			if !dated {
-				word.information, word.specific = c.information(), c == classSpecific
+				word.information, word.specific = share*c.information(), c == classSpecific
 			}
 		}
 		q.words = append(q.words, word)
 	}
 	for _, w := range spelled.wholes {
-		q.look(stem(w.text), scale, probe{from: first + w.from, to: first + w.to, degree: 1, exact: !dated})
+		q.look(stem(w.text), scale, probe{from: first + w.from, to: first + w.to, degree: 1, exact: identifier && !dated && len(w.text) >= shortestIdentifier})
 	}
 	if len(spelled.parts) == 1 && q.words[first].term >= 0 {
 		q.noticeSpeaker(&q.words[first], isSpeaker)
 	}
+}
+
+// shortestIdentifier keeps "v2" and "e.g." from counting as identifiers.
+const shortestIdentifier = 5
+
+// isIdentifier reports whether a word names one thing in a program, as "GitHub" and "read-only" do not.
+func isIdentifier(word string, parts int) bool {
+	digits := 0
+	for i := range len(word) {
+		if isDigit(word[i]) {
+			digits++
+		}
+	}
+	return digits >= 3 || strings.ContainsAny(word, `_./\`) || parts >= 3 && !strings.Contains(word, "-")
 }
 
 func (q *question) noticeSpeaker(word *queryWord, isSpeaker func(term) bool) {
@@ -173,117 +180,29 @@ func (q *question) noticeSpeaker(word *queryWord, isSpeaker func(term) bool) {
 	}
 }
 
-// character is one of a run.
-type character struct {
-	start, end int
-	class      class
-	// phrase is where the listed word that it belongs to starts, or -1.
-	phrase int
-}
-
-func (q *question) readRun(t token) {
-	characters := classify(t.text)
-	first := len(q.words)
-	specific := func(i int) bool { return i >= 0 && i < len(characters) && characters[i].class == classSpecific }
-	for i, c := range characters {
-		word := queryWord{text: t.text[c.start:c.end], token: t, term: -1}
-		scale, dated := 1.0, q.inPeriod(t.start+c.start)
-		if dated {
-			scale = periodWordWeight
-		} else {
-			word.information, word.specific = characterInformation*c.class.information(), specific(i)
-		}
-		if r, _ := utf8.DecodeRuneInString(word.text); c.class != classGrammar || len(characters) == 1 && c.phrase < 0 {
-			weight, degree := characterWeight*c.class.weight(), characterDegree
-			if !unicode.In(r, unicode.Han, unicode.Hangul) {
-				// A letter of a syllabary or an alphabet means nothing alone.
-				weight, degree = letterWeight*weight, 0
-				word.information *= letterInformation
-			}
-			if len(characters) == 1 || degree > 0 && specific(i) && !specific(i-1) && !specific(i+1) {
-				degree = 1
-			}
-			word.term = q.look(word.text, scale*weight, probe{from: first + i, to: first + i + 1, degree: degree})
-		}
-		q.words = append(q.words, word)
-		if i == 0 {
-			continue
-		}
-		if weight := pairWeight(characters[i-1], c); weight > 0 {
-			q.look(t.text[characters[i-1].start:c.end], scale*weight, probe{from: first + i - 1, to: first + i + 1, degree: 1})
-		}
-	}
-}
-
-// pairWeight is the weight of two neighbouring characters as one term.
-func pairWeight(a, b character) float64 {
-	switch {
-	case a.phrase >= 0 && a.phrase == b.phrase:
-		return a.class.weight()
-	case a.phrase >= 0 && a.class == classGrammar, b.phrase >= 0 && b.class == classGrammar:
-		return 0
-	case a.class == classGrammar || b.class == classGrammar:
-		return straddleWeight * max(a.class, b.class).weight()
-	}
-	return max(a.class, b.class).weight()
-}
-
-// classify divides a run into characters, and gives each the class of the word that it is in.
-func classify(run string) []character {
-	characters := make([]character, 0, len(run)/3)
-	for at, r := range run {
-		c := character{start: at, end: at + utf8.RuneLen(r), class: classSpecific, phrase: -1}
-		switch {
-		case strings.ContainsRune(grammarCharacters, r), strings.ContainsRune("はがをにのでともかへやね", r):
-			c.class = classGrammar
-		case strings.ContainsRune(generalCharacters, r), unicode.Is(unicode.Hiragana, r):
-			c.class = classGeneral
-		}
-		characters = append(characters, c)
-	}
-	for _, ending := range koreanEndings() {
-		if len(run) > len(ending) && strings.HasSuffix(run, ending) {
-			for i := len(characters) - utf8.RuneCountInString(ending); i < len(characters); i++ {
-				characters[i].class = classGrammar
-			}
-			break
-		}
-	}
-	for i := 0; i < len(characters); i++ {
-		for end := min(i+longestPhrase, len(characters)); end > i+1; end-- {
-			if c := classOfPhrase(run[characters[i].start:characters[end-1].end]); c != classSpecific {
-				for j := i; j < end; j++ {
-					characters[j].class, characters[j].phrase = c, i
-				}
-				i = end - 1
-			}
-		}
-	}
-	return characters
-}
-
-// stressAsked gives more weight to the terms of the sentences that ask, since the rest of a long
-// prompt is often pasted.
-func (q *question) stressAsked() {
-	if len(q.sentences) < 2 {
+// respace looks for "road trip" where the query has "roadtrip", and the other way round.
+func (q *question) respace(isKnown func(stem string) bool) {
+	const shortestHalf, mostWords = 3, 64
+	if len(q.words) > mostWords {
 		return
 	}
-	stressed := make([]bool, len(q.terms))
-	at := 0
-	for _, p := range q.probes {
-		for p.from >= q.sentences[at].to {
-			at++
+	for i, w := range q.words {
+		if w.token.kind != tokenWord || w.term < 0 || len(w.text) != len(w.token.text) || len(w.text) > longestStemmed {
+			continue
 		}
-		if q.sentences[at].asks && !stressed[p.term] {
-			stressed[p.term] = true
-			q.terms[p.term].weight *= askedWeight
+		if i > 0 && q.words[i-1].term >= 0 && q.words[i-1].token.start+len(q.words[i-1].text)+1 == w.token.start {
+			if joined := stem(q.words[i-1].text + w.text); isKnown(joined) {
+				q.look(joined, respacedWeight, probe{from: i - 1, to: i + 1, degree: 1})
+			}
+		}
+		if isKnown(stem(w.text)) {
+			continue
+		}
+		for at := shortestHalf; at <= len(w.text)-shortestHalf; at++ {
+			if first, second := stem(w.text[:at]), stem(w.text[at:]); isKnown(first) && isKnown(second) {
+				q.look(first, respacedWeight/2, probe{from: i, to: i + 1, degree: 0.5})
+				q.look(second, respacedWeight/2, probe{from: i, to: i + 1, degree: 0.5})
+			}
 		}
 	}
-}
-
-// onlyNamesPeriod reports whether the query is like "what did we do last week?".
-func (q *question) onlyNamesPeriod() bool {
-	return len(q.periods) > 0 && !slices.ContainsFunc(q.words, func(w queryWord) bool {
-		return w.specific && !q.terms[w.term].namesSpeaker
-	})
 }

@@ -16,6 +16,9 @@ type candidate struct {
 	score  memory.Score
 	// row is its place in the sheet.
 	row int
+	// standing is how far its vector stands out, or a guess if it is not embedded.
+	standing float64
+	embedded bool
 }
 
 // sheet lays out the seeds and the turns around them in rows. Neighbours in a thread are
@@ -23,6 +26,8 @@ type candidate struct {
 type sheet struct {
 	rows       []sheetRow
 	candidates []candidate
+	// base and perWord are the lengthTerms of the search.
+	base, perWord float32
 }
 
 type sheetRow struct {
@@ -57,11 +62,28 @@ func (s *searcher) score(seeds []place) []candidate {
 			}
 		}
 	}
-	s.addMeaning(sh.candidates)
+	if s.hasMeaning() {
+		s.addMeaning(sh.candidates, s.coverage(bestMatch))
+	}
 	for i := range sh.candidates {
 		s.total(&sh.candidates[i])
 	}
 	return sh.candidates
+}
+
+// coverage returns the share of the query's weight that a BM25 score accounts for.
+func (s *searcher) coverage(match float32) float64 {
+	var whole float64
+	for _, t := range s.question.terms {
+		if !t.namesSpeaker {
+			// A term that no memory holds would be as rare as any.
+			whole += t.weight * inverseFrequency(max(t.holders, 1), s.count) / (1 + saturation)
+		}
+	}
+	if whole == 0 {
+		return 0
+	}
+	return min(float64(match)/whole, 1)
 }
 
 func (s *searcher) threadScore(p place) float32 {
@@ -76,7 +98,7 @@ type seedAt struct {
 	at     int
 }
 
-func (s *searcher) layOut(seeds []place) sheet {
+func (s *searcher) layOut(seeds []place) *sheet {
 	located := make([]seedAt, len(seeds))
 	for i, p := range seeds {
 		sc := s.scopes[p.scope]
@@ -91,10 +113,9 @@ func (s *searcher) layOut(seeds []place) sheet {
 	located = slices.Compact(located)
 
 	const margin = seedReach + reach
-	sh := sheet{
-		rows:       make([]sheetRow, reach, reach+len(located)*(2*margin+1+reach)),
-		candidates: make([]candidate, 0, len(located)*(2*seedReach+1)),
-	}
+	sh := &s.scopes[0].sheet
+	sh.rows, sh.candidates = zeroed(sh.rows, reach), sh.candidates[:0]
+	sh.base, sh.perWord = lengthTerms(s.length, s.count)
 	// laid and offered are how far into the present thread the rows and the candidates have come.
 	laid, offered := 0, 0
 	for i, seed := range located {
@@ -103,17 +124,17 @@ func (s *searcher) layOut(seeds []place) sheet {
 			sh.rows = append(sh.rows, make([]sheetRow, reach)...)
 		}
 		if seed.thread == 0 {
-			s.addRow(&sh, seed.place)
-			s.addCandidate(&sh, seed.place)
+			s.addRow(sh, seed.place)
+			s.addCandidate(sh, seed.place)
 			continue
 		}
 		slots := s.scopes[seed.scope].threads[seed.thread].slots
 		// No blank rows are needed inside a thread: the margins keep a gap out of a candidate's reach.
 		for laid = max(laid, seed.at-margin); laid < min(seed.at+margin+1, len(slots)); laid++ {
-			s.addRow(&sh, place{seed.scope, slots[laid]})
+			s.addRow(sh, place{seed.scope, slots[laid]})
 		}
 		for offered = max(offered, seed.at-seedReach); offered < min(seed.at+seedReach+1, len(slots)); offered++ {
-			s.addCandidate(&sh, place{seed.scope, slots[offered]})
+			s.addCandidate(sh, place{seed.scope, slots[offered]})
 		}
 	}
 	sh.rows = append(sh.rows, make([]sheetRow, reach)...)
@@ -122,8 +143,7 @@ func (s *searcher) layOut(seeds []place) sheet {
 
 func (s *searcher) addRow(sh *sheet, p place) {
 	sc := s.scopes[p.scope]
-	base, perWord := lengthTerms(s.length, s.count)
-	row := sheetRow{dampening: base + perWord*float32(sc.lengths[p.slot])}
+	row := sheetRow{dampening: sh.base + sh.perWord*float32(sc.lengths[p.slot])}
 	switch {
 	case sc.threadOf[p.slot] == 0:
 	case sc.records[p.slot].form&formAsks != 0:
@@ -156,7 +176,7 @@ func (s *searcher) scoreTerm(rows []sheetRow, t *queryTerm) {
 	for at := range rows {
 		if own := rows[at].own; own > 0 && rows[at].toNext > 0 {
 			lent := [2*reach + 1]float32{
-				float32(fromFar), float32(fromFar), float32(fromTwoAhead), float32(fromNext), 0,
+				float32(fromFar), float32(fromFar), float32(fromFar), float32(fromNext), 0,
 				rows[at].toNext, float32(fromTwoBack), float32(fromFar), float32(fromFar),
 			}
 			for i, share := range lent {
@@ -185,7 +205,11 @@ func (s *searcher) total(c *candidate) {
 	score.Prior = s.prior(c)
 	score.Freshness = 1
 	if r := c.record; r.pinned == 0 && !levels()[r.level].Standing() {
-		score.Freshness -= freshnessShare * (1 - memory.Decay(s.Now.Sub(time.UnixMicro(r.used)), s.HalfLife))
+		share := noteFreshness
+		if r.isTurn() {
+			share = turnFreshness
+		}
+		score.Freshness -= share * (1 - memory.Decay(s.Now.Sub(time.UnixMicro(r.used)), s.HalfLife))
 	}
 	score.Total = (match + score.Date) * score.Prior * score.Freshness
 }
@@ -198,8 +222,16 @@ func (s *searcher) prior(c *candidate) float64 {
 	if !r.isTurn() {
 		return prior * notePrior * (1 + importancePrior*float64(min(r.importance, 5)))
 	}
-	if slices.Contains(s.question.speakers, r.speaker) {
+	if named := slices.Index(s.question.speakers, r.speaker); named == 0 {
 		prior *= speakerPrior
+	} else if named > 0 {
+		prior *= laterSpeakerPrior
+	}
+	if r.form&formFirstPerson != 0 {
+		prior *= firstPersonPrior
+	}
+	if s.scopes[c.scope].opensThread(c.slot) {
+		prior *= openingPrior
 	}
 	if r.form&formEndsAsking != 0 {
 		prior *= questionPrior

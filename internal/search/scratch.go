@@ -13,8 +13,10 @@ type scratch struct {
 	threadScores []float32
 	threadCounts []uint32
 	counted      []uint32
-	// cosines are by row of the scope's vectors.
-	cosines []float32
+	// closeness is by row of the scope's vectors.
+	closeness []int32
+	// sheet serves the whole search, if this is its first scope.
+	sheet sheet
 }
 
 func (ix *Index) borrowScratch() *scratch {
@@ -26,7 +28,7 @@ func (ix *Index) borrowScratch() *scratch {
 	s.rowOf = zeroed(s.rowOf, len(ix.records))
 	s.threadScores = zeroed(s.threadScores, len(ix.threads))
 	s.threadCounts = zeroed(s.threadCounts, len(ix.threads))
-	s.counted, s.cosines = s.counted[:0], s.cosines[:0]
+	s.counted, s.closeness = s.counted[:0], s.closeness[:0]
 	return s
 }
 

@@ -50,11 +50,11 @@ func Search(sources []Source, q Query) []Hit {
 	if s.count == 0 {
 		return nil
 	}
-	s.question = ask(q.Text, q.Now, s.isSpeaker)
+	s.question = ask(q.Text, q.Now, s.isSpeaker, s.isKnown)
 	s.weighTerms()
 	s.windows = s.question.windows()
 	s.compareVectors()
-	if !s.matchesWords && !s.hasMeaning && !s.question.onlyNamesPeriod() {
+	if !s.matchesWords && !s.hasMeaning() && !s.question.onlyNamesPeriod() {
 		return nil
 	}
 	candidates := s.score(s.seeds())
@@ -70,8 +70,7 @@ type searcher struct {
 	// ranked are the terms that take part in ranking.
 	ranked       []queryTerm
 	matchesWords bool
-	// windows are the periods that the query names, in microseconds.
-	windows [][2]int64
+	windows      []window
 	meaning
 }
 
@@ -88,6 +87,7 @@ func newSearcher(sources []Source, q Query) *searcher {
 		if ix := source.Index; ix != nil && ix.count > 0 {
 			s.scopes = append(s.scopes, scope{ix, source.Vectors, ix.borrowScratch()})
 			s.count += ix.count
+			s.noteCount += ix.noteCount
 			s.length += ix.length
 			s.threadCount += ix.threadCount
 			s.threadLength += ix.threadLength
@@ -113,6 +113,13 @@ func (s *searcher) isSpeaker(speaker term) bool {
 	})
 }
 
+func (s *searcher) isKnown(stem string) bool {
+	t := termOf(stem)
+	return slices.ContainsFunc(s.scopes, func(sc scope) bool {
+		return sc.holdsAny(sc.postings.list(t)) || sc.holdsAny(sc.postings.list(t|turnBit))
+	})
+}
+
 // lists returns the postings of a term: those of notes, and those of turns.
 func (sc scope) lists(t *queryTerm) [4][]posting {
 	notes := sc.postings.list(t.term)
@@ -135,13 +142,13 @@ func (s *searcher) weighTerms() {
 			terms[i].namesSpeaker = false
 		}
 	}
-	s.question.stressAsked()
 	for i := range terms {
 		t := &terms[i]
 		for _, sc := range s.scopes {
-			for _, list := range sc.lists(t) {
-				t.holders += sc.present(list)
-			}
+			lists := sc.lists(t)
+			notes := sc.present(lists[0]) + sc.present(lists[1])
+			t.noteHolders += notes
+			t.holders += notes + sc.present(lists[2]) + sc.present(lists[3])
 		}
 		t.idf = inverseFrequency(t.holders, s.count)
 		if t.holders > 0 && t.weight > 0 {
@@ -168,7 +175,7 @@ func (s *searcher) hits(candidates []candidate) []Hit {
 		judge.assess(c)
 		hits = append(hits, Hit{c.record.num, c.score})
 	}
-	if !judge.sawRealWord && !s.hasMeaning && !s.question.onlyNamesPeriod() {
+	if !judge.sawRealWord && !s.hasMeaning() && !s.question.onlyNamesPeriod() {
 		return nil
 	}
 	return hits

@@ -23,13 +23,13 @@ const (
 
 // Similar returns the notes most like the one with these terms and this vector, which may be nil.
 // It never returns turns. Total is a similarity from 0 to 1: the greater of Words, the share of
-// their terms that the two have in common, and Meaning.
+// their terms that the two have in common, and Meaning, which is 0 for a note no closer than most.
 func Similar(sources []Source, terms []byte, vector []float32, limit int, keep func(Meta) bool) []Hit {
 	var c comparison
 	for _, source := range sources {
 		if source.Index != nil {
 			c.sources = append(c.sources, source)
-			c.notes += source.Index.postings.list(everyNote).len()
+			c.notes += source.Index.noteCount
 		}
 	}
 	if c.notes == 0 || limit <= 0 {
@@ -37,9 +37,7 @@ func Similar(sources []Source, terms []byte, vector []float32, limit int, keep f
 	}
 	c.keep, c.limit = keep, max(similarCandidates, 2*min(limit, c.notes))
 	c.readTerms(terms)
-	if len(vector) > 0 {
-		c.vector, c.scale = splitScale(Quantise(vector))
-	}
+	c.readVector(vector)
 
 	var scores []memory.Score
 	best, seen := newBest(limit), map[int]bool{}
@@ -67,8 +65,9 @@ type comparison struct {
 	// terms are those that some note holds, the rarest first, and distinct counts them all.
 	terms    []sharedTerm
 	distinct int
-	vector   []int8
-	scale    float32
+	vector   quantised
+	// typical is the vector's mean cosine with the notes'.
+	typical float64
 }
 
 type sharedTerm struct {
@@ -91,6 +90,18 @@ func (c *comparison) readTerms(terms analysed) {
 		}
 	}
 	slices.SortStableFunc(c.terms, func(a, b sharedTerm) int { return cmp.Compare(a.holders, b.holders) })
+}
+
+func (c *comparison) readVector(vector []float32) {
+	// Until a store has vectors of its own to go by, assume a model whose cosines run high.
+	const assumed, assumedVectors = 0.7, 8
+	c.vector = quantise(vector)
+	var sets []*Vectors
+	for _, source := range c.sources {
+		sets = append(sets, source.Vectors)
+	}
+	average, count := averageOf(sets, c.vector)
+	c.typical = (c.vector.dot(average)*float64(count) + assumed*assumedVectors) / float64(count+assumedVectors)
 }
 
 func (c *comparison) offer(best *best, p place, score float64) {
@@ -140,7 +151,7 @@ func (c *comparison) byWords() []ranked {
 func (c *comparison) byMeaning() []ranked {
 	best := newBest(c.limit)
 	for scope, source := range c.sources {
-		if c.vector == nil || source.Vectors == nil {
+		if !source.Vectors.fits(c.vector) {
 			continue
 		}
 		for slot := range newest(source.Index.postings.list(everyNote), similarVectors) {
@@ -154,17 +165,7 @@ func (c *comparison) byMeaning() []ranked {
 
 func (c *comparison) cosine(p place) float64 {
 	source := c.sources[p.scope]
-	vs := source.Vectors
-	if vs == nil || vs.dimensions != len(c.vector) {
-		return 0
-	}
-	row, found := vs.rowOf[source.Index.records[p.slot].num]
-	if !found {
-		return 0
-	}
-	var product [1]int32
-	dots(c.vector, vs.row(row), product[:])
-	return float64(float32(product[0]) * c.scale * vs.scales[row])
+	return source.Vectors.cosine(c.vector, source.Index.records[p.slot].num)
 }
 
 func (c *comparison) compare(p place) memory.Score {
@@ -177,7 +178,7 @@ func (c *comparison) compare(p place) memory.Score {
 	theirs := int(c.sources[p.scope].Index.records[p.slot].distinct)
 	score := memory.Score{Prior: 1, Freshness: 1}
 	score.Words = min(2*float64(shared)/float64(max(c.distinct+theirs, 1)), 1)
-	score.Meaning = min(max(c.cosine(p), 0), 1)
+	score.Meaning = min(max((c.cosine(p)-c.typical)/max(1-c.typical, 0.01), 0), 1)
 	score.Total = max(score.Words, score.Meaning)
 	score.Relevance = score.Total
 	return score

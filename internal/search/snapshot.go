@@ -94,8 +94,13 @@ func (ix *Index) load(p packedIndex) {
 	ix.records, ix.lengths, ix.byNum, ix.postings = p.records, p.lengths, p.byNum, p.postings
 	ix.addedSlots, ix.threadsByKey = nil, nil
 	ix.totals = totals{count: len(p.records), threadCount: len(p.threadEnds)}
+	ix.noteCount = p.postings.list(everyNote).len()
 	for _, length := range p.lengths {
 		ix.length += int(length)
+	}
+	ix.eras = nil
+	for slot := range p.records {
+		ix.widenEra(uint32(slot))
 	}
 	ix.threadOf = make([]uint32, len(p.records), cap(p.records))
 	ix.threads = make([]thread, 1, 1+len(p.threadEnds))
@@ -122,7 +127,7 @@ func (p *packedIndex) sound() bool {
 		return false
 	}
 	for i := range p.records {
-		if r := &p.records[i]; int(r.level) >= len(levels()) || int(r.status) >= len(statuses()) {
+		if r := &p.records[i]; r.level >= levelCount || r.status >= statusCount {
 			return false
 		}
 	}

@@ -5,43 +5,68 @@ import (
 	"io"
 	"math"
 	"slices"
+
+	"bowhead/internal/simd"
 )
 
 const (
 	vectorsMagic = "bhvects1"
 	// scaleBytes end a quantised vector, and hold the factor that gives it a length of 1.
 	scaleBytes = 4
+	// fixedPoint is the unit of Vectors.sums.
+	fixedPoint = 1 << 30
 )
 
-// Quantise returns the form of an embedding that the store keeps: a byte for each dimension,
-// and four more for the scale. Only the embedding's direction survives.
-func Quantise(v []float32) []int8 {
+// quantised is a vector of length 1, as values × scale. A scale of 0 matches nothing.
+type quantised struct {
+	values []int8
+	scale  float32
+}
+
+func quantise(v []float32) quantised {
 	var largest float64
 	for _, x := range v {
 		largest = max(largest, math.Abs(float64(x)))
 	}
-	quantised := make([]int8, len(v)+scaleBytes)
+	q := quantised{values: make([]int8, len(v), len(v)+scaleBytes)}
 	if largest == 0 || math.IsNaN(largest) || math.IsInf(largest, 0) {
-		return quantised
+		return q
 	}
 	var squares float64
 	for i, x := range v {
 		step := math.Round(float64(x) / largest * math.MaxInt8)
-		quantised[i] = int8(step)
+		q.values[i] = int8(step)
 		squares += step * step
 	}
-	binary.LittleEndian.PutUint32(bytesOf(quantised[len(v):]), math.Float32bits(float32(1/math.Sqrt(squares))))
-	return quantised
+	q.scale = float32(1 / math.Sqrt(squares))
+	return q
 }
 
-// splitScale takes a quantised vector apart. A damaged scale becomes 0, which matches nothing.
-func splitScale(quantised []int8) ([]int8, float32) {
-	dimensions := len(quantised) - scaleBytes
-	scale := math.Float32frombits(binary.LittleEndian.Uint32(bytesOf(quantised[dimensions:])))
-	if !soundScale(scale) {
-		scale = 0
+func (q quantised) dot(v []float64) float64 {
+	var sum float64
+	for d, x := range q.values {
+		sum += float64(x) * v[d]
 	}
-	return quantised[:dimensions], scale
+	return sum * float64(q.scale)
+}
+
+// Quantise returns the form of an embedding that the store keeps: a byte for each dimension,
+// and four more for the scale. Only the embedding's direction survives.
+func Quantise(v []float32) []int8 {
+	q := quantise(v)
+	stored := q.values[:len(v)+scaleBytes]
+	binary.LittleEndian.PutUint32(bytesOf(stored[len(v):]), math.Float32bits(q.scale))
+	return stored
+}
+
+// readQuantised takes apart what Quantise returned. A damaged scale becomes 0.
+func readQuantised(stored []int8) quantised {
+	dimensions := len(stored) - scaleBytes
+	q := quantised{stored[:dimensions], math.Float32frombits(binary.LittleEndian.Uint32(bytesOf(stored[dimensions:])))}
+	if !soundScale(q.scale) {
+		q.scale = 0
+	}
+	return q
 }
 
 func soundScale(scale float32) bool { return scale >= 0 && scale <= 1 }
@@ -55,6 +80,8 @@ type Vectors struct {
 	nums   []int64
 	scales []float32
 	rowOf  map[int64]uint32
+	// sums adds up all the vectors, in whole numbers so that a removal undoes an addition exactly.
+	sums []int64
 }
 
 // NewVectors returns an empty set.
@@ -71,21 +98,19 @@ func (vs *Vectors) Bytes() int { return cap(vs.rows) + 40*len(vs.nums) }
 func (vs *Vectors) Set(num int64, v []int8) {
 	if vs.Len() == 0 {
 		vs.dimensions = max(len(v)-scaleBytes, 0)
+		vs.sums = make([]int64, vs.dimensions)
 	}
 	if vs.dimensions == 0 || len(v) != vs.dimensions+scaleBytes {
 		vs.Remove(num)
 		return
 	}
-	values, scale := splitScale(v)
-	if row, found := vs.rowOf[num]; found {
-		copy(vs.row(row), values)
-		vs.scales[row] = scale
-		return
-	}
-	vs.rowOf[num] = uint32(len(vs.nums))
-	vs.rows = append(vs.rows, values...)
+	vs.Remove(num)
+	q, row := readQuantised(v), uint32(len(vs.nums))
+	vs.rowOf[num] = row
+	vs.rows = append(vs.rows, q.values...)
 	vs.nums = append(vs.nums, num)
-	vs.scales = append(vs.scales, scale)
+	vs.scales = append(vs.scales, q.scale)
+	vs.addToSums(row, 1)
 }
 
 // Remove drops a memory's vector, if it has one.
@@ -94,6 +119,7 @@ func (vs *Vectors) Remove(num int64) {
 	if !found {
 		return
 	}
+	vs.addToSums(row, -1)
 	last := len(vs.nums) - 1
 	copy(vs.row(row), vs.row(uint32(last)))
 	vs.nums[row], vs.scales[row] = vs.nums[last], vs.scales[last]
@@ -104,20 +130,69 @@ func (vs *Vectors) Remove(num int64) {
 
 func (vs *Vectors) row(row uint32) []int8 { return vs.rows[int(row)*vs.dimensions:][:vs.dimensions] }
 
+func (vs *Vectors) addToSums(row uint32, sign int64) {
+	scale := sign * int64(vs.scales[row]*fixedPoint)
+	for d, x := range vs.row(row) {
+		vs.sums[d] += scale * int64(x)
+	}
+}
+
+// fits reports whether there are vectors to compare with q. The set may be nil.
+func (vs *Vectors) fits(q quantised) bool {
+	return vs != nil && vs.Len() > 0 && vs.dimensions == len(q.values) && q.scale > 0
+}
+
+// averageOf returns the mean of the vectors that fit q, and how many they are.
+func averageOf(sets []*Vectors, q quantised) (average []float64, count int) {
+	sums := make([]int64, len(q.values))
+	for _, vs := range sets {
+		if vs.fits(q) {
+			count += vs.Len()
+			for d, sum := range vs.sums {
+				sums[d] += sum
+			}
+		}
+	}
+	average = make([]float64, len(sums))
+	for d, sum := range sums {
+		average[d] = float64(sum) / fixedPoint / float64(max(count, 1))
+	}
+	return average, count
+}
+
+// cosine compares q with a memory's vector, or returns 0 if there is none that fits.
+func (vs *Vectors) cosine(q quantised, num int64) float64 {
+	if !vs.fits(q) {
+		return 0
+	}
+	row, found := vs.rowOf[num]
+	if !found {
+		return 0
+	}
+	var product [1]int32
+	simd.DotsInt8(q.values, vs.row(row), product[:])
+	return float64(float32(product[0]) * q.scale * vs.scales[row])
+}
+
 // WriteTo writes a snapshot for ReadVectors. It is a cache for this machine, not a format to exchange.
 func (vs *Vectors) WriteTo(w io.Writer) (int64, error) {
-	return writeArrays(w, vectorsMagic, bytesOf(vs.nums), bytesOf(vs.scales), bytesOf(vs.rows))
+	return writeArrays(w, vectorsMagic, bytesOf(vs.nums), bytesOf(vs.scales), bytesOf(vs.sums), bytesOf(vs.rows))
 }
 
 // ReadVectors returns the vectors in a snapshot, or an error with the code memory.Damaged.
 // They take data over, and write to it.
 func ReadVectors(data []byte) (*Vectors, error) {
-	arrays, err := readArrays(data, vectorsMagic, 3)
+	arrays, err := readArrays(data, vectorsMagic, 4)
 	if err != nil {
 		return nil, err
 	}
-	vs := &Vectors{nums: arrayOf[int64](arrays[0]), scales: arrayOf[float32](arrays[1]), rows: arrayOf[int8](arrays[2])}
-	vs.dimensions = len(vs.rows) / max(vs.Len(), 1)
+	vs := &Vectors{
+		nums:   arrayOf[int64](arrays[0]),
+		scales: arrayOf[float32](arrays[1]),
+		sums:   arrayOf[int64](arrays[2]),
+		rows:   arrayOf[int8](arrays[3]),
+	}
+	vs.dimensions = len(vs.sums)
 	vs.rowOf = make(map[int64]uint32, vs.Len())
 	for row, num := range vs.nums {
 		vs.rowOf[num] = uint32(row)
