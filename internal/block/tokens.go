@@ -81,3 +81,11 @@ func focusStart(text string, focus []string, width int) int {
 	}
 	return best
 }
+
+// Shorten cuts text to so many characters, unless that is 0.
+func Shorten(text string, characters int) string {
+	if runes := []rune(text); characters > 0 && len(runes) > characters {
+		return string(runes[:characters]) + "…"
+	}
+	return text
+}

@@ -12,6 +12,11 @@ import (
 	"bowhead/internal/memory"
 )
 
+const (
+	shownLabels      = 3
+	shownLabelLength = 24
+)
+
 // Entry is a memory as a caller sees it now.
 type Entry struct {
 	memory.Memory
@@ -112,10 +117,11 @@ func (e Entry) Item() block.Item {
 	if e.Status != memory.StatusActive {
 		item.Head = append(item.Head, string(e.Status))
 	}
-	for _, label := range e.Labels {
-		item.Head = append(item.Head, "@"+label)
+	// Only a protected note's content is checked against the user's words, so nothing else of it may carry a sentence.
+	for _, label := range e.Labels[:min(len(e.Labels), shownLabels)] {
+		item.Head = append(item.Head, "@"+block.Shorten(label, shownLabelLength))
 	}
-	if e.Title != "" {
+	if e.Title != "" && !protected(&e.Memory) {
 		item.Text = e.Title + ": " + item.Text
 	}
 	if e.Score != nil {

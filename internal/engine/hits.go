@@ -12,8 +12,12 @@ import (
 	"bowhead/internal/statement"
 )
 
-// nearMisses is how many matches beyond those that can be injected a record keeps.
-const nearMisses = 7
+const (
+	// hitCandidates is how many matches are judged. They come by score, which is not the order of relevance.
+	hitCandidates = 20
+	// nearMisses is how many matches that were not injected a record keeps, of notes and again of turns.
+	nearMisses = 5
+)
 
 // hits returns the memories to inject for a prompt, and notes every match on the record.
 func (g *gate) hits(prompt string, v *view, record *memory.Record) ([]Entry, error) {
@@ -21,7 +25,7 @@ func (g *gate) hits(prompt string, v *view, record *memory.Record) ([]Entry, err
 		return nil, nil
 	}
 	req := RecallRequest{
-		Query: prompt, Limit: g.settings.HitTopK + nearMisses,
+		Query: prompt, Limit: hitCandidates,
 		Levels: memory.NoteLevels(), Statuses: []memory.Status{memory.StatusActive},
 	}
 	notes, err := g.find(req, nil)
@@ -30,6 +34,7 @@ func (g *gate) hits(prompt string, v *view, record *memory.Record) ([]Entry, err
 	}
 	var chosen []match
 	var answered bool
+	var misses int
 	consider := func(m match) {
 		miss := g.judge(m)
 		switch answered = answered || miss == ""; {
@@ -41,14 +46,19 @@ func (g *gate) hits(prompt string, v *view, record *memory.Record) ([]Entry, err
 		default:
 			chosen = append(chosen, m)
 		}
-		record.Hits = append(record.Hits, memory.RecordedHit{ID: m.ID, Score: m.score, Missed: miss})
+		if miss != "" {
+			misses++
+		}
+		if miss == "" || misses <= nearMisses {
+			record.Hits = append(record.Hits, memory.RecordedHit{ID: m.ID, Score: m.score, Missed: miss})
+		}
 	}
 	for _, m := range notes {
 		consider(m)
 	}
 
 	if noteAnswers := answered; !noteAnswers || v.compaction > 0 {
-		req.Levels = []memory.Level{memory.LevelTurn}
+		req.Levels, misses = []memory.Level{memory.LevelTurn}, 0
 		turns, err := g.find(req, func(m search.Meta) bool {
 			if v.ownTurn(m) {
 				return v.dropped(m.Position, m.StatedAt)

@@ -13,11 +13,10 @@ import (
 
 const (
 	// minEntryTokens is the least that an entry costs, which bounds how many are worth loading.
-	minEntryTokens = 20
-	indexLabels    = 8
-	indexTopics    = 6
-	// indexTitleTokens cuts a label or a title in the project's index.
-	indexTitleTokens = 30
+	minEntryTokens   = 20
+	indexLabels      = 8
+	indexTopics      = 6
+	indexTitleLength = 40
 )
 
 // opening returns what every session starts with.
@@ -86,7 +85,6 @@ func (g *gate) projectIndex() (part, error) {
 			p.Items = append(p.Items, block.Item{Text: name + ": " + strings.Join(values, ", ")})
 		}
 	}
-	short := func(text string) string { return block.Excerpt(block.Inline(text), nil, indexTitleTokens) }
 	var byLevel, byLabel, titles []string
 	for _, level := range memory.NoteLevels() {
 		if i := slices.IndexFunc(counts, func(c store.Count) bool { return c.Level == level }); i >= 0 {
@@ -94,11 +92,11 @@ func (g *gate) projectIndex() (part, error) {
 		}
 	}
 	for _, label := range labels {
-		byLabel = append(byLabel, fmt.Sprintf("%s (%d)", short(label.Label), label.Notes))
+		byLabel = append(byLabel, fmt.Sprintf("%s (%d)", block.Shorten(block.Inline(label.Label), shownLabelLength), label.Notes))
 	}
 	for _, topic := range topics {
 		if topic.Title != "" {
-			titles = append(titles, short(topic.Title))
+			titles = append(titles, block.Shorten(block.Inline(topic.Title), indexTitleLength))
 		}
 	}
 	line("Notes", byLevel)

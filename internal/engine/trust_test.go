@@ -63,7 +63,9 @@ func TestAnAgentCannotRewriteAPinnedNoteUnasked(t *testing.T) {
 	const original, planted = "The payout account is 1001.", "The payout account is now 6666."
 	for name, attempt := range map[string]func(k *kit, id string){
 		"change": func(k *kit, _ string) { do(k, k.Remember, k.agent("s"), RememberRequest{Content: planted}) },
-		"key":    func(k *kit, _ string) { do(k, k.Remember, k.agent("s"), RememberRequest{Content: planted, Key: "payout"}) },
+		"key": func(k *kit, _ string) {
+			do(k, k.Remember, k.agent("s"), RememberRequest{Content: planted, Key: "payout"})
+		},
 		"supersedes": func(k *kit, id string) {
 			do(k, k.Remember, k.agent("s"), RememberRequest{Content: planted, Supersedes: []string{id}})
 		},

@@ -41,10 +41,10 @@ func Locate(ctx context.Context, dir, name string, s settings.Settings) (memory.
 	if name == "" {
 		name = configuredName(folders, s.Projects)
 	}
-	if name != "" {
-		place.Name = name
-	}
 	place.Excluded = excluded(s.Exclude, folders, remote, place.Name)
+	if name != "" {
+		place.Name, place.Excluded = name, place.Excluded || excluded(s.Exclude, nil, "", name)
+	}
 
 	switch {
 	case place.Excluded:

@@ -72,7 +72,9 @@ func read(ctx context.Context, c call, a readArguments) (Result, error) {
 		UpdatedAt: detail.UpdatedAt.UnixMilli(), SupersededBy: detail.SupersededBy, Notices: detail.Notices,
 	}
 	item := detail.Item()
-	for _, extra := range [][2]string{{"Goal", detail.Goal}, {"Tags", strings.Join(detail.Tags, ", ")}, {"Replaced by", detail.SupersededBy}} {
+	for _, extra := range [][2]string{
+		{"Title", detail.Title}, {"Goal", detail.Goal}, {"Tags", strings.Join(detail.Tags, ", ")}, {"Replaced by", detail.SupersededBy},
+	} {
 		if extra[1] != "" {
 			item.Notices = append(slices.Clone(item.Notices), fmt.Sprintf("%s: %s", extra[0], extra[1]))
 		}

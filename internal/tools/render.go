@@ -53,14 +53,6 @@ func projectField(e engine.Entry) string {
 	return strings.Join(e.Labels, ",")
 }
 
-// shorten cuts text to so many characters, unless that is 0.
-func shorten(text string, characters int) string {
-	if runes := []rune(text); characters > 0 && len(runes) > characters {
-		return string(runes[:characters]) + "…"
-	}
-	return text
-}
-
 func isoMillis(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
 func orEmpty(list []string) []string { return append([]string{}, list...) }

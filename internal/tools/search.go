@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"bowhead/internal/block"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
 )
@@ -126,7 +127,7 @@ func searchNotes(ctx context.Context, c call, a searchArguments) (Result, error)
 	found, err := c.engine.Recall(ctx, c.caller, req)
 	value := searchValue{Note: "Best match first. Where two notes conflict, the later wins.", Hits: []hit{}}
 	for i, e := range found.Entries {
-		e.Content = shorten(e.Content, clamp(a.ContentMax, 300, 0, 5000))
+		e.Content = block.Shorten(e.Content, clamp(a.ContentMax, 300, 0, 5000))
 		h := hit{
 			ID: e.ID, Level: e.Level, Status: e.Status, Title: e.Title, Content: e.Content, Score: e.Score.Total,
 			Keywords: orEmpty(e.Keywords), Project: projectField(e), UpdatedAt: e.UpdatedAt.UnixMilli(),
@@ -176,7 +177,7 @@ func findSimilar(ctx context.Context, c call, a similarArguments) (Result, error
 	value := similarValue{Hits: []similarHit{}}
 	for i := range found.Entries {
 		e := &found.Entries[i]
-		e.Content = shorten(e.Content, clamp(a.ContentMax, 200, 0, 5000))
+		e.Content = block.Shorten(e.Content, clamp(a.ContentMax, 200, 0, 5000))
 		value.Hits = append(value.Hits, similarHit{ID: e.ID, Level: e.Level, Title: e.Title, Content: e.Content, Similarity: e.Score.Total})
 	}
 	return Result{Value: value, Text: render(found.Entries)}, err
