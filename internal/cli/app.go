@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -20,6 +21,9 @@ type app struct {
 	// The flags of every command.
 	json    bool
 	project string
+	home    string
+	// dir stands in for the working directory, where a host starts Bowhead somewhere else.
+	dir string
 
 	// started is true once the command line has been understood.
 	started  bool
@@ -35,12 +39,19 @@ type app struct {
 
 func (a *app) start() (err error) {
 	a.started = true
-	if a.env, err = settings.ReadEnvironment(os.Getenv); err != nil {
+	if a.env, err = settings.ReadEnvironment(a.getenv); err != nil {
 		return err
 	}
 	a.settings = settings.NewFile(a.env.Home)
 	a.locator = &project.Locator{Settings: a.settings, Name: a.env.Project}
 	return nil
+}
+
+func (a *app) getenv(name string) string {
+	if name == "BOWHEAD_HOME" && a.home != "" {
+		return a.home
+	}
+	return os.Getenv(name)
 }
 
 // engine opens the store at its first use. After a failure the next call tries again.
@@ -60,14 +71,16 @@ func (a *app) close() error {
 	if a.opened == nil {
 		return nil
 	}
-	return a.opened.Close()
+	opened := a.opened
+	a.opened = nil
+	return opened.Close()
 }
 
 // connect returns the engine, and the person at the terminal as its caller.
 func (a *app) connect(ctx context.Context) (*engine.Engine, engine.Caller, error) {
 	caller := engine.Caller{Writer: memory.WriterUser, Project: a.project}
 	var err error
-	if caller.Place, err = a.locator.Locate(ctx, "."); err != nil {
+	if caller.Place, err = a.locator.Locate(ctx, cmp.Or(a.dir, ".")); err != nil {
 		return nil, caller, err
 	}
 	e, err := a.engine(ctx)

@@ -78,6 +78,7 @@ func (a *app) root() *cobra.Command {
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as JSON")
 	root.PersistentFlags().StringVar(&a.project, "project", "", "work in this known project (a name or an id) instead of the working directory's")
+	root.PersistentFlags().StringVar(&a.home, "home", "", "keep all state in this `folder`, in place of BOWHEAD_HOME")
 	completeWith(root, "project", a.completeProjects)
 
 	group := func(id, title string, commands ...*cobra.Command) {
@@ -116,6 +117,7 @@ func (a *app) root() *cobra.Command {
 		a.setupCommand(),
 		a.backfillCommand(),
 		a.mcpCommand(),
+		a.hookCommand(),
 		a.rpcCommand(),
 	)
 	return root

@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) mcpCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve the memory tools over MCP on standard input and output",
 		Args:  cobra.NoArgs,
@@ -29,4 +29,6 @@ func (a *app) mcpCommand() *cobra.Command {
 			return err
 		},
 	}
+	cmd.Flags().StringVar(&a.dir, "dir", "", "the project's `folder`, if the client starts its servers elsewhere")
+	return cmd
 }

@@ -32,6 +32,8 @@ func (a *app) setupCommand() *cobra.Command {
 		},
 	}
 	cmd.AddCommand(a.setupDSHCommand())
+	cmd.AddCommand(a.setupAgentCommands()...)
+	cmd.PostRunE = func(cmd *cobra.Command, _ []string) error { return a.mentionAgents(cmd.Context()) }
 	return cmd
 }
 

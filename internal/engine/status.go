@@ -63,22 +63,27 @@ func (e *Engine) Status(ctx context.Context, caller Caller, _ None) (Status, err
 }
 
 // The problem is kept in a file of its own, since the store may be what is failing.
-func (e *Engine) problemPath() string { return filepath.Join(e.config.Home, "problem.json") }
+func problemPath(home string) string { return filepath.Join(home, "problem.json") }
 
 // ReportProblem keeps a failure for Status to show. It ignores nil, and work cut short by an exit.
 func (e *Engine) ReportProblem(doing string, err error) {
 	if err == nil || errors.Is(err, context.Canceled) || e.config.Resident && e.life.Err() != nil {
 		return
 	}
-	if data, err := json.Marshal(Problem{At: e.now(), Message: doing + ": " + err.Error()}); err == nil {
+	ReportProblem(e.config.Home, e.now(), doing, err)
+}
+
+// ReportProblem keeps a failure in a home whose engine may not have opened.
+func ReportProblem(home string, at time.Time, doing string, err error) {
+	if data, err := json.Marshal(Problem{At: at, Message: doing + ": " + err.Error()}); err == nil {
 		// There is nowhere left to report a failure of this.
-		_ = atomic.WriteFile(e.problemPath(), bytes.NewReader(data))
+		_ = atomic.WriteFile(problemPath(home), bytes.NewReader(data))
 	}
 }
 
 func (e *Engine) problem() *Problem {
 	var problem Problem
-	data, err := os.ReadFile(e.problemPath())
+	data, err := os.ReadFile(problemPath(e.config.Home))
 	if err != nil || json.Unmarshal(data, &problem) != nil || e.now().Sub(problem.At) > problemLifetime {
 		return nil
 	}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"bowhead/internal/engine"
+	"bowhead/internal/hook"
+)
+
+// hookBudget is the longest that a hook may hold up its host.
+const hookBudget = 3 * time.Second
+
+func (a *app) hookCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "hook",
+		Short: "Answer one of Claude Code's hook events",
+		Long: "Answer the Claude Code hook event on standard input. `bowhead setup claude` installs it.\n" +
+			"It always exits with 0, since another code could block the user's prompt; `bowhead status` shows a failure.",
+		Args: cobra.NoArgs,
+		// The root's set-up can fail, and would do so with an exit code.
+		PersistentPreRun: func(*cobra.Command, []string) {},
+		Run: func(cmd *cobra.Command, _ []string) {
+			// Waiting for a lock cannot be cancelled, and the store is safe against an exit at any moment.
+			watchdog := time.AfterFunc(hookBudget, func() {
+				a.reportHookFailure(errors.New("it took too long, so the turn went on without it"))
+				os.Exit(0)
+			})
+			defer watchdog.Stop()
+			a.reportHookFailure(errors.Join(a.hook(cmd.Context()), a.close()))
+		},
+	}
+}
+
+func (a *app) hook(ctx context.Context) error {
+	if err := a.start(); err != nil {
+		return err
+	}
+	event, err := hook.Read(a.input())
+	if err != nil {
+		return err
+	}
+	a.dir = event.Dir
+	e, caller, err := a.connect(ctx)
+	if err != nil {
+		return err
+	}
+	return hook.Handle(ctx, e, caller, event, a.stdout)
+}
+
+func (a *app) reportHookFailure(err error) {
+	if err != nil {
+		a.warn("bowhead: %v", err)
+		engine.ReportProblem(a.env.Home, time.Now(), "Claude Code hook", err)
+	}
+}
