@@ -6,13 +6,14 @@ import (
 	"time"
 )
 
-func startsEnglishPhrase(word string) bool {
+// startsEnglishPeriod spares most words from being tried against every rule. Digits give no word.
+func startsEnglishPeriod(word string) bool {
 	switch word {
-	case "in", "on", "of", "during", "since", "after", "before", "until", "between", "from", "the", "q",
-		"today", "tonight", "yesterday", "day", "last", "past", "previous", "this", "early", "mid", "late":
+	case "", "q", "today", "tonight", "yesterday", "day", "week", "weekend", "last", "past", "previous", "this",
+		"early", "mid", "late", "beginning", "start", "middle", "end", "first", "second", "third", "fourth":
 		return true
 	}
-	return englishNumber(word) > 0 || englishMonth(word) > 0 || englishSeason(word) > 0
+	return englishNumber(word) > 0 || englishMonth(word) > 0 || englishSeason(word) > 0 || strings.HasSuffix(word, "day")
 }
 
 // englishPhrase reads a period with the word that introduces it, or a range.
@@ -47,6 +48,9 @@ func (p *parser) englishPhrase() (span, bool) {
 
 func (p *parser) englishPeriod() (span, bool) {
 	p.word("the")
+	if !startsEnglishPeriod(p.peek()) {
+		return span{}, false
+	}
 	return p.first((*parser).numericDate, (*parser).englishDate, (*parser).englishWeekBefore, (*parser).englishRelative,
 		(*parser).englishAgo, (*parser).englishPart, (*parser).englishMonths, (*parser).englishWeekday)
 }
@@ -257,9 +261,9 @@ func (p *parser) englishCount() (n int, vague bool) {
 	if n, width := p.digits(); width > 0 {
 		return n, false
 	}
-	for n == 0 || n == 1 {
+	for range 2 { // "A few" has two words.
 		word := p.peek()
-		if englishNumber(word) == 0 {
+		if n > 1 || englishNumber(word) == 0 {
 			break
 		}
 		n, vague = englishNumber(word), word == "few" || word == "several" || word == "couple"

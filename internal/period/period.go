@@ -67,7 +67,7 @@ func (p *parser) phrase() (span, bool) {
 	if isDigit(p.text[p.at]) {
 		return p.first((*parser).chinesePhrase, (*parser).englishPhrase)
 	}
-	if !startsEnglishPhrase(p.peek()) {
+	if !isLetter(p.text[p.at]) {
 		return span{}, false
 	}
 	return p.first((*parser).englishPhrase)

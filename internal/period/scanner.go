@@ -46,11 +46,12 @@ func (s *scanner) next() int {
 	return at
 }
 
-// peek returns the next English word.
+// peek returns the next English word, cut short if it is longer than any that matters.
 func (s *scanner) peek() string {
+	const longest = 16
 	start := s.next()
 	end := start
-	for end < len(s.text) && (isLetter(s.text[end]) || s.text[end] == '_') {
+	for end < min(len(s.text), start+longest) && (isLetter(s.text[end]) || s.text[end] == '_') {
 		end++
 	}
 	return s.text[start:end]

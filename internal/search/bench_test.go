@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -90,5 +91,17 @@ func BenchmarkAnalyse(b *testing.B) {
 	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {
 		Analyse(&memory.Memory{Content: notes[i%len(notes)], StatedAt: now()})
+	}
+}
+
+// BenchmarkRepetitiveText shows that the time for the longest text stays in proportion to it.
+func BenchmarkRepetitiveText(b *testing.B) {
+	for _, piece := range []string{"a ", "_", "a_", "aB", "b/", "b.", "1", "1 ", "缓", "十", "x\n", "\u0301", "in May ", "ﷺ"} {
+		b.Run(fmt.Sprintf("%+q", piece), func(b *testing.B) {
+			text := strings.Repeat(piece, memory.MaxTurn/len(piece))
+			for b.Loop() {
+				newStore(text).search(Query{Text: text, Limit: 10})
+			}
+		})
 	}
 }

@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // Thresholds on Score.Relevance. A hit above InjectAbove is worth showing unasked;
@@ -13,7 +14,8 @@ const (
 )
 
 const (
-	maxMatched = 16
+	// Recall records keep Matched, so its words and their bytes are bounded.
+	maxMatched, longestMatched = 16, 80
 	// noEvidence is the log-odds of a memory that has nothing to do with the query.
 	noEvidence = -20
 )
@@ -190,29 +192,29 @@ func (j *judge) withMeaning(c *candidate, words float64) float64 {
 	return max(together, words-mostOverruled)
 }
 
-// matched returns the query's words that the memory last assessed holds.
+// matched returns the query's words that the memory last read holds.
 func (j *judge) matched() []string {
 	var found []string
 	words := j.question.words
-	for from := 0; from < len(words) && len(found) < maxMatched; from++ {
-		if j.degrees[from] < 1 {
+	for from, to := 0, 0; from < len(words) && len(found) < maxMatched; from = max(to, from+1) {
+		t := words[from].token
+		inToken := func(w int) bool { return 0 <= w && w < len(words) && words[w].token.start == t.start }
+		var pieces []string
+		for to = from; inToken(to) && j.degrees[to] == 1; to++ {
+			pieces = append(pieces, words[to].text)
+		}
+		text := strings.Join(pieces, " ")
+		switch {
+		case len(pieces) == 0:
 			continue
-		}
-		t, text, to := words[from].token, words[from].text, from+1
-		for ; to < len(words) && words[to].token.start == t.start && j.degrees[to] == 1; to++ {
-			if t.kind == tokenWord {
-				text += " "
-			}
-			text += words[to].text
-		}
-		startsToken := from == 0 || words[from-1].token.start != t.start
-		if endsToken := to == len(words) || words[to].token.start != t.start; startsToken && endsToken {
+		case !inToken(from-1) && !inToken(to):
 			text = t.text
+		case t.kind == tokenRun:
+			text = strings.Join(pieces, "")
 		}
-		if !slices.Contains(found, text) {
+		if text = strings.ToValidUTF8(text[:min(len(text), longestMatched)], ""); !slices.Contains(found, text) {
 			found = append(found, text)
 		}
-		from = to - 1
 	}
 	return found
 }
