@@ -121,8 +121,9 @@ export class Host {
 
   /** Everything in the store that holds this text, in any project and state. */
   async stored(text) {
-    const lines = (await this.bowhead(this.root, 'export')).split('\n').filter(Boolean)
-    return lines.map(line => JSON.parse(line)).filter(entry => entry.content?.includes(text))
+    const levels = 'soul,user,rules,project,fact,lesson,topic,turn'
+    const listing = await this.bowhead(this.root, 'list', '--json', '--all-projects', '--status', 'all', '--level', levels, '--limit', '0')
+    return JSON.parse(listing).entries.filter(entry => entry.content.includes(text)).reverse()
   }
 
   /** Runs one task to the end. `requests` are those of its chat. */

@@ -1,0 +1,82 @@
+// Each way to install. The kit keeps pnpm offline, so none of them may need a registry.
+import assert from 'node:assert/strict'
+import { appendFileSync, copyFileSync, cpSync, existsSync, readFileSync, readdirSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
+import { after, before, test } from 'node:test'
+import { pathToFileURL } from 'node:url'
+import { Host, bowheadBin, codeword, repository } from './kit/host.js'
+import { remember } from './kit/model.js'
+
+let host, project
+const word = codeword()
+const question = 'Which host serves the docs?'
+before(async () => {
+  host = await Host.create()
+  project = host.project()
+})
+after(() => host.close())
+
+const inProfile = (profile, ...path) => join(host.env.DSH_HOME, 'profiles', profile, ...path)
+const tarballs = profile => readdirSync(inProfile(profile)).filter(name => name.endsWith('.tgz'))
+
+async function assertRecalls() {
+  host.configure({ waitMs: 20_000 })
+  const { requests, stderr } = await host.headless(project, question)
+  assert.ok(requests[0].blocks.join('\n').includes(word), stderr)
+}
+
+test('after "bowhead setup", what one headless run is told the next is shown', async () => {
+  assert.match(await host.bowhead(project, 'setup'), /web[^]*headless/)
+  host.configure({ waitMs: 20_000 })
+  const answer = `Noted under ${codeword()}.`
+  const { stdout, stderr } = await host.headless(project, 'Note this down.', remember(`The docs are served by the host ${word}.`), { text: answer })
+  assert.deepEqual({ stdout, stderr }, { stdout: `${answer}\n`, stderr: '' })
+  assert.equal((await host.stored(answer)).length, 1, 'the last words before the exit are kept')
+  await assertRecalls()
+})
+
+test('running it again with another binary upgrades the plugin', async () => {
+  const newer = join(host.root, 'newer-bowhead')
+  copyFileSync(bowheadBin, newer)
+  appendFileSync(newer, 'a later build')
+  const [old] = tarballs('headless')
+  await host.run(newer, ['setup', 'dsh', '--profile', 'headless'])
+  assert.ok(readFileSync(inProfile('headless', 'node_modules/dsh-bowhead/bin/bowhead')).equals(readFileSync(newer)))
+  assert.equal(tarballs('headless').length, 1)
+  assert.notEqual(tarballs('headless')[0], old)
+})
+
+test('--remove takes the plugin out, and its sessions still open', async () => {
+  const { session } = host.model.requests.findLast(request => request.kind === 'chat')
+  await host.bowhead(project, 'setup', 'dsh', '--remove')
+  for (const profile of ['web', 'headless']) {
+    assert.deepEqual(tarballs(profile), [])
+    assert.ok(!existsSync(inProfile(profile, 'node_modules/dsh-bowhead')))
+  }
+  assert.match(await host.bowhead(project, 'setup', 'dsh', '--remove'), /not installed/)
+
+  const web = await host.web()
+  const request = await web.prompt(session, 'Still there?')
+  assert.ok(request.text.includes(word))
+  assert.ok(!request.body.tools.some(tool => tool.function.name.startsWith('memory_')))
+  await web.stop('SIGTERM')
+})
+
+test('DSH installs the packed tarball', async () => {
+  const tarball = join(host.root, 'plugin.tgz')
+  await host.bowhead(project, 'setup', 'dsh', '--pack', tarball)
+  await host.dsh('plugin', '--profile', 'headless', 'add', tarball)
+  await assertRecalls()
+  await host.dsh('plugin', '--profile', 'headless', 'remove', 'dsh-bowhead')
+})
+
+test('DSH installs plugin/ from a Git URL, which uses the bowhead on the PATH', async () => {
+  const clone = host.project('bowhead')
+  cpSync(join(repository, 'plugin'), join(clone, 'plugin'), { recursive: true })
+  await host.run('git', ['add', '.'], clone)
+  await host.run('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-m', 'The plugin'], clone)
+  host.env.PATH = dirname(bowheadBin) + delimiter + host.env.PATH
+  await host.dsh('plugin', '--profile', 'headless', 'add', `git+${pathToFileURL(clone)}#path:/plugin`)
+  assert.ok(!existsSync(inProfile('headless', 'node_modules/dsh-bowhead/bin')))
+  await assertRecalls()
+})
