@@ -1,5 +1,5 @@
 // Package version says which Bowhead this is.
 package version
 
-// Number is the release's version. A release build sets it with -ldflags -X.
-var Number = "0.1.0"
+// Number is the release's version. plugin/package.json has the same.
+const Number = "0.1.0"

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { pathToFileURL } from 'node:url'
 
-test('the core is looked for in the config, the environment, the package, the platform package and the PATH', async t => {
+test('the core is looked for in the config, the environment, the package and the PATH', async t => {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'bowhead-binary-')))
   t.after(() => rmSync(root, { recursive: true }))
   const modules = join(root, 'node_modules')
@@ -15,13 +15,11 @@ test('the core is looked for in the config, the environment, the package, the pl
   delete process.env.BOWHEAD_BIN
   assert.equal(findBinary(), 'bowhead')
 
-  for (const name of [`dsh-bowhead-${process.platform}-${process.arch}`, 'dsh-bowhead']) {
-    const binary = join(modules, name, 'bin/bowhead')
-    mkdirSync(join(binary, '..'), { recursive: true })
-    writeFileSync(binary, '', { mode: 0o644 })
-    assert.equal(findBinary(), binary)
-    assert.equal(statSync(binary).mode & 0o777, 0o755, 'a lost mode is repaired')
-  }
+  const binary = join(modules, 'dsh-bowhead/bin/bowhead')
+  mkdirSync(join(binary, '..'))
+  writeFileSync(binary, '', { mode: 0o644 })
+  assert.equal(findBinary(), binary)
+  assert.equal(statSync(binary).mode & 0o777, 0o755, 'a lost mode is repaired')
 
   process.env.BOWHEAD_BIN = '/from/environment'
   assert.equal(findBinary(), '/from/environment')
