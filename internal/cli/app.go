@@ -34,7 +34,7 @@ type app struct {
 	resident bool
 
 	mu     sync.Mutex
-	opened *engine.Engine
+	opened engine.Service
 }
 
 func (a *app) start() (err error) {
@@ -54,15 +54,35 @@ func (a *app) getenv(name string) string {
 	return os.Getenv(name)
 }
 
-// engine opens the store at its first use. After a failure the next call tries again.
-func (a *app) engine(ctx context.Context) (*engine.Engine, error) {
+// service opens the store, or the way to the team's server, at its first use. After a failure the next call tries again.
+func (a *app) service(ctx context.Context) (engine.Service, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	var err error
 	if a.opened == nil {
-		a.opened, err = engine.Open(ctx, engine.Config{Environment: a.env, Settings: a.settings, Resident: a.resident})
+		opened, err := a.open(ctx)
+		if err != nil {
+			return nil, err
+		}
+		a.opened = opened
 	}
-	return a.opened, err
+	return a.opened, nil
+}
+
+func (a *app) open(ctx context.Context) (engine.Service, error) {
+	return a.openStore(ctx)
+}
+
+func (a *app) openStore(ctx context.Context) (*engine.Engine, error) {
+	return engine.Open(ctx, engine.Config{Environment: a.env, Settings: a.settings, Resident: a.resident})
+}
+
+// engine is service for a command that needs the store itself.
+func (a *app) engine(ctx context.Context) (*engine.Engine, error) {
+	service, err := a.service(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return engine.As[*engine.Engine](service)
 }
 
 func (a *app) close() error {
@@ -76,31 +96,47 @@ func (a *app) close() error {
 	return opened.Close()
 }
 
-// connect returns the engine, and the person at the terminal as its caller.
-func (a *app) connect(ctx context.Context) (*engine.Engine, engine.Caller, error) {
+// reach returns the service, and the person at the terminal as its caller.
+func (a *app) reach(ctx context.Context) (engine.Service, engine.Caller, error) {
 	caller := engine.Caller{Writer: memory.WriterUser, Project: a.project}
 	var err error
 	if caller.Place, err = a.locator.Locate(ctx, cmp.Or(a.dir, ".")); err != nil {
 		return nil, caller, err
 	}
-	e, err := a.engine(ctx)
+	service, err := a.service(ctx)
+	return service, caller, err
+}
+
+// connect is reach for a command that needs the store itself.
+func (a *app) connect(ctx context.Context) (*engine.Engine, engine.Caller, error) {
+	service, caller, err := a.reach(ctx)
+	if err != nil {
+		return nil, caller, err
+	}
+	e, err := engine.As[*engine.Engine](service)
 	return e, caller, err
 }
 
-// operation is one of the engine's methods.
-type operation[Request, Result any] func(*engine.Engine, context.Context, engine.Caller, Request) (Result, error)
+// operation is a method of engine.Service or, if it needs the store itself, of *engine.Engine.
+type operation[S engine.Service, Request, Result any] func(S, context.Context, engine.Caller, Request) (Result, error)
 
 // ask calls an operation as the person at the terminal.
-func ask[Request, Result any](ctx context.Context, a *app, op operation[Request, Result], req Request) (Result, error) {
-	e, caller, err := a.connect(ctx)
+func ask[S engine.Service, Request, Result any](ctx context.Context, a *app, op operation[S, Request, Result], req Request) (Result, error) {
+	service, caller, err := a.reach(ctx)
 	if err != nil {
 		return *new(Result), err
 	}
-	return op(e, ctx, caller, req)
+	s, err := engine.As[S](service)
+	if err != nil {
+		return *new(Result), err
+	}
+	return op(s, ctx, caller, req)
 }
 
 // run is ask for a whole command: it prints the result as JSON, or else through show.
-func run[Request, Result any](ctx context.Context, a *app, op operation[Request, Result], req Request, show func(*printer, Result)) error {
+func run[S engine.Service, Request, Result any](
+	ctx context.Context, a *app, op operation[S, Request, Result], req Request, show func(*printer, Result),
+) error {
 	result, err := ask(ctx, a, op, req)
 	if err != nil {
 		return err

@@ -25,7 +25,7 @@ func choices[T ~string](values ...T) cobra.CompletionFunc {
 // completeIDs offers the newest notes with these statuses, each with the start of its text.
 func (a *app) completeIDs(statuses ...memory.Status) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		page, err := ask(cmd.Context(), a, (*engine.Engine).List, engine.ListRequest{Statuses: statuses, Limit: 200})
+		page, err := ask(cmd.Context(), a, engine.Service.List, engine.ListRequest{Statuses: statuses, Limit: 200})
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveError
 		}
@@ -42,7 +42,7 @@ func (a *app) completeIDs(statuses ...memory.Status) cobra.CompletionFunc {
 
 func (a *app) completeProjects(cmd *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	a.project = ""
-	listed, err := ask(cmd.Context(), a, (*engine.Engine).Projects, engine.None{})
+	listed, err := ask(cmd.Context(), a, engine.Service.Projects, engine.None{})
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}

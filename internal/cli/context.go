@@ -23,7 +23,7 @@ func (a *app) contextCommand() *cobra.Command {
 			if req.Prompt, err = a.text(args, memory.MaxRequest); err != nil {
 				return err
 			}
-			e, caller, err := a.connect(cmd.Context())
+			e, caller, err := a.reach(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -54,7 +54,7 @@ func (a *app) recordsCommand() *cobra.Command {
 		Short: "Show what models were shown, and why",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return run(cmd.Context(), a, (*engine.Engine).Records, req, showRecords)
+			return run(cmd.Context(), a, engine.Service.Records, req, showRecords)
 		},
 	}
 	cmd.Flags().StringVar(&req.Session, "session", "", "only this session's")

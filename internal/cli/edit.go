@@ -10,7 +10,7 @@ import (
 )
 
 func (a *app) update(ctx context.Context, ids []string, patch engine.Patch, what string) error {
-	return run(ctx, a, (*engine.Engine).Update, engine.UpdateRequest{IDs: ids, Patch: patch}, func(p *printer, updated engine.Updated) {
+	return run(ctx, a, engine.Service.Update, engine.UpdateRequest{IDs: ids, Patch: patch}, func(p *printer, updated engine.Updated) {
 		changed(what)(p, updated.Entries)
 		p.redacted(updated.Redacted)
 	})

@@ -21,7 +21,7 @@ func (a *app) forgetCommand() *cobra.Command {
 		},
 		ValidArgsFunction: a.completeIDs(),
 		RunE: func(cmd *cobra.Command, ids []string) error {
-			return run(cmd.Context(), a, (*engine.Engine).Forget, engine.ForgetRequest{IDs: ids, Tag: tag},
+			return run(cmd.Context(), a, engine.Service.Forget, engine.ForgetRequest{IDs: ids, Tag: tag},
 				changed("Moved %s to the trash; `bowhead restore` undoes that for 30 days."))
 		},
 	}
@@ -36,7 +36,7 @@ func (a *app) restoreCommand() *cobra.Command {
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.completeIDs(memory.StatusTrashed, memory.StatusArchived),
 		RunE: func(cmd *cobra.Command, ids []string) error {
-			return run(cmd.Context(), a, (*engine.Engine).Restore, engine.IDsRequest{IDs: ids}, changed("Restored %s."))
+			return run(cmd.Context(), a, engine.Service.Restore, engine.IDsRequest{IDs: ids}, changed("Restored %s."))
 		},
 	}
 }
@@ -49,7 +49,7 @@ func (a *app) reinstateCommand() *cobra.Command {
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.completeIDs(memory.StatusSuperseded),
 		RunE: func(cmd *cobra.Command, ids []string) error {
-			return run(cmd.Context(), a, (*engine.Engine).Reinstate, engine.IDsRequest{IDs: ids}, changed("Reinstated %s."))
+			return run(cmd.Context(), a, engine.Service.Reinstate, engine.IDsRequest{IDs: ids}, changed("Reinstated %s."))
 		},
 	}
 }

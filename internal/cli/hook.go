@@ -45,7 +45,7 @@ func (a *app) hook(ctx context.Context) error {
 		return err
 	}
 	a.dir = event.Dir
-	e, caller, err := a.connect(ctx)
+	e, caller, err := a.reach(ctx)
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ func (a *app) listCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			req.Levels, req.Statuses = named[memory.Level](levels), statuses(wanted)
-			return run(cmd.Context(), a, (*engine.Engine).List, req, func(p *printer, page engine.Page) {
+			return run(cmd.Context(), a, engine.Service.List, req, func(p *printer, page engine.Page) {
 				switch p.entries(page.Entries.Entries, false); {
 				case page.Total == 0:
 					p.line("Nothing here yet. `bowhead remember TEXT` keeps a note; --status all and --all-projects list more.")
@@ -54,7 +54,7 @@ func (a *app) showCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeIDs(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return run(cmd.Context(), a, (*engine.Engine).Show, engine.IDRequest{ID: args[0]}, showDetail)
+			return run(cmd.Context(), a, engine.Service.Show, engine.IDRequest{ID: args[0]}, showDetail)
 		},
 	}
 }
@@ -99,7 +99,7 @@ func (a *app) historyCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeIDs(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return run(cmd.Context(), a, (*engine.Engine).History, engine.IDRequest{ID: args[0]}, func(p *printer, versions engine.Entries) {
+			return run(cmd.Context(), a, engine.Service.History, engine.IDRequest{ID: args[0]}, func(p *printer, versions engine.Entries) {
 				p.entries(versions.Entries, false)
 			})
 		},

@@ -19,8 +19,8 @@ func (a *app) mcpCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.resident = true
-			server := mcp.NewServer(func(ctx context.Context, _ *sdk.CallToolRequest) (*engine.Engine, engine.Caller, error) {
-				return a.connect(ctx)
+			server := mcp.NewServer(func(ctx context.Context, _ *sdk.CallToolRequest) (engine.Service, engine.Caller, error) {
+				return a.reach(ctx)
 			})
 			err := server.Run(cmd.Context(), &sdk.StdioTransport{MaxLineLength: memory.MaxRequest})
 			if errors.Is(err, context.Canceled) {

@@ -16,7 +16,7 @@ func (a *app) projectCommand() *cobra.Command {
 		Short: "List the projects",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return run(cmd.Context(), a, (*engine.Engine).Projects, engine.None{}, showProjects)
+			return run(cmd.Context(), a, engine.Service.Projects, engine.None{}, showProjects)
 		},
 	}
 	rename := &cobra.Command{
@@ -26,7 +26,7 @@ func (a *app) projectCommand() *cobra.Command {
 		ValidArgsFunction: a.completeProjects,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req := engine.RenameRequest{Project: args[0], Name: args[1]}
-			return run(cmd.Context(), a, (*engine.Engine).RenameProject, req, func(p *printer, renamed memory.Project) {
+			return run(cmd.Context(), a, engine.Service.RenameProject, req, func(p *printer, renamed memory.Project) {
 				p.line("%s is now called %s.", renamed.ID, renamed.Name)
 			})
 		},
@@ -38,7 +38,7 @@ func (a *app) projectCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: a.completeProjects,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return run(cmd.Context(), a, (*engine.Engine).MergeProjects, engine.MergeRequest{From: args[0], Into: args[1]}, showMoved)
+			return run(cmd.Context(), a, engine.Service.MergeProjects, engine.MergeRequest{From: args[0], Into: args[1]}, showMoved)
 		},
 	}
 	cmd := parent("project", "List, rename and merge projects, and move notes between them", list, rename, merge, a.moveCommand())
@@ -54,7 +54,7 @@ func (a *app) moveCommand() *cobra.Command {
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.completeIDs(),
 		RunE: func(cmd *cobra.Command, ids []string) error {
-			return run(cmd.Context(), a, (*engine.Engine).Move, engine.MoveRequest{IDs: ids, To: to}, showMoved)
+			return run(cmd.Context(), a, engine.Service.Move, engine.MoveRequest{IDs: ids, To: to}, showMoved)
 		},
 	}
 	cmd.Flags().StringVar(&to, "to", "", "a project's name or id, or global (default: the working directory's project)")

@@ -62,7 +62,7 @@ func (a *app) recall(ctx context.Context, o recallOptions, args []string) (err e
 	}
 	answer := func(query string) error {
 		req.Query = query
-		return run(ctx, a, (*engine.Engine).Recall, req, func(p *printer, found engine.Entries) {
+		return run(ctx, a, engine.Service.Recall, req, func(p *printer, found engine.Entries) {
 			if p.entries(found.Entries, o.explain); found.Count == 0 {
 				p.line("No memory matches.")
 			}

@@ -31,7 +31,7 @@ explicit change ("is now", "改成") replaces the earlier version, which stays i
 				return err
 			}
 			req.Global, req.Importance = ifGiven(cmd, "global", global), &importance
-			return run(cmd.Context(), a, (*engine.Engine).Remember, req, showRemembered)
+			return run(cmd.Context(), a, engine.Service.Remember, req, showRemembered)
 		},
 	}
 	flags := cmd.Flags()

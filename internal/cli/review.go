@@ -16,7 +16,7 @@ func (a *app) reviewCommand() *cobra.Command {
 		Short: "List conflicts, agents' writes to approve, and notes that may be out of date",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return run(cmd.Context(), a, (*engine.Engine).Review, req, showReview)
+			return run(cmd.Context(), a, engine.Service.Review, req, showReview)
 		},
 	}
 	cmd.Flags().BoolVar(&req.AllProjects, "all-projects", false, "look in every project")
@@ -35,7 +35,7 @@ func (a *app) decideCommand(name, short, what string, approve bool) *cobra.Comma
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.completeIDs(),
 		RunE: func(cmd *cobra.Command, ids []string) error {
-			return run(cmd.Context(), a, (*engine.Engine).Decide, engine.DecideRequest{IDs: ids, Approve: approve}, changed(what))
+			return run(cmd.Context(), a, engine.Service.Decide, engine.DecideRequest{IDs: ids, Approve: approve}, changed(what))
 		},
 	}
 }
@@ -49,7 +49,7 @@ func (a *app) settleCommand() *cobra.Command {
 		ValidArgsFunction: a.completeIDs(),
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			req := engine.SettleRequest{Keep: ids[0], Other: ids[1], Both: both}
-			return run(cmd.Context(), a, (*engine.Engine).Settle, req, changed("Settled the conflict between %s."))
+			return run(cmd.Context(), a, engine.Service.Settle, req, changed("Settled the conflict between %s."))
 		},
 	}
 	cmd.Flags().BoolVar(&both, "both", false, "both hold, so only remove the link")

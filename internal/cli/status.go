@@ -19,7 +19,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "Show the state of the store and of this project",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return run(cmd.Context(), a, (*engine.Engine).Status, engine.None{}, showStatus)
+			return run(cmd.Context(), a, engine.Service.Status, engine.None{}, showStatus)
 		},
 	}
 }

@@ -43,7 +43,7 @@ type output struct {
 }
 
 // Handle does what an event calls for, and writes the reply, if there is one, to out.
-func Handle(ctx context.Context, e *engine.Engine, caller engine.Caller, event Event, out io.Writer) error {
+func Handle(ctx context.Context, e engine.Service, caller engine.Caller, event Event, out io.Writer) error {
 	caller.Writer, caller.Session, caller.Witnessed, caller.Subagent = memory.WriterAgent, event.Session, true, event.Agent != ""
 	inject := func(req engine.ContextRequest) error {
 		injection, err := e.Context(ctx, caller, req)

@@ -13,7 +13,7 @@ import (
 
 // Resolver returns the engine and the caller for one tool call. It is asked on every call, so a
 // store or a setting that is broken at the start fails that call with its reason, not the server.
-type Resolver func(context.Context, *sdk.CallToolRequest) (*engine.Engine, engine.Caller, error)
+type Resolver func(context.Context, *sdk.CallToolRequest) (engine.Service, engine.Caller, error)
 
 // NewServer returns a server that offers every tool.
 func NewServer(resolve Resolver) *sdk.Server {

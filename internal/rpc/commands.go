@@ -35,7 +35,7 @@ func (a *answer) state(s engine.Switched) {
 	}
 }
 
-func switchMemory(ctx context.Context, e *engine.Engine, caller engine.Caller, req engine.SwitchRequest) (a answer, err error) {
+func switchMemory(ctx context.Context, e engine.Service, caller engine.Caller, req engine.SwitchRequest) (a answer, err error) {
 	switched, err := e.Switch(ctx, caller, req)
 	if req.On {
 		a.state(switched)
@@ -45,7 +45,7 @@ func switchMemory(ctx context.Context, e *engine.Engine, caller engine.Caller, r
 	return a, err
 }
 
-func status(ctx context.Context, e *engine.Engine, caller engine.Caller, _ engine.None) (a answer, err error) {
+func status(ctx context.Context, e engine.Service, caller engine.Caller, _ engine.None) (a answer, err error) {
 	s, err := e.Status(ctx, caller, engine.None{})
 	if err != nil {
 		return a, err
@@ -62,7 +62,7 @@ func status(ctx context.Context, e *engine.Engine, caller engine.Caller, _ engin
 }
 
 // why explains the session's last recall record.
-func why(ctx context.Context, e *engine.Engine, caller engine.Caller, _ engine.None) (a answer, err error) {
+func why(ctx context.Context, e engine.Service, caller engine.Caller, _ engine.None) (a answer, err error) {
 	found, err := e.Records(ctx, caller, engine.RecordsRequest{Session: caller.Session, Limit: 1})
 	if err != nil || len(found.Records) == 0 {
 		return answer{"Nothing has been recalled in this session yet."}, err

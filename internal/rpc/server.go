@@ -23,7 +23,7 @@ const protocol = 1
 type Server struct {
 	// Engine opens the store at its first use. Each call reports a failure to open it, so that
 	// the plugin can show the reason.
-	Engine   func(context.Context) (*engine.Engine, error)
+	Engine   func(context.Context) (engine.Service, error)
 	Settings *settings.File
 	Locator  *project.Locator
 
@@ -74,8 +74,8 @@ func ping(context.Context, engine.None) (any, error) { return engine.None{}, nil
 
 // inSession makes a method of an operation. The parameters are the operation's request, with the
 // session that asks beside its fields.
-func inSession[Request, Result any](
-	s *Server, writer memory.Writer, operate func(context.Context, *engine.Engine, engine.Caller, Request) (Result, error),
+func inSession[S engine.Service, Request, Result any](
+	s *Server, writer memory.Writer, operate func(context.Context, S, engine.Caller, Request) (Result, error),
 ) method {
 	return method{call: func(ctx context.Context, params json.RawMessage) (any, error) {
 		var from struct {
@@ -89,7 +89,11 @@ func inSession[Request, Result any](
 		if err != nil {
 			return nil, err
 		}
-		e, err := s.Engine(ctx)
+		service, err := s.Engine(ctx)
+		if err != nil {
+			return nil, err
+		}
+		e, err := engine.As[S](service)
 		if err != nil {
 			return nil, err
 		}
@@ -127,7 +131,7 @@ func (s *Server) preferences() (settings.Preferences, error) {
 }
 
 // prepare loads a project's index while the user is still typing.
-func prepare(ctx context.Context, e *engine.Engine, caller engine.Caller, _ engine.None) (engine.None, error) {
+func prepare(ctx context.Context, e engine.Service, caller engine.Caller, _ engine.None) (engine.None, error) {
 	return e.Prepare(ctx, caller, engine.None{})
 }
 
@@ -136,7 +140,7 @@ type injection struct {
 	Record string `json:"record,omitempty"`
 }
 
-func inject(ctx context.Context, e *engine.Engine, caller engine.Caller, req engine.ContextRequest) (injection, error) {
+func inject(ctx context.Context, e engine.Service, caller engine.Caller, req engine.ContextRequest) (injection, error) {
 	block, err := e.Context(ctx, caller, req)
 	if err != nil || block.Record == nil {
 		return injection{}, err
@@ -144,7 +148,7 @@ func inject(ctx context.Context, e *engine.Engine, caller engine.Caller, req eng
 	return injection{Text: block.Text, Record: block.Record.ID}, nil
 }
 
-func capture(ctx context.Context, e *engine.Engine, caller engine.Caller, req engine.CaptureRequest) (engine.Captured, error) {
+func capture(ctx context.Context, e engine.Service, caller engine.Caller, req engine.CaptureRequest) (engine.Captured, error) {
 	return e.Capture(ctx, caller, req)
 }
 
@@ -153,6 +157,6 @@ type toolCall struct {
 	Arguments json.RawMessage `json:"arguments"`
 }
 
-func callTool(ctx context.Context, e *engine.Engine, caller engine.Caller, call toolCall) (tools.Result, error) {
+func callTool(ctx context.Context, e engine.Service, caller engine.Caller, call toolCall) (tools.Result, error) {
 	return tools.Call(ctx, e, caller, call.Name, call.Arguments)
 }

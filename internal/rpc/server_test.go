@@ -31,7 +31,7 @@ func connect(t *testing.T, hello string) *client {
 		t.Fatal(err)
 	}
 	server := &Server{
-		Engine:   func(context.Context) (*engine.Engine, error) { return e, nil },
+		Engine:   func(context.Context) (engine.Service, error) { return e, nil },
 		Settings: file, Locator: &project.Locator{Settings: file},
 	}
 	requests, in := io.Pipe()

@@ -42,7 +42,7 @@ type Result struct {
 
 // call is what every tool needs besides its arguments.
 type call struct {
-	engine *engine.Engine
+	engine engine.Service
 	caller engine.Caller
 }
 
@@ -56,7 +56,7 @@ func List() []Tool {
 }
 
 // Call runs a tool as the caller's agent. Its errors are written for the model to read.
-func Call(ctx context.Context, e *engine.Engine, caller engine.Caller, name string, arguments json.RawMessage) (Result, error) {
+func Call(ctx context.Context, e engine.Service, caller engine.Caller, name string, arguments json.RawMessage) (Result, error) {
 	all := List()
 	i := slices.IndexFunc(all, func(t Tool) bool { return t.Name == name })
 	if i < 0 {
@@ -66,7 +66,7 @@ func Call(ctx context.Context, e *engine.Engine, caller engine.Caller, name stri
 }
 
 // Call runs the tool as the caller's agent.
-func (t Tool) Call(ctx context.Context, e *engine.Engine, caller engine.Caller, arguments json.RawMessage) (Result, error) {
+func (t Tool) Call(ctx context.Context, e engine.Service, caller engine.Caller, arguments json.RawMessage) (Result, error) {
 	normal, err := t.Parameters.normalise(arguments)
 	if err != nil {
 		return Result{}, err

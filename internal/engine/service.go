@@ -1,0 +1,52 @@
+package engine
+
+import (
+	"context"
+
+	"bowhead/internal/memory"
+)
+
+// Service is the operations that work alike on a store of one's own and through a team server.
+// An operation of Engine that is not here needs the store itself. To offer one to a server's
+// clients, add it here, to remote.Client and to the server's routes.
+type Service interface {
+	Prepare(context.Context, Caller, None) (None, error)
+	Context(context.Context, Caller, ContextRequest) (Injection, error)
+	Capture(context.Context, Caller, CaptureRequest) (Captured, error)
+	Switch(context.Context, Caller, SwitchRequest) (Switched, error)
+	Sessions(context.Context, Caller, SessionsRequest) (Sessions, error)
+	Records(context.Context, Caller, RecordsRequest) (Records, error)
+	Status(context.Context, Caller, None) (Status, error)
+
+	Recall(context.Context, Caller, RecallRequest) (Entries, error)
+	Similar(context.Context, Caller, SimilarRequest) (Entries, error)
+	List(context.Context, Caller, ListRequest) (Page, error)
+	Show(context.Context, Caller, IDRequest) (Detail, error)
+	History(context.Context, Caller, IDRequest) (Entries, error)
+	Review(context.Context, Caller, ReviewRequest) (Review, error)
+
+	Remember(context.Context, Caller, RememberRequest) (Remembered, error)
+	Update(context.Context, Caller, UpdateRequest) (Updated, error)
+	Forget(context.Context, Caller, ForgetRequest) (Entries, error)
+	Restore(context.Context, Caller, IDsRequest) (Entries, error)
+	Reinstate(context.Context, Caller, IDsRequest) (Entries, error)
+	Decide(context.Context, Caller, DecideRequest) (Entries, error)
+	Settle(context.Context, Caller, SettleRequest) (Entries, error)
+
+	Projects(context.Context, Caller, None) (Projects, error)
+	RenameProject(context.Context, Caller, RenameRequest) (memory.Project, error)
+	MergeProjects(context.Context, Caller, MergeRequest) (Moved, error)
+	Move(context.Context, Caller, MoveRequest) (Moved, error)
+
+	Close() error
+}
+
+// As returns a service as an S, which is Service or *Engine. It refuses the latter to a server's client.
+func As[S Service](service Service) (S, error) {
+	narrowed, ok := service.(S)
+	if !ok {
+		return narrowed, memory.Errorf(memory.Invalid,
+			"this works only on a store itself, and you are logged in to a server; run it where the server runs, or after `bowhead logout`")
+	}
+	return narrowed, nil
+}
