@@ -120,6 +120,11 @@ func (a *app) root() *cobra.Command {
 		a.hookCommand(),
 		a.rpcCommand(),
 	)
+	group("team", "Work in a team:",
+		a.memberCommand(),
+		a.userCommand(),
+		a.tokenCommand(),
+	)
 	return root
 }
 

@@ -41,7 +41,7 @@ func (a *app) projectCommand() *cobra.Command {
 			return run(cmd.Context(), a, engine.Service.MergeProjects, engine.MergeRequest{From: args[0], Into: args[1]}, showMoved)
 		},
 	}
-	cmd := parent("project", "List, rename and merge projects, and move notes between them", list, rename, merge, a.moveCommand())
+	cmd := parent("project", "List, rename and merge projects, and move notes between them", list, rename, merge, a.moveCommand(), a.joinCommand())
 	cmd.RunE = list.RunE
 	return cmd
 }

@@ -38,6 +38,17 @@ type Service interface {
 	MergeProjects(context.Context, Caller, MergeRequest) (Moved, error)
 	Move(context.Context, Caller, MoveRequest) (Moved, error)
 
+	Whoami(context.Context, Caller, None) (memory.Account, error)
+	Accounts(context.Context, Caller, None) (Accounts, error)
+	AddAccount(context.Context, Caller, AddAccountRequest) (IssuedToken, error)
+	SetAccount(context.Context, Caller, SetAccountRequest) (memory.Account, error)
+	Tokens(context.Context, Caller, TokensRequest) (Tokens, error)
+	IssueToken(context.Context, Caller, IssueTokenRequest) (IssuedToken, error)
+	RevokeToken(context.Context, Caller, IDRequest) (memory.Token, error)
+	Members(context.Context, Caller, MembersRequest) (Members, error)
+	SetMember(context.Context, Caller, SetMemberRequest) (Members, error)
+	Join(context.Context, Caller, MembersRequest) (Joined, error)
+
 	Close() error
 }
 

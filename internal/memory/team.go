@@ -21,12 +21,15 @@ const TokenPrefix = "bwh_"
 // Token describes one way to sign in as an account. It does not hold the secret.
 type Token struct {
 	ID        string    `json:"id"`
-	Account   string    `json:"account"`
+	Account   string    `json:"user"`
 	Label     string    `json:"label,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 	ExpiresAt time.Time `json:"expires_at"`
 	RevokedAt time.Time `json:"revoked_at,omitzero"`
 }
+
+// LiveAt reports whether the token is neither revoked nor expired at a time.
+func (t Token) LiveAt(at time.Time) bool { return t.RevokedAt.IsZero() && at.Before(t.ExpiresAt) }
 
 // Role is what a member may do in a project.
 type Role string
@@ -54,6 +57,6 @@ func (r Role) Covers(other Role) bool {
 
 // Member is an account's part in a project.
 type Member struct {
-	Account string `json:"account"`
+	Account string `json:"user"`
 	Role    Role   `json:"role"`
 }
