@@ -1,0 +1,115 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"reflect"
+	"slices"
+	"strings"
+
+	"bowhead/internal/engine"
+	"bowhead/internal/memory"
+)
+
+// NewRequest returns the request that calls the engine's method of this name on the server at base.
+// It lacks only a token.
+func NewRequest(ctx context.Context, base, operation string, caller engine.Caller, req any) (*http.Request, error) {
+	all := routes()
+	i := slices.IndexFunc(all, func(rt *route) bool { return rt.name == operation })
+	if i < 0 {
+		return nil, memory.Errorf(memory.Invalid, "%s works only on a local store; run it on the server's machine", operation)
+	}
+	rt := all[i]
+	path, query, err := rt.locate(caller, req)
+	if err != nil {
+		return nil, err
+	}
+	var body []byte
+	if !rt.inQuery() {
+		if body, err = json.Marshal(req); err != nil {
+			return nil, err
+		}
+	}
+	from, err := json.Marshal(caller)
+	if err != nil {
+		return nil, err
+	}
+	r, err := http.NewRequestWithContext(ctx, rt.method, strings.TrimRight(base, "/")+Prefix+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, memory.Errorf(memory.Invalid, "correct the server's URL: %w", err)
+	}
+	r.URL.RawQuery = query.Encode()
+	r.Header.Set("Content-Type", cmp.Or(rt.takes, "application/json"))
+	r.Header.Set(callerHeader, url.PathEscape(string(from)))
+	if caller.Receipt != "" {
+		r.Header.Set(receiptHeader, caller.Receipt)
+	}
+	return r, nil
+}
+
+// locate is the inverse of decode for the path and the query.
+func (rt *route) locate(caller engine.Caller, req any) (path string, query url.Values, err error) {
+	query = url.Values{}
+	wildcards := map[string]string{sessionParameter: caller.Session}
+	for name, field := range fieldsOf(rt.request) {
+		v := reflect.ValueOf(req).FieldByIndex(field.Index)
+		if rt.inPath(name) {
+			wildcards[name] = v.String()
+		} else if rt.inQuery() && (!v.IsZero() || rt.defaults[name] != "") {
+			query[name] = fieldValues(v)
+		}
+	}
+	path = rt.path
+	for name, value := range wildcards {
+		if rt.inPath(name) && value == "" {
+			return "", nil, memory.Errorf(memory.Invalid, "the %s is empty; give one", name)
+		}
+		// Unescaped, "." and ".." would be cleaned out of the path.
+		path = strings.Replace(path, "{"+name+"}", strings.ReplaceAll(url.PathEscape(value), ".", "%2E"), 1)
+	}
+	return path, query, nil
+}
+
+func fieldValues(v reflect.Value) (values []string) {
+	if v = reflect.Indirect(v); v.Kind() == reflect.Slice {
+		for _, item := range v.Seq2() {
+			values = append(values, fieldValues(item)...)
+		}
+		return values
+	}
+	if marshaler, ok := v.Interface().(encoding.TextMarshaler); ok {
+		text, _ := marshaler.MarshalText()
+		return []string{string(text)}
+	}
+	return []string{fmt.Sprint(v.Interface())}
+}
+
+// ReadResponse decodes a success into result and closes the body. A failure comes back as the
+// engine's own error. One that a later try may mend, or that is not Bowhead's, is memory.Unavailable.
+func ReadResponse(resp *http.Response, result any) error {
+	defer resp.Body.Close()
+	if resp.StatusCode == http.StatusOK {
+		if err := json.NewDecoder(resp.Body).Decode(result); err != nil {
+			return memory.Errorf(memory.Unavailable, "the server's answer cannot be read; check its URL, or try again: %w", err)
+		}
+		return nil
+	}
+	var body failure
+	if json.NewDecoder(io.LimitReader(resp.Body, memory.MaxNote)).Decode(&body) != nil || body.Error.Code == "" {
+		return memory.Errorf(memory.Unavailable, "the server answered %d, and not as Bowhead does; check its URL, or try again", resp.StatusCode)
+	}
+	switch body.Error.Code {
+	case codeDelivered:
+		return engine.ErrDelivered
+	case codeRateLimited:
+		return memory.Errorf(memory.Unavailable, "%s", body.Error.Message)
+	}
+	return memory.Errorf(body.Error.Code, "%s", body.Error.Message)
+}

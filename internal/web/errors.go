@@ -1,0 +1,94 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+
+	"bowhead/internal/engine"
+	"bowhead/internal/memory"
+)
+
+// The codes that only HTTP has.
+const (
+	codeDelivered   memory.Code = "delivered"
+	codeRateLimited memory.Code = "rate_limited"
+	codeWrongMethod memory.Code = "wrong_method"
+)
+
+func statuses() map[memory.Code]int {
+	return map[memory.Code]int{
+		memory.Invalid:      http.StatusBadRequest,
+		memory.Unauthorized: http.StatusUnauthorized,
+		memory.Forbidden:    http.StatusForbidden,
+		memory.Off:          http.StatusForbidden,
+		memory.NotFound:     http.StatusNotFound,
+		codeWrongMethod:     http.StatusMethodNotAllowed,
+		memory.Ambiguous:    http.StatusConflict,
+		codeDelivered:       http.StatusConflict,
+		memory.TooLarge:     http.StatusRequestEntityTooLarge,
+		codeRateLimited:     http.StatusTooManyRequests,
+		memory.Damaged:      http.StatusInternalServerError,
+		memory.Internal:     http.StatusInternalServerError,
+		memory.Unavailable:  http.StatusServiceUnavailable,
+	}
+}
+
+// failure is the body of every response that is not a success.
+type failure struct {
+	Error struct {
+		Code    memory.Code `json:"code"`
+		Message string      `json:"message"`
+	} `json:"error"`
+}
+
+func codeOf(err error) memory.Code {
+	code := memory.CodeOf(err)
+	switch {
+	case errors.Is(err, engine.ErrDelivered):
+		return codeDelivered
+	case code == memory.Internal && (errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)):
+		return memory.Unavailable
+	}
+	return code
+}
+
+// writeError answers with err. Only the store's owner is told the cause of a fault of the server,
+// which may name its files and hosts.
+func writeError(w http.ResponseWriter, r *http.Request, err error) {
+	var body failure
+	body.Error.Code, body.Error.Message = codeOf(err), err.Error()
+	status := statuses()[body.Error.Code]
+	if v := visitOf(r.Context()); v != nil {
+		v.failure = err
+		if !v.owner && status >= http.StatusInternalServerError {
+			body.Error.Message = "the server could not do this; try again later, or ask its operator to look up request " + v.id
+		}
+	}
+	if status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", `Bearer realm="bowhead"`)
+	}
+	_ = writeJSON(w, status, body)
+}
+
+// writeJSON fails only if nothing was sent. A client that has left is nobody's fault.
+func writeJSON(w http.ResponseWriter, status int, value any) error {
+	body, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(append(body, '\n'))
+	return nil
+}
+
+// failing makes a handler of a function that leaves its failure unanswered.
+func failing(serve func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if err := serve(w, r); err != nil {
+			writeError(w, r, err)
+		}
+	}
+}

@@ -1,0 +1,133 @@
+// Package web serves the API, MCP and the page over HTTP.
+//
+// NewHandler trusts whoever reaches it, so that a host with a guard of its own can mount it.
+// Server puts it on a network, behind tokens, checks of Host and Origin, and limits.
+package web
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"bowhead/internal/engine"
+	"bowhead/internal/memory"
+	"bowhead/internal/web/page"
+)
+
+// How a request says who calls, and from where.
+const (
+	projectParameter = "project"
+	sessionParameter = "session"
+	// callerHeader holds a whole engine.Caller as percent-encoded JSON.
+	callerHeader  = "Bowhead-Caller"
+	receiptHeader = "Idempotency-Key"
+)
+
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; " +
+	"connect-src 'self'; form-action 'none'; base-uri 'none'; frame-ancestors 'self'"
+
+// Config says what a handler serves.
+type Config struct {
+	// Engine is asked on every request, so a store that cannot be opened fails that request with its reason.
+	Engine func(context.Context) (*engine.Engine, error)
+	// Caller returns the store's owner, in the place that holds unless a request names another.
+	// With nil, the owner is in no project.
+	Caller func(context.Context) (engine.Caller, error)
+}
+
+// NewHandler returns the page at / and the API under Prefix. It authenticates nobody.
+func NewHandler(config Config) http.Handler {
+	api := http.NewServeMux()
+	for _, rt := range routes() {
+		api.Handle(rt.method+" "+Prefix+rt.path, config.handle(rt))
+	}
+	api.Handle("GET "+Prefix+"/openapi.json", serveDocument())
+
+	mux := http.NewServeMux()
+	mux.Handle("/api/", withOwnErrors(api))
+	mux.Handle("/", http.FileServerFS(page.Files))
+	return secured(mux)
+}
+
+func secured(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", contentPolicy)
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("Cross-Origin-Resource-Policy", "same-origin")
+		header.Set("Cache-Control", "no-store")
+		next.ServeHTTP(w, r)
+	})
+}
+
+// withOwnErrors answers a path or a method that mux lacks in the API's shape, not in plain text.
+func withOwnErrors(mux *http.ServeMux) http.Handler {
+	return failing(func(w http.ResponseWriter, r *http.Request) error {
+		if _, pattern := mux.Handler(r); pattern != "" {
+			mux.ServeHTTP(w, r)
+			return nil
+		}
+		var allowed []string
+		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+			if _, pattern := mux.Handler(&http.Request{Method: method, URL: r.URL}); pattern != "" {
+				allowed = append(allowed, method)
+			}
+		}
+		if len(allowed) == 0 {
+			return memory.Errorf(memory.NotFound, "there is no such route; %s/openapi.json lists them", Prefix)
+		}
+		w.Header().Set("Allow", strings.Join(allowed, ", "))
+		return memory.Errorf(codeWrongMethod, "this route does not take that method; use %s", strings.Join(allowed, " or "))
+	})
+}
+
+func (c Config) handle(rt *route) http.Handler {
+	return failing(func(w http.ResponseWriter, r *http.Request) error {
+		if v := visitOf(r.Context()); v != nil {
+			v.operation = rt.name
+		}
+		caller, err := c.caller(r)
+		if err != nil {
+			return err
+		}
+		e, err := c.Engine(r.Context())
+		if err != nil {
+			return err
+		}
+		return rt.serve(w, r, call{route: rt, engine: e, caller: caller})
+	})
+}
+
+// caller returns who makes a request. The account is the server's word, and the rest the client's.
+func (c Config) caller(r *http.Request) (caller engine.Caller, err error) {
+	var account string
+	if v := visitOf(r.Context()); v != nil {
+		account = v.token.Account
+	}
+	if header := r.Header.Get(callerHeader); header != "" {
+		text, err := url.PathUnescape(header)
+		if err = cmp.Or(err, json.Unmarshal([]byte(text), &caller)); err != nil {
+			return caller, memory.Errorf(memory.Invalid, "the %s header is not a percent-encoded JSON object; correct it: %w", callerHeader, err)
+		}
+	} else {
+		// An account is never in the server's own folder.
+		if account == "" && c.Caller != nil {
+			if caller, err = c.Caller(r.Context()); err != nil {
+				return caller, err
+			}
+		}
+		query := r.URL.Query()
+		caller.Project = cmp.Or(query.Get(projectParameter), caller.Project)
+		caller.Session = query.Get(sessionParameter)
+	}
+	caller.Session = cmp.Or(r.PathValue(sessionParameter), caller.Session)
+	caller.Account = account
+	if r.Method != http.MethodGet {
+		caller.Receipt = r.Header.Get(receiptHeader)
+	}
+	return caller, nil
+}
