@@ -110,6 +110,7 @@ func (a *app) root() *cobra.Command {
 	)
 	group("store", "Look after the store:",
 		a.statusCommand(),
+		a.uiCommand(),
 		a.settingsCommand(),
 		a.projectCommand(),
 	)
@@ -117,6 +118,7 @@ func (a *app) root() *cobra.Command {
 		a.setupCommand(),
 		a.backfillCommand(),
 		a.mcpCommand(),
+		a.serveCommand(),
 		a.hookCommand(),
 		a.rpcCommand(),
 	)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -58,8 +59,11 @@ func (a *app) serve(ctx context.Context, options serveOptions) error {
 	defer listener.Close()
 	server := &web.Server{Token: rand.Text(), Exposed: !web.IsLoopback(listener.Addr().String())}
 	server.Engine = a.engine
-	server.Caller = func(ctx context.Context) (engine.Caller, error) {
-		_, caller, err := a.connect(ctx)
+	server.Caller = func(ctx context.Context, dir string) (caller engine.Caller, err error) {
+		if caller.Writer = memory.WriterUser; dir == "" {
+			caller.Project = a.project
+		}
+		caller.Place, err = a.locator.Locate(ctx, cmp.Or(dir, "."))
 		return caller, err
 	}
 	base := "http://" + listener.Addr().String()

@@ -40,7 +40,7 @@ func (rt *route) decode(r *http.Request, target any) error {
 		return memory.Errorf(memory.Invalid, "correct the query string: %w", err)
 	}
 	fields := fieldsOf(rt.request)
-	known := []string{projectParameter, sessionParameter}
+	known := []string{projectParameter, sessionParameter, dirParameter}
 	if rt.inQuery() {
 		known = slices.AppendSeq(known, maps.Keys(fields))
 	} else if err := decodeBody(r, target); err != nil {

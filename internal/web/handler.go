@@ -21,6 +21,7 @@ import (
 const (
 	projectParameter = "project"
 	sessionParameter = "session"
+	dirParameter     = "dir"
 	// callerHeader holds a whole engine.Caller as percent-encoded JSON.
 	callerHeader  = "Bowhead-Caller"
 	receiptHeader = "Idempotency-Key"
@@ -33,9 +34,9 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 type Config struct {
 	// Engine is asked on every request, so a store that cannot be opened fails that request with its reason.
 	Engine func(context.Context) (*engine.Engine, error)
-	// Caller returns the store's owner, in the place that holds unless a request names another.
-	// With nil, the owner is in no project.
-	Caller func(context.Context) (engine.Caller, error)
+	// Caller returns the store's owner in the folder that a request names, which is often none.
+	// It is never asked for an account. With nil, the owner is in no project.
+	Caller func(ctx context.Context, dir string) (engine.Caller, error)
 }
 
 // NewHandler returns the page at / and the API under Prefix. It authenticates nobody.
@@ -114,13 +115,15 @@ func (c Config) caller(r *http.Request) (caller engine.Caller, err error) {
 			return caller, memory.Errorf(memory.Invalid, "the %s header is not a percent-encoded JSON object; correct it: %w", callerHeader, err)
 		}
 	} else {
-		// An account is never in the server's own folder.
+		query := r.URL.Query()
+		if account != "" && query.Get(dirParameter) != "" {
+			return caller, memory.Errorf(memory.Forbidden, "an account cannot work in the server's folders; name a project instead")
+		}
 		if account == "" && c.Caller != nil {
-			if caller, err = c.Caller(r.Context()); err != nil {
+			if caller, err = c.Caller(r.Context(), query.Get(dirParameter)); err != nil {
 				return caller, err
 			}
 		}
-		query := r.URL.Query()
 		caller.Project = cmp.Or(query.Get(projectParameter), caller.Project)
 		caller.Session = query.Get(sessionParameter)
 	}

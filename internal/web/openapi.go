@@ -149,6 +149,7 @@ func (s *schemas) parameters(rt *route) []object {
 	parameters := []object{
 		session,
 		parameter(projectParameter, "query", `The project to work in: its id, its name, or "global".`, text),
+		parameter(dirParameter, "query", "A folder whose project to work in. Only the store's owner may name one.", text),
 		parameter(callerHeader, "header", "A Caller as percent-encoded JSON, in place of project and session.", text),
 	}
 	if rt.method != http.MethodGet {

@@ -16,7 +16,9 @@ func IsLoopback(host string) bool {
 	return strings.EqualFold(name, "localhost") || err == nil && address.IsLoopback()
 }
 
-func (s *Server) isPublic(host string) bool { return s.URL != nil && strings.EqualFold(host, s.URL.Host) }
+func (s *Server) isPublic(host string) bool {
+	return s.URL != nil && strings.EqualFold(host, s.URL.Host)
+}
 
 // ownHost refuses a name that is not the server's, which a site could have pointed at this machine.
 // A server that listens on a network and has no URL cannot know its names.
