@@ -113,6 +113,8 @@ func (a *app) root() *cobra.Command {
 		a.uiCommand(),
 		a.settingsCommand(),
 		a.projectCommand(),
+		a.importCommand(),
+		a.exportCommand(),
 	)
 	group("connect", "Connect agents:",
 		a.setupCommand(),

@@ -32,8 +32,7 @@ func ParseFormat(name string) (Format, error) {
 	return "", memory.Errorf(memory.Invalid, "unknown format %.24q; use jsonl or markdown", name)
 }
 
-// Memories calls visit for each memory to export. Markdown has a heading wherever the project,
-// the level or the session changes, so they should come grouped.
+// Memories calls visit for each memory to export.
 type Memories func(visit func(memory.Portable) error) error
 
 // Write writes the memories and returns their number. Markdown shows times in zone.
@@ -43,7 +42,7 @@ func Write(w io.Writer, format Format, zone *time.Location, memories Memories) (
 	encoder.SetEscapeHTML(false)
 	write := func(p memory.Portable) error { return encoder.Encode(p) }
 	if format == Markdown {
-		write = newDocument(out, zone).write
+		write, memories = newDocument(out, zone).write, grouped(memories)
 	}
 	count := 0
 	err := memories(func(p memory.Portable) error {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -44,6 +45,32 @@ func (d *document) write(p memory.Portable) error {
 	fmt.Fprintf(d.out, "\n%s\n\n", strings.Join(d.details(&p.Memory), " · "))
 	_, err := d.out.WriteString(quoted(p.Content))
 	return err
+}
+
+// grouped orders memories for reading: global ones first, then by project, level and conversation.
+func grouped(memories Memories) Memories {
+	return func(visit func(memory.Portable) error) error {
+		var all []*memory.Portable
+		if err := memories(func(p memory.Portable) error { all = append(all, &p); return nil }); err != nil {
+			return err
+		}
+		levels, global := memory.Levels(), &memory.Project{}
+		slices.SortStableFunc(all, func(a, b *memory.Portable) int {
+			order := cmp.Or(
+				cmp.Compare(cmp.Or(a.Project, global).Name, cmp.Or(b.Project, global).Name), cmp.Compare(a.Scope, b.Scope),
+				cmp.Compare(slices.Index(levels, a.Level), slices.Index(levels, b.Level)))
+			if order == 0 && a.IsTurn() {
+				order = cmp.Or(cmp.Compare(a.Session, b.Session), cmp.Compare(a.Position, b.Position))
+			}
+			return cmp.Or(order, a.CreatedAt.Compare(b.CreatedAt))
+		})
+		for _, p := range all {
+			if err := visit(*p); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }
 
 func sectionOf(m *memory.Memory) string {

@@ -28,5 +28,8 @@ func checkLimits(m *memory.Memory) error {
 	if most := max(len(m.Tags), len(m.Keywords), len(m.Labels)); most > memory.MaxTags {
 		return memory.Errorf(memory.TooLarge, "there are %d tags, keywords or labels and the limit is %d of each; drop some", most, memory.MaxTags)
 	}
-	return nil
+	if m.Importance > memory.MaxImportance {
+		return memory.Errorf(memory.Invalid, "the importance is %d; give 0 to %d, usually 1 to 4", m.Importance, memory.MaxImportance)
+	}
+	return m.CheckLinks()
 }

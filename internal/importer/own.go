@@ -70,6 +70,8 @@ func readOwnSource(f *record, e *Entry) {
 	if lower := strings.ToLower(e.Speaker); lower == memory.SpeakerUser || lower == memory.SpeakerAssistant {
 		e.Speaker = lower
 	}
+	f.decode("editors", &e.Editors)
+	f.decode("backers", &e.Backers)
 	f.decode("files", &e.Files)
 	f.decode("review", &e.Review)
 }
@@ -78,7 +80,7 @@ func readOwnHistory(f *record, e *Entry) {
 	e.CreatedAt = f.time("created_at", "created", "date", "timestamp", "time")
 	e.UpdatedAt, e.StatedAt = f.time("updated_at", "updated"), f.time("stated_at")
 	e.UsedAt, e.Uses = f.time("used_at"), int(f.number(0, "uses"))
-	e.DreamAt = f.time("dream_at")
+	e.ConfirmedAt, e.DreamAt = f.time("confirmed_at"), f.time("dream_at")
 	e.SupersededBy, e.SupersededAt = f.text("superseded_by"), f.time("superseded_at")
 	e.Conflicts = f.list("conflicts")
 	e.TrashedAt = f.time("trashed_at")

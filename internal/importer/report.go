@@ -33,7 +33,7 @@ func (r Reason) Explain() string {
 		Deleted:  "deleted in the source",
 		Repeated: "repeated in the source",
 		Empty:    "no text",
-		TooLarge: "over a size limit",
+		TooLarge: "past a limit",
 	}[r], string(r))
 }
 

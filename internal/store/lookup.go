@@ -60,6 +60,7 @@ func (tx *Tx) Predecessors(id string) ([]*memory.Memory, error) {
 // Removal is what stays of a memory that was dropped or erased.
 type Removal struct {
 	Scope     memory.Scope
+	Reader    string
 	CreatedAt time.Time
 }
 
@@ -70,12 +71,12 @@ func (tx *Tx) Removed(ids ...string) (map[string]Removal, error) {
 		var c conditions
 		addIn(&c, "id", chunk)
 		c.add("action <> ?", ActionMove)
-		err := tx.each(`SELECT id, scope, created_at FROM departures`+c.where(), c.args, func(rows *sql.Rows) error {
-			var id string
+		err := tx.each(`SELECT id, scope, reader, created_at FROM departures`+c.where(), c.args, func(rows *sql.Rows) error {
+			var id, reader string
 			var scope memory.Scope
 			var created int64
-			err := rows.Scan(&id, &scope, &created)
-			removed[id] = Removal{Scope: scope, CreatedAt: fromMillis(created)}
+			err := rows.Scan(&id, &scope, &reader, &created)
+			removed[id] = Removal{Scope: scope, Reader: reader, CreatedAt: fromMillis(created)}
 			return err
 		})
 		if err != nil {

@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"bowhead/internal/engine"
+	"bowhead/internal/importer"
+	"bowhead/internal/memory"
+)
+
+func (a *app) importCommand() *cobra.Command {
+	var job importer.Job
+	var global, here bool
+	cmd := &cobra.Command{
+		Use:   "import PATH...",
+		Short: "Bring in an export, another memory tool's store, or Markdown notes",
+		Long: "Bring in files or folders: Bowhead's JSON Lines, the stores of vault, meow, fish, engram, mem0 and the\n" +
+			"MCP reference server, or Markdown notes. - reads standard input.\n" +
+			"The source is never changed, importing twice adds nothing, and a damaged file imports nothing.",
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if global {
+				job.Into = importer.ToGlobal
+			} else if here || a.project != "" {
+				job.Into = importer.ToProject
+			}
+			sources, passedOver, err := a.openSources(cmd.Context(), paths)
+			if err != nil {
+				return err
+			}
+			job.Sources = sources
+			return a.runImport(cmd.Context(), job, passedOver)
+		},
+	}
+	cmd.Flags().BoolVar(&job.DryRun, "dry-run", false, "only report what would be imported")
+	cmd.Flags().BoolVar(&global, "global", false, "make everything global, wherever it was before")
+	cmd.Flags().BoolVar(&here, "here", false, "put everything in this project, wherever it was before")
+	cmd.MarkFlagsMutuallyExclusive("global", "here")
+	return cmd
+}
+
+func (a *app) importOptions(ctx context.Context) (importer.Options, error) {
+	current, err := a.settings.Load()
+	if err != nil {
+		return importer.Options{}, err
+	}
+	options := importer.Options{
+		Zone: current.Location(), Now: a.env.Now, ProjectDir: current.ProjectDir,
+		Locate: func(dir string) (memory.Place, error) { return a.locator.Locate(ctx, dir) },
+	}
+	if options.Now.IsZero() {
+		options.Now = time.Now()
+	}
+	return options, nil
+}
+
+func (a *app) openSources(ctx context.Context, paths []string) (sources []*importer.Source, passedOver []string, err error) {
+	options, err := a.importOptions(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, path := range paths {
+		var found []*importer.Source
+		var others []string
+		if path == "-" {
+			found = make([]*importer.Source, 1)
+			found[0], err = importer.Read(ctx, "standard input", a.stdin, options)
+		} else {
+			found, others, err = importer.Open(ctx, path, options)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		sources, passedOver = append(sources, found...), append(passedOver, others...)
+	}
+	return sources, passedOver, nil
+}
+
+func (a *app) runImport(ctx context.Context, job importer.Job, passedOver []string) error {
+	job.Target = func(ctx context.Context, batch []memory.Portable, dryRun bool) ([]memory.Arrival, error) {
+		result, err := ask(ctx, a, (*engine.Engine).Import, engine.ImportRequest{Memories: batch, DryRun: dryRun})
+		return result.Arrivals, err
+	}
+	var shown string
+	if onTerminal(a.stderr) {
+		job.Progress = func(done, total int) {
+			shown = fmt.Sprintf("%d of %d", done, total)
+			fmt.Fprint(a.stderr, "\r", shown)
+		}
+	}
+	report, err := job.Run(ctx)
+	if shown != "" {
+		fmt.Fprint(a.stderr, "\r", strings.Repeat(" ", len(shown)), "\r")
+	}
+	if err != nil {
+		if report.Imported > 0 && !job.DryRun {
+			a.warn("Stopped after %s. The same command imports the rest.", counted(report.Imported, "memory", "memories"))
+		}
+		return err
+	}
+	report.PassedOver = passedOver
+	return a.print(report, func(p *printer) { showImport(p, report) })
+}
+
+// onTerminal reports whether a standard stream is a person's terminal.
+func onTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func showImport(p *printer, report *importer.Report) {
+	verb := "Imported"
+	if report.DryRun {
+		verb = "Would import"
+	}
+	for _, source := range report.Sources {
+		p.line("%s (%s): %d new, %d skipped", source.Path, source.Format, source.Imported, source.Skipped)
+		if len(source.Oversize) > 0 {
+			p.line("  past a limit: %s", strings.Join(source.Oversize, "; "))
+		}
+		if len(source.UnknownFields) > 0 {
+			p.line("  unknown fields, ignored: %s", strings.Join(source.UnknownFields, ", "))
+		}
+	}
+	for _, path := range report.PassedOver {
+		p.line("%s: in no known format, passed over", path)
+	}
+	p.line("%s %s and %s.", verb, counted(report.Imported-report.Turns, "note", "notes"), counted(report.Turns, "turn", "turns"))
+	detail := func(count int, what string) {
+		if count > 0 {
+			p.line("  %d %s", count, what)
+		}
+	}
+	detail(report.Global, "global")
+	for _, name := range slices.Sorted(maps.Keys(report.Projects)) {
+		detail(report.Projects[name], "in project "+name)
+	}
+	detail(report.Renamed, "under a new id, as theirs was taken")
+	detail(report.Redacted, "with a secret redacted")
+	for _, reason := range slices.Sorted(maps.Keys(report.Reasons)) {
+		detail(report.Reasons[reason], "skipped: "+reason.Explain())
+	}
+}

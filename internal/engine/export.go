@@ -1,0 +1,118 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"bowhead/internal/memory"
+	"bowhead/internal/store"
+)
+
+// exportPage is how many memories one page of an export holds.
+const exportPage = 250
+
+// ExportRequest asks for one page. With no field set it is the first page of all that the caller may read.
+type ExportRequest struct {
+	// Here narrows the export to the caller's project.
+	Here     bool            `json:"here,omitempty"`
+	Levels   []memory.Level  `json:"levels,omitempty"`
+	Statuses []memory.Status `json:"statuses,omitempty"`
+	// After is the Next of the page before.
+	After int64 `json:"after,omitempty"`
+}
+
+// Exported is a page of memories, in the order in which they were stored.
+type Exported struct {
+	Memories []memory.Portable `json:"memories"`
+	// Next is 0 on the last page.
+	Next int64 `json:"next,omitempty"`
+}
+
+// Export returns memories as Import takes them: notes and turns, in every status and version.
+func (e *Engine) Export(ctx context.Context, caller Caller, req ExportRequest) (Exported, error) {
+	if err := e.flush(ctx); err != nil {
+		return Exported{}, err
+	}
+	return read(ctx, e, caller, func(g *gate) (Exported, error) {
+		page := Exported{Memories: []memory.Portable{}}
+		filter, err := g.exportFilter(req)
+		if err != nil {
+			return page, err
+		}
+		memories, errList := g.tx.List(filter)
+		projects, errProjects := g.projectsOf(memories)
+		for _, m := range memories {
+			g.unsign(m)
+			page.Memories = append(page.Memories, memory.Portable{Memory: *m, Project: projects[m.Scope]})
+		}
+		if len(memories) == exportPage {
+			page.Next = memories[exportPage-1].Num
+		}
+		return page, cmp.Or(errList, errProjects)
+	})
+}
+
+// EachExported walks an export page by page. page is Export, in this process or on a server.
+func EachExported(req ExportRequest, page func(ExportRequest) (Exported, error), visit func(memory.Portable) error) error {
+	for {
+		got, err := page(req)
+		if err != nil {
+			return err
+		}
+		for _, p := range got.Memories {
+			if err := visit(p); err != nil {
+				return err
+			}
+		}
+		if req.After = got.Next; got.Next == 0 {
+			return nil
+		}
+	}
+}
+
+func (g *gate) exportFilter(req ExportRequest) (filter store.Filter, err error) {
+	if err := g.requirePerson("export memories"); err != nil {
+		return filter, err
+	}
+	if filter, err = g.reach(); err != nil {
+		return filter, err
+	}
+	if req.Here {
+		if filter.Scopes = []memory.Scope{g.project.ID}; memory.NamesGlobal(g.caller.Project) {
+			filter.Scopes[0] = memory.Global
+		}
+	}
+	filter.Levels, filter.Statuses, err = parseKinds(req.Levels, req.Statuses)
+	filter.Order, filter.AfterNum, filter.Limit = store.AsStored, req.After, exportPage
+	return filter, err
+}
+
+// projectsOf returns the projects that memories are in, by scope.
+func (g *gate) projectsOf(memories []*memory.Memory) (map[memory.Scope]*memory.Project, error) {
+	projects := map[memory.Scope]*memory.Project{}
+	scopes := []memory.Scope{memory.Global}
+	for _, m := range memories {
+		if !slices.Contains(scopes, m.Scope) {
+			// An account keeps its turns in a project that it has left, and may know no more than the id.
+			scopes, projects[m.Scope] = append(scopes, m.Scope), &memory.Project{ID: m.Scope, Marks: []memory.Mark{}}
+		}
+	}
+	known, err := g.tx.Projects(g.caller.Account, scopes...)
+	for _, p := range known {
+		projects[p.ID] = &p
+	}
+	return projects, err
+}
+
+// unsign writes the caller's own account as a local store would, so that its notes are still its own after an import.
+func (g *gate) unsign(m *memory.Memory) {
+	if m.Author == g.caller.Account {
+		m.Author = ""
+	}
+	for _, accounts := range [][]string{m.Editors, m.Backers} {
+		if i := slices.Index(accounts, g.caller.Account); i >= 0 {
+			accounts[i] = ""
+		}
+	}
+}

@@ -1,0 +1,218 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"bowhead/internal/memory"
+	"bowhead/internal/store"
+)
+
+// MaxImportBatch bounds the memories of one import request, which other writers wait for.
+const MaxImportBatch = 1000
+
+// ImportRequest is one batch of an import.
+type ImportRequest struct {
+	Memories []memory.Portable `json:"memories"`
+	// DryRun checks the batch and says what would become of it.
+	DryRun bool `json:"dry_run,omitempty"`
+}
+
+// Imported reports on each memory of a batch, in order.
+type Imported struct {
+	Arrivals []memory.Arrival `json:"arrivals"`
+}
+
+// newcomer is a memory on its way in.
+type newcomer struct {
+	*memory.Memory
+	source  *memory.Portable
+	arrival memory.Arrival
+	// spareID is its id if the source gives none, or one that is taken.
+	spareID string
+	// namesake is an earlier or later wording of the same entry of the source.
+	namesake *memory.Memory
+}
+
+// Import stores a batch, all of it or none. What the store has, or had and removed, is not stored again.
+func (e *Engine) Import(ctx context.Context, caller Caller, req ImportRequest) (Imported, error) {
+	if len(req.Memories) > MaxImportBatch {
+		return Imported{}, memory.Errorf(memory.TooLarge, "that is %d memories; import at most %d at once", len(req.Memories), MaxImportBatch)
+	}
+	transact := write[Imported]
+	if req.DryRun {
+		transact = read[Imported]
+	}
+	return transact(ctx, e, caller, func(g *gate) (Imported, error) {
+		if err := g.requirePerson("import memories"); err != nil {
+			return Imported{}, err
+		}
+		batch, err := g.admit(req)
+		if err != nil {
+			return Imported{}, err
+		}
+		if err := g.identify(batch); err != nil {
+			return Imported{}, err
+		}
+		result := Imported{Arrivals: make([]memory.Arrival, len(batch))}
+		positions := map[conversation]int64{}
+		for i, n := range batch {
+			result.Arrivals[i] = n.arrival
+			if n.arrival.Outcome == memory.OutcomeImported && !req.DryRun {
+				if err := g.settle(n, positions); err != nil {
+					return result, err
+				}
+			}
+		}
+		return result, nil
+	})
+}
+
+// admit checks, redacts and places each memory of a batch.
+func (g *gate) admit(req ImportRequest) ([]*newcomer, error) {
+	homes := homes{gate: g, dryRun: req.DryRun, found: map[string]memory.Project{}}
+	batch := make([]*newcomer, len(req.Memories))
+	for i := range batch {
+		n := &newcomer{source: &req.Memories[i], Memory: new(req.Memories[i].Memory)}
+		batch[i] = n
+		if err := checkImported(n.Memory); err != nil {
+			return nil, fmt.Errorf("memory %d of the batch: %w", i+1, err)
+		}
+		g.completeImported(n.Memory)
+		var redacted Redacted
+		g.redactMemory(n.Memory, &redacted)
+		// Secrets go before the cut, which could leave half of one unrecognisable.
+		n.Content, n.arrival.Redacted = cut(n.Content, memory.MaxTurn), len(redacted) > 0
+
+		home, excluded, err := homes.of(n.source, n.Level)
+		if err != nil {
+			return nil, err
+		}
+		if excluded {
+			n.arrival.Outcome = memory.OutcomeExcluded
+			continue
+		}
+		n.Scope, n.arrival.Project = home.ID, home.Name
+		// Nobody signs with another's name on a server, and what is private has no other reader.
+		if g.caller.Account != "" || private(n.Memory) {
+			n.Author, n.Editors, n.Backers = g.caller.Account, nil, nil
+		}
+		if n.Scope != "" {
+			if err := g.mayWrite(n.Memory); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return batch, nil
+}
+
+// checkImported refuses what no importer would send, and spells m's level and statuses as the store does.
+func checkImported(m *memory.Memory) error {
+	var errs [4]error
+	m.Level, errs[0] = memory.ParseLevel(string(cmp.Or(m.Level, memory.LevelFact)))
+	m.Status, errs[1] = memory.ParseStatus(string(cmp.Or(m.Status, memory.StatusActive)))
+	if m.TrashedFrom != "" {
+		m.TrashedFrom, errs[2] = memory.ParseStatus(string(m.TrashedFrom))
+	}
+	if m.Verdict != "" {
+		m.Verdict, errs[3] = memory.ParseVerdict(string(m.Verdict))
+	}
+	sized := *m
+	if m.IsTurn() {
+		sized.Content = cut(m.Content, memory.MaxTurn)
+	}
+	return cmp.Or(cmp.Or(errs[:]...), checkMemory(&sized), m.CheckLinks())
+}
+
+// completeImported fills in what a source left out.
+func (g *gate) completeImported(m *memory.Memory) {
+	m.Num, m.Key = 0, normalKey(m.Key)
+	for _, at := range m.Times() {
+		*at = at.UTC().Truncate(time.Millisecond)
+	}
+	m.CreatedAt = cmp.Or(m.CreatedAt, m.StatedAt, m.UpdatedAt, g.now)
+	m.StatedAt = cmp.Or(m.StatedAt, m.CreatedAt)
+	m.UpdatedAt = cmp.Or(m.UpdatedAt, m.StatedAt)
+	if m.UsedAt.IsZero() {
+		// A tool that keeps no record of use has shown its notes until today, so they arrive unfaded.
+		if m.UsedAt = m.UpdatedAt; m.Origin != "" && !m.IsTurn() {
+			m.UsedAt = g.now
+		}
+	}
+	switch m.Status {
+	case memory.StatusSuperseded:
+		m.SupersededAt = cmp.Or(m.SupersededAt, m.UpdatedAt)
+	case memory.StatusTrashed:
+		m.TrashedAt = cmp.Or(m.TrashedAt, g.now)
+	}
+	if m.Writer != memory.WriterUser && !m.Writer.IsModel() {
+		m.Writer = memory.WriterImport
+	}
+	m.Conflicts = slices.Clone(m.Conflicts)
+}
+
+// conversation is one session's turns in one scope.
+type conversation struct {
+	scope   memory.Scope
+	session string
+}
+
+// settle stores a newcomer. positions holds the last position of each conversation met so far.
+func (g *gate) settle(n *newcomer, positions map[conversation]int64) error {
+	var err error
+	if n.IsTurn() {
+		err = g.position(n.Memory, positions)
+	} else if !retired(n.Status) {
+		err = g.succeed(n)
+	}
+	if err != nil {
+		return err
+	}
+	return g.save(store.ActionImport, n.Memory, nil)
+}
+
+// position puts a turn that has no position at the end of its conversation.
+func (g *gate) position(turn *memory.Memory, positions map[conversation]int64) error {
+	in := conversation{turn.Scope, turn.Session}
+	last, known := positions[in]
+	if turn.Session == "" || turn.Position > 0 && !known {
+		return nil
+	}
+	if !known {
+		stored, err := g.tx.List(store.Filter{
+			Account: g.caller.Account, Scopes: []memory.Scope{turn.Scope}, Session: turn.Session,
+			Levels: []memory.Level{memory.LevelTurn}, Order: store.LatestTurnFirst, Limit: 1,
+		})
+		if err != nil {
+			return err
+		}
+		if len(stored) > 0 {
+			last = stored[0].Position
+		}
+	}
+	turn.Position = cmp.Or(turn.Position, last+1)
+	positions[in] = max(last, turn.Position)
+	return nil
+}
+
+// succeed orders a note among the stored versions of its fact: those with its key, and its namesake.
+func (g *gate) succeed(n *newcomer) error {
+	var c change
+	var err error
+	switch {
+	case n.namesake != nil && n.UpdatedAt.After(n.namesake.UpdatedAt):
+		n.StatedAt, c.replaces = latest(n.StatedAt, n.UpdatedAt), []*memory.Memory{n.namesake}
+	case n.namesake != nil:
+		c.outdatedBy = n.namesake
+	case n.Key != "" && n.source.Writer == "":
+		// An export, which names its writers, has its versions in order already.
+		c, err = g.changeBy(n.Memory, nil, &draft{saidAt: n.StatedAt})
+	}
+	if err != nil {
+		return err
+	}
+	return g.apply(n.Memory, c)
+}

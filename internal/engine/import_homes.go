@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"bowhead/internal/memory"
+)
+
+// homes finds the projects that a batch's memories belong in.
+type homes struct {
+	*gate
+	dryRun bool
+	found  map[string]memory.Project
+}
+
+// of returns p's project, creating it unless this is a dry run, in which a new project has no ID.
+func (h *homes) of(p *memory.Portable, level memory.Level) (home memory.Project, excluded bool, err error) {
+	global := memory.Project{ID: memory.Global}
+	switch {
+	case p.Scope == memory.Global, p.Scope == "" && p.Project == nil && level.GlobalByDefault():
+		return global, false, nil
+	case p.Project != nil:
+		home, err = h.once(p.Project.Name, p.Project.ID, p.Project.Marks, h.exported(*p.Project))
+	case p.Place != nil:
+		if !p.Place.Excluded {
+			home, err = h.once(p.Place.Name, "", p.Place.Marks, h.workspace)
+		}
+		return home, p.Place.Excluded, err
+	case memory.NamesGlobal(h.caller.Project):
+		return global, false, nil
+	case h.caller.Project == "" && h.caller.Place.Excluded:
+		return home, true, nil
+	case h.project.ID != "":
+		return h.project, false, nil
+	default:
+		home, err = h.once(h.caller.Place.Name, "", h.caller.Place.Marks, h.workspace)
+	}
+	return home, false, err
+}
+
+// once calls find for the first memory of a batch that names a project in this way.
+func (h *homes) once(name string, id memory.Scope, marks []memory.Mark, find func(memory.Place) (memory.Project, error)) (memory.Project, error) {
+	var key strings.Builder
+	key.WriteString(string(id))
+	for _, mark := range marks {
+		key.WriteString("\x00" + string(mark))
+	}
+	if home, ok := h.found[key.String()+"\x00"+name]; ok {
+		return home, nil
+	}
+	// A project that was merged from several has more marks than any one place.
+	err := cmp.Or(checkID("the project's id", string(id)), checkNames("mark", make([]string, len(marks))))
+	for few := range slices.Chunk(marks, maxMarks) {
+		err = cmp.Or(err, checkPlace(memory.Place{Marks: few}))
+	}
+	if err = cmp.Or(err, checkPlace(memory.Place{Name: name})); err != nil {
+		return memory.Project{}, err
+	}
+	home, err := find(h.cleanPlace(memory.Place{Name: name, Marks: marks}))
+	h.found[key.String()+"\x00"+name] = home
+	return home, err
+}
+
+func (h *homes) workspace(place memory.Place) (memory.Project, error) {
+	if h.dryRun && len(place.Marks) > 0 {
+		r, err := h.recognise(place)
+		return r.project, err
+	}
+	return h.projectAt(place)
+}
+
+// exported finds the project of an export by its id or its marks, or else creates it as it was.
+func (h *homes) exported(was memory.Project) func(memory.Place) (memory.Project, error) {
+	return func(place memory.Place) (memory.Project, error) {
+		spare := memory.Scope(memory.DerivedID(was.CreatedAt, "import", h.caller.Account, string(was.ID), place.Name))
+		known, err := h.tx.Projects(h.caller.Account, was.ID, spare)
+		if len(known) > 0 || err != nil {
+			return append(known, memory.Project{})[0], err
+		}
+		slices.SortStableFunc(place.Marks, func(a, b memory.Mark) int { return cmp.Compare(a.Kind(), b.Kind()) })
+		owners, err := h.tx.ProjectsMarked(h.caller.Account, place.Marks)
+		if r := recognise(place, owners); r.project.ID != "" || err != nil {
+			return r.project, err
+		}
+		home := memory.Project{Name: cmp.Or(place.Name, string(was.ID), "imported"), CreatedAt: cmp.Or(was.CreatedAt, h.now)}
+		if h.dryRun {
+			return home, nil
+		}
+		for _, mark := range place.Marks {
+			if !slices.ContainsFunc(owners, func(p memory.Project) bool { return slices.Contains(p.Marks, mark) }) {
+				home.Marks = union(home.Marks, []memory.Mark{mark})
+			}
+		}
+		taken, err := h.tx.Projects("", was.ID)
+		if err != nil {
+			return home, err
+		}
+		if home.ID = was.ID; len(taken) > 0 || was.ID == "" || memory.NamesGlobal(string(was.ID)) {
+			home.ID = spare
+		}
+		return home, h.createProject(home)
+	}
+}

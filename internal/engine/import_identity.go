@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	"bowhead/internal/memory"
+	"bowhead/internal/statement"
+	"bowhead/internal/store"
+)
+
+// Whether the store has had an imported memory before. An id alone does not tell, since sources
+// reuse each other's, so a memory is known by its id together with its text or its time.
+
+// identify gives each newcomer its outcome and its id in this store.
+func (g *gate) identify(batch []*newcomer) error {
+	var ids []string
+	for _, n := range batch {
+		n.spareID = g.spareID(n)
+		if ids = append(ids, n.spareID); n.ID != "" {
+			ids = append(ids, n.ID)
+		}
+	}
+	stored, errStored := g.tx.ByID(ids...)
+	removed, errRemoved := g.tx.Removed(ids...)
+	if err := cmp.Or(errStored, errRemoved); err != nil {
+		return err
+	}
+	for _, n := range batch {
+		if n.arrival.Outcome != "" {
+			continue
+		}
+		outcome, id, err := g.outcome(n, stored, removed)
+		if err != nil {
+			return err
+		}
+		n.ID, n.arrival.ID, n.arrival.Outcome = id, id, outcome
+		if outcome == memory.OutcomeImported {
+			stored[id] = n.Memory
+		}
+	}
+	return nil
+}
+
+// spareID is the same at every import of one entry, which is how one with no id of its own is known again.
+func (g *gate) spareID(n *newcomer) string {
+	parts := []string{"import", g.caller.Account, n.ID, n.Content}
+	if n.ID == "" {
+		parts = append(parts, string(n.Scope), string(n.Level), n.Session, n.Speaker, strconv.Itoa(n.source.Repeat))
+		parts = append(parts, labelSet(n.Memory)...)
+	}
+	return memory.DerivedID(n.source.CreatedAt, parts...)
+}
+
+func (g *gate) outcome(n *newcomer, stored map[string]*memory.Memory, removed map[string]store.Removal) (memory.Outcome, string, error) {
+	if stored[n.spareID] != nil {
+		return memory.OutcomePresent, n.spareID, nil
+	}
+	if _, gone := removed[n.spareID]; gone {
+		return memory.OutcomeRemoved, n.spareID, nil
+	}
+	removal, gone := removed[n.ID]
+	switch holder := stored[n.ID]; {
+	case n.ID == "":
+		if said, err := g.alreadySaid(n); said != nil || err != nil {
+			return memory.OutcomePresent, cmp.Or(said, n.Memory).ID, err
+		}
+	case holder != nil:
+		if same, err := g.isCopy(n, holder); same || err != nil {
+			return memory.OutcomePresent, n.ID, err
+		}
+	case !gone:
+		return memory.OutcomeImported, n.ID, nil
+	case removal.Reader != "" && removal.Reader != g.caller.Account:
+	case removal.CreatedAt.Equal(n.CreatedAt), n.source.CreatedAt.IsZero() && removal.Scope == n.Scope:
+		// Its text is gone, so when in doubt it stays away.
+		return memory.OutcomeRemoved, n.ID, nil
+	}
+	return memory.OutcomeImported, n.spareID, nil
+}
+
+// alreadySaid returns a stored note, in any status, that an entry with neither id nor time only repeats.
+func (g *gate) alreadySaid(n *newcomer) (*memory.Memory, error) {
+	if n.IsTurn() || !n.source.CreatedAt.IsZero() || n.Scope == "" {
+		return nil, nil
+	}
+	same, err := g.tx.WithFingerprint(store.ShelfOf(n.Memory), statement.Fingerprint(n.Content))
+	for _, m := range same {
+		if m.Content == n.Content && m.Level == n.Level && slices.Equal(labelSet(m), labelSet(n.Memory)) {
+			return m, nil
+		}
+	}
+	return nil, err
+}
+
+// isCopy reports whether holder, which has n's id, is n or was edited from it. If n is another
+// wording of the same entry, it notes holder as n's namesake.
+func (g *gate) isCopy(n *newcomer, holder *memory.Memory) (bool, error) {
+	undated := n.source.CreatedAt.IsZero()
+	if !g.mayRead(holder) || !undated && !holder.CreatedAt.Equal(n.CreatedAt) {
+		return false, nil
+	}
+	if holder.Content == n.Content {
+		return true, nil
+	}
+	if holder.Num == 0 || holder.IsTurn() || n.IsTurn() {
+		return false, nil
+	}
+	versions, err := g.ancestry(holder)
+	if err != nil || slices.ContainsFunc(versions, func(m *memory.Memory) bool { return m.Content == n.Content }) {
+		return true, err
+	}
+	// Two sources may share an id and a date, but hardly an id and a second.
+	precise := !undated && !n.CreatedAt.Equal(n.CreatedAt.Truncate(time.Minute))
+	if !precise || holder.Origin != n.Origin || holder.Scope != n.Scope || holder.UpdatedAt.Equal(n.UpdatedAt) {
+		return false, nil
+	}
+	current, err := g.current(holder, time.Time{})
+	if current == nil || retired(current.Status) {
+		return true, err
+	}
+	n.namesake = current
+	return false, err
+}
