@@ -12,4 +12,5 @@ export default [
       'prefer-const': 'error',
     },
   },
+  { files: ['plugin/client.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
 ]

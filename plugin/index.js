@@ -7,6 +7,7 @@ import { within } from './deadline.js'
 import { injectBlocks } from './inject.js'
 import { Jobs } from './jobs.js'
 import { Problems } from './problems.js'
+import { addRoutes } from './routes.js'
 import { offerTools } from './tools.js'
 
 /** @import { Config, Context } from './types.js' */
@@ -46,6 +47,6 @@ export function apply(ctx, config) {
       void problems.contain(() => jobs.observe(session, event))
     })
     const bowhead = { core, capture, jobs, problems }
-    for (const part of [injectBlocks, offerTools, addCommands]) void problems.contain(() => part(ctx, bowhead))
+    for (const part of [injectBlocks, offerTools, addCommands, addRoutes]) void problems.contain(() => part(ctx, bowhead))
   })
 }

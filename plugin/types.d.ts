@@ -1,6 +1,8 @@
 // The parts of DSH that the plugin touches, declared here so that it depends on no DSH package.
 // A member that only some versions of DSH have is optional, and only host.js may read it.
 
+import type { IncomingMessage, ServerResponse } from 'node:http'
+
 export interface ContentBlock {
   type: string
   text?: string
@@ -123,6 +125,9 @@ export interface Services {
   }
   systemPrompt: { section(section: { name: string; order: number; text: string }): () => void }
   tools: { register(tool: Tool): () => void; get(name: string, scope: Agent): unknown }
+  webServer: {
+    register(route: { kind: 'prefix'; path: string; handler(request: IncomingMessage, response: ServerResponse): unknown }): () => void
+  }
   workspaceRegistry: { archivedSessionIds: Iterable<string> }
 }
 
@@ -143,6 +148,27 @@ export interface Context extends Services {
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
   inject(names: (keyof Services)[], apply: (ctx: Context) => void): void
   effect(start: () => () => unknown): void
+}
+
+/** How DSH's page loads a plugin's client half. */
+export interface ModuleLoader {
+  load(module: { id: string; factory(fromHost: (name: 'react') => React): object }): void
+}
+
+export interface React {
+  createElement(tag: string, props: object): unknown
+  useSyncExternalStore<Value>(subscribe: (changed: () => void) => () => void, read: () => Value): Value
+}
+
+export interface ClientContext {
+  slots: {
+    inject(slot: string, fill: () => () => void): void
+    register(entry: { name: string; id: string; order: number; label(): string }, component: (props: SectionProps) => unknown): () => void
+  }
+}
+
+export interface SectionProps {
+  useSessions?<Value>(select: (state: { byId: Record<string, { cwd?: string } | undefined>; current?: string }) => Value): Value
 }
 
 /** The plugin's row in cordis.patch.yml. Other keys are settings, which go to the core unread. */

@@ -28,6 +28,8 @@ type Server struct {
 	Locator  *project.Locator
 
 	plugin atomic.Pointer[greeting]
+	// site is nil until "listen", which runs in order and so needs no lock.
+	site *site
 }
 
 // greeting is what the plugin says of itself.
@@ -53,6 +55,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	return serve(ctx, in, out, map[string]method{
 		"initialize": inOrder(typed(s.initialize)),
 		"ping":       inOrder(typed(ping)),
+		"listen":     inOrder(typed(s.listen)),
 		"prepare":    inSession(s, agent, prepare),
 		"context":    inSession(s, agent, inject),
 		"capture":    inSession(s, agent, capture),

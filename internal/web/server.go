@@ -29,6 +29,8 @@ type Server struct {
 	Exposed bool
 	// URL, unless nil, is where clients reach the server, as through a proxy.
 	URL *url.URL
+	// Extra are further handlers by pattern, behind the same checks as the API.
+	Extra map[string]http.Handler
 
 	browserSecret string
 	ticket        atomic.Pointer[ticket]
@@ -47,6 +49,9 @@ func (s *Server) handler() http.Handler {
 	mux.Handle("POST "+Prefix+"/sign-in", s.ownOrigin(failing(s.signIn)))
 	mux.Handle("POST "+Prefix+"/sign-out", s.ownOrigin(failing(s.signOut)))
 	mux.Handle("/api/", s.ownOrigin(s.authenticated(open)))
+	for pattern, handler := range s.Extra {
+		mux.Handle(pattern, s.ownOrigin(s.authenticated(handler)))
+	}
 	guarded := secured(s.ownHost(mux))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		guarded.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), visitKey{}, &visit{id: rand.Text()[:12]})))

@@ -1,0 +1,29 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { refusalOf } from '../../plugin/routes.js'
+
+const judge = (headers, remoteAddress = '127.0.0.1') => refusalOf({ headers: { host: '127.0.0.1:3080', ...headers }, socket: { remoteAddress } })
+
+test("DSH's own page and local programs pass, by any loopback name", () => {
+  for (const host of ['127.0.0.1:3080', 'localhost:3080', 'LOCALHOST', '[::1]:3080', '127.0.0.2:80']) {
+    assert.equal(judge({ host }), undefined, host)
+    assert.equal(judge({ host, origin: new URL(`http://${host}`).origin, 'sec-fetch-site': 'same-origin' }), undefined, host)
+  }
+  for (const address of ['::1', '::ffff:127.0.0.1']) assert.equal(judge({}, address), undefined, address)
+})
+
+test('a caller on another machine is refused, through a proxy too', () => {
+  for (const address of ['192.0.2.7', '::ffff:192.0.2.7', '2001:db8::1', '']) assert.match(judge({}, address), /only to the machine/, address)
+  for (const name of ['forwarded', 'x-forwarded-for', 'x-real-ip']) assert.match(judge({ [name]: '192.0.2.7' }), /only to the machine/, name)
+})
+
+test('a Host that is not loopback is refused', () => {
+  for (const host of [undefined, '', 'example.com', '127.0.0.1.example.com', 'localhost.example.com:3080', 'localhost@example.com', '0.0.0.0:3080', '[']) {
+    assert.match(judge({ host }), /Host header/, host)
+  }
+})
+
+test('a request from another site is refused, and another port is another site', () => {
+  for (const origin of ['https://example.com', 'null', '', 'http://127.0.0.1:3081', 'http://localhost:3080']) assert.match(judge({ origin }), /another site/, origin)
+  for (const site of ['cross-site', 'same-site']) assert.match(judge({ 'sec-fetch-site': site }), /another site/, site)
+})
