@@ -21,6 +21,8 @@ type kit struct {
 	*Engine
 	t    testing.TB
 	home string
+	// databaseURL is empty for SQLite.
+	databaseURL string
 	// root is the top folder of the project that user works in.
 	root  string
 	user  Caller
@@ -43,7 +45,7 @@ func (k *kit) open() {
 	k.t.Helper()
 	var err error
 	k.Engine, err = Open(context.Background(), Config{
-		Environment: settings.Environment{Home: k.home, EmbeddingModel: "none"},
+		Environment: settings.Environment{Home: k.home, DatabaseURL: k.databaseURL, EmbeddingModel: "none"},
 		// Each reading is a millisecond later, as on a real clock.
 		Clock: func() time.Time { return time.UnixMilli(k.clock.Add(1)) },
 	})
