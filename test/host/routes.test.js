@@ -20,7 +20,9 @@ after(() => host.close())
 /** Unlike fetch, this lets a test set any header. With a body it is a POST. */
 async function send(path, { body, headers } = {}) {
   const outgoing = request(web.url + path, { method: body ? 'POST' : 'GET', headers: { 'content-type': 'application/json', ...headers } })
-  const [response] = await once(outgoing.end(body && JSON.stringify(body)), 'response')
+  outgoing.end(body && JSON.stringify(body))
+  // A browser shows no answer until its body is sent, so even a refused one must be read to its end.
+  const [[response]] = await Promise.all([once(outgoing, 'response'), once(outgoing, 'finish')])
   const answer = await text(response)
   const json = response.headers['content-type']?.includes('json') ? JSON.parse(answer) : undefined
   return { status: response.statusCode, headers: response.headers, text: answer, json }
