@@ -105,11 +105,13 @@ func (a *app) root() *cobra.Command {
 		a.markCommand(),
 		a.forgetCommand(),
 		a.restoreCommand(),
+		a.eraseCommand(),
 		a.reinstateCommand(),
 		a.reviewCommand(),
 	)
 	group("store", "Look after the store:",
 		a.statusCommand(),
+		a.auditCommand(),
 		a.uiCommand(),
 		a.settingsCommand(),
 		a.projectCommand(),

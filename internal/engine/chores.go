@@ -63,6 +63,7 @@ func (e *Engine) doChores() {
 // tidy enforces the caps and saves snapshots. When brief it does one batch of upkeep at most.
 func (e *Engine) tidy(ctx context.Context, brief bool) {
 	if e.chores.written.Swap(false) {
+		e.ReportProblem("finish an erase", e.finishScrub(ctx))
 		e.ReportProblem("upkeep", e.upkeep(ctx, brief))
 	}
 	e.ReportProblem("save the index", e.saveSnapshots(ctx))

@@ -89,6 +89,11 @@ const (
 	WriterUpkeep Writer = "upkeep"
 )
 
+// Writers returns every writer.
+func Writers() []Writer {
+	return []Writer{WriterUser, WriterAgent, WriterSelection, WriterReflection, WriterDream, WriterImport, WriterUpkeep}
+}
+
 // IsModel reports whether a language model chose what this writer writes.
 func (w Writer) IsModel() bool {
 	return w == WriterAgent || w == WriterSelection || w == WriterReflection || w == WriterDream

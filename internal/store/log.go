@@ -27,16 +27,30 @@ const (
 	// ActionDrop removes a turn past the cap, or a note whose time in the trash is over.
 	ActionDrop  Action = "drop"
 	ActionErase Action = "erase"
+	// ActionRollBack brings a memory to its state in a backup, or removes it if the backup lacks it.
+	ActionRollBack      Action = "roll_back"
+	ActionRestoreBackup Action = "restore_backup"
 
 	ActionCreateProject Action = "create_project"
 	ActionUpdateProject Action = "update_project"
 	ActionMergeProject  Action = "merge_project"
+	ActionEraseProject  Action = "erase_project"
 
 	ActionSetAccount  Action = "set_account"
 	ActionSetMember   Action = "set_member"
 	ActionIssueToken  Action = "issue_token"
 	ActionRevokeToken Action = "revoke_token"
 )
+
+// Actions returns every action.
+func Actions() []Action {
+	return []Action{
+		ActionRemember, ActionCapture, ActionImport, ActionConfirm, ActionUpdate, ActionSupersede, ActionLink,
+		ActionReview, ActionMove, ActionArchive, ActionForget, ActionRestore, ActionDrop, ActionErase,
+		ActionRollBack, ActionRestoreBackup, ActionCreateProject, ActionUpdateProject, ActionMergeProject,
+		ActionEraseProject, ActionSetAccount, ActionSetMember, ActionIssueToken, ActionRevokeToken,
+	}
+}
 
 // Act says who does what, and when.
 type Act struct {

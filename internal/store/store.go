@@ -24,6 +24,8 @@ type Dialect interface {
 	// HasSchema reports whether the database holds a store yet. Inside a write transaction
 	// it also keeps other migrators out until the end.
 	HasSchema(ctx context.Context, tx *sql.Tx, writing bool) (bool, error)
+	// Compact lets go of the bytes of deleted rows.
+	Compact(ctx context.Context, db *sql.DB) error
 	// Explain gives a driver's error a code and a next step, and returns any other as it is.
 	Explain(err error) error
 }

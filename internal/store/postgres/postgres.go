@@ -103,6 +103,13 @@ func (dialect) HasSchema(ctx context.Context, tx *sql.Tx, writing bool) (exists 
 	return exists, err
 }
 
+// Compact frees dead rows for reuse. Rewriting the tables would stop every server meanwhile, and
+// PostgreSQL's own WAL and backups would hold the rows still, so that is left to its operator.
+func (dialect) Compact(ctx context.Context, db *sql.DB) error {
+	_, err := db.ExecContext(ctx, `VACUUM (SKIP_LOCKED) memories, tags, vectors, records`)
+	return err
+}
+
 func (dialect) Explain(err error) error {
 	if err == nil || memory.CodeOf(err) != memory.Internal || errors.Is(err, context.Canceled) {
 		return err

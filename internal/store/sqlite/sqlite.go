@@ -32,9 +32,9 @@ func Open(ctx context.Context, path string) (*store.Store, error) {
 	}
 	// Racing first opens can fail to switch to WAL at once, whatever the busy timeout.
 	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(10 * time.Millisecond) {
-		db, err := sql.Open("sqlite", dataSource(path))
+		db, err := connect(path, "WAL")
 		if err != nil {
-			return nil, fmt.Errorf("open %s: %w", path, err)
+			return nil, err
 		}
 		db.SetMaxIdleConns(4)
 		s, err := store.New(ctx, db, dialect{path})
@@ -60,21 +60,28 @@ func create(path string) error {
 	return file.Close()
 }
 
-// dataSource puts the pragmas where every pooled connection gets them.
-func dataSource(path string) string {
+// connect puts the pragmas where every pooled connection gets them. An empty journal mode leaves the file's.
+func connect(path, journalMode string) (*sql.DB, error) {
 	options := url.Values{
+		"mode":    {"rw"},
 		"_txlock": {"immediate"},
 		"_pragma": {
 			fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()),
-			"journal_mode(WAL)",
 			"synchronous(FULL)",
 			"secure_delete(ON)",
 			"journal_size_limit(16777216)",
 			"temp_store(MEMORY)",
 		},
 	}
+	if journalMode != "" {
+		options.Add("_pragma", "journal_mode("+journalMode+")")
+	}
 	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
-	return file.String()
+	db, err := sql.Open("sqlite", file.String())
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	return db, nil
 }
 
 type dialect struct{ path string }
@@ -84,8 +91,10 @@ func (dialect) Schema(migration string) string { return migration }
 func (dialect) ForUpdate() string              { return "" }
 func (dialect) KeepsStatements() bool          { return false }
 
+const hasSchema = `SELECT COUNT(*) > 0 FROM sqlite_schema WHERE name = 'head'`
+
 func (dialect) HasSchema(ctx context.Context, tx *sql.Tx, _ bool) (exists bool, err error) {
-	err = tx.QueryRowContext(ctx, `SELECT COUNT(*) > 0 FROM sqlite_schema WHERE name = 'head'`).Scan(&exists)
+	err = tx.QueryRowContext(ctx, hasSchema).Scan(&exists)
 	return exists, err
 }
 
@@ -98,9 +107,13 @@ func (d dialect) Explain(err error) error {
 	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_PERM:
 		return memory.Errorf(memory.Unavailable, "cannot write to %s; make it and its folder writable, or set BOWHEAD_HOME: %w", d.path, err)
 	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
-		return memory.Errorf(memory.Damaged, "%s is damaged and was left as it is; `bowhead backup restore` brings back the last good copy: %w", d.path, err)
+		return d.damaged(err)
 	}
 	return err
+}
+
+func (d dialect) damaged(err error) error {
+	return memory.Errorf(memory.Damaged, "%s is damaged and was left as it is; `bowhead backup restore` brings back the last good copy: %w", d.path, err)
 }
 
 func primaryCode(err error) int {

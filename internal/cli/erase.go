@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"bowhead/internal/engine"
+	"bowhead/internal/memory"
+)
+
+const outOfReach = "DSH's own session logs, exports and copies made outside Bowhead are beyond its reach."
+
+func (a *app) eraseCommand() *cobra.Command {
+	var req engine.EraseRequest
+	var yes bool
+	cmd := &cobra.Command{
+		Use:   "erase [ID...]",
+		Short: "Remove memories for good, from every file",
+		Long: `Remove memories for good, with all their versions, the turns that they came from and the recall
+records that name them: from the database, the index and every backup. Nothing undoes this.
+` + outOfReach,
+		Example: `  bowhead erase 01k3x9
+  bowhead erase --matching "Project Heron" --all-projects --dry-run
+  bowhead erase --project shop --whole-project`,
+		ValidArgsFunction: a.completeIDs(),
+		RunE: func(cmd *cobra.Command, ids []string) (err error) {
+			req.IDs = ids
+			if req.Matching, err = a.text([]string{req.Matching}, memory.MaxQuery); err != nil {
+				return err
+			}
+			if !yes && !req.DryRun {
+				preview := req
+				preview.DryRun = true
+				planned, err := ask(cmd.Context(), a, (*engine.Engine).Erase, preview)
+				if err != nil {
+					return err
+				}
+				if err := a.agree(func(p *printer) { showErased(p, planned) }, "Erase for good, from the backups too?"); err != nil {
+					return err
+				}
+			}
+			return run(cmd.Context(), a, (*engine.Engine).Erase, req, showErased)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&req.Tag, "tag", "", "erase the notes with this tag")
+	flags.StringVar(&req.Matching, "matching", "", "erase what holds this `text`, in any letter case; - reads it from standard input")
+	flags.StringVar(&req.Session, "session", "", "erase what this session said and wrote")
+	flags.BoolVar(&req.AllProjects, "all-projects", false, "look for --tag and --matching in every project")
+	flags.BoolVar(&req.WholeProject, "whole-project", false, "erase this project, or the one that --project names, and all that it holds")
+	flags.BoolVar(&req.DryRun, "dry-run", false, "show what would go, and change nothing")
+	flags.BoolVarP(&yes, "yes", "y", false, "do not ask")
+	return cmd
+}
+
+func showErased(p *printer, e engine.Erased) {
+	what := fmt.Sprintf("%s, %s and %s", counted(e.Notes, "note", "notes"), counted(e.Turns, "turn", "turns"),
+		counted(e.Records, "recall record", "recall records"))
+	if e.Project != "" {
+		what = "project " + e.Project + ", with " + what
+	}
+	switch {
+	case e.DryRun:
+		p.entries(e.Entries, false)
+		p.line("This would erase %s.", what)
+	case e.Count+e.Records+e.Backups == 0 && e.Project == "":
+		p.line("Nothing matched, so nothing was erased.")
+	default:
+		p.line("Erased %s, and cleaned %s.\n%s", what, counted(e.Backups, "backup", "backups"), outOfReach)
+	}
+	if e.Elsewhere > 0 {
+		p.line("Other projects hold %d more; --all-projects includes them.", e.Elsewhere)
+	}
+	for _, path := range e.Unreached {
+		p.line("%s is damaged and may still hold the text; delete it once you no longer need it.", path)
+	}
+}
+
+// agree shows what is about to happen and asks the person at the terminal. Without one it refuses.
+func (a *app) agree(show func(*printer), question string) error {
+	var p printer
+	p.width, _, _ = term.GetSize(int(os.Stderr.Fd()))
+	show(&p)
+	fmt.Fprint(a.stderr, p.text.String())
+	if file, ok := a.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return memory.Errorf(memory.Invalid, "nothing was changed, since there is no terminal to ask at; add --yes to go ahead")
+	}
+	fmt.Fprint(a.stderr, question, " [y/N] ")
+	answer, _ := bufio.NewReader(a.stdin).ReadString('\n')
+	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+		return memory.Errorf(memory.Invalid, "nothing was changed")
+	}
+	return nil
+}

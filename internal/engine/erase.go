@@ -1,0 +1,302 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"bowhead/internal/memory"
+	"bowhead/internal/store"
+)
+
+// minMatching keeps a slip of the hand from matching nearly everything. It counts bytes.
+const minMatching = 3
+
+// EraseRequest selects memories by id, or else those that fit every other field that is set.
+type EraseRequest struct {
+	IDs []string `json:"ids,omitempty"`
+	// Tag and Matching look in the caller's project and the global notes, unless AllProjects is set.
+	Tag string `json:"tag,omitempty"`
+	// Matching is text that a memory holds in any of its fields, in any letter case.
+	Matching    string `json:"matching,omitempty"`
+	AllProjects bool   `json:"all_projects,omitempty"`
+	Session     string `json:"session,omitempty"`
+	// WholeProject selects the caller's project, with its name and all that it holds.
+	WholeProject bool `json:"whole_project,omitempty"`
+	// DryRun changes nothing.
+	DryRun bool `json:"dry_run,omitempty"`
+}
+
+// Erased is what an erase removed or, in a dry run, would remove.
+type Erased struct {
+	// Entries are filled in a dry run only, with the first memory.MaxResults that the caller may read.
+	Entries []Entry `json:"entries"`
+	// Count is Notes and Turns together.
+	Count   int `json:"count"`
+	Notes   int `json:"notes"`
+	Turns   int `json:"turns"`
+	Records int `json:"records"`
+	// Project is the name of the project that goes as a whole.
+	Project string `json:"project,omitempty"`
+	// Elsewhere counts the memories of other projects that AllProjects would select too.
+	Elsewhere int `json:"elsewhere,omitempty"`
+	Scrubbed
+	DryRun bool `json:"dry_run,omitempty"`
+}
+
+// Erase removes memories for good, with all their versions, the turns that they came from or
+// that state them, and the recall records that name them, from the store and from every file.
+func (e *Engine) Erase(ctx context.Context, caller Caller, req EraseRequest) (Erased, error) {
+	if err := e.flush(ctx); err != nil {
+		return Erased{}, err
+	}
+	var chosen *selection
+	// Finding the turns that state a note takes a search, and a search takes a read transaction.
+	result, err := read(ctx, e, caller, func(g *gate) (result Erased, err error) {
+		if chosen, err = g.selectToErase(req); err != nil {
+			return result, err
+		}
+		return g.planErase(chosen, req)
+	})
+	if err != nil || req.DryRun {
+		return result, err
+	}
+	elsewhere := result.Elsewhere
+	result, err = write(ctx, e, caller, func(g *gate) (Erased, error) {
+		doomed, err := g.doomed(chosen, true)
+		if err != nil {
+			return Erased{}, err
+		}
+		return g.eraseAll(doomed, chosen)
+	})
+	if err != nil {
+		return result, err
+	}
+	result.Elsewhere = elsewhere
+	result.Scrubbed, err = e.scrub(ctx, caller, func(g *gate) error {
+		doomed, err := g.doomed(chosen, false)
+		if err == nil {
+			_, err = g.eraseAll(doomed, chosen)
+		}
+		return err
+	})
+	if err != nil {
+		err = fmt.Errorf("it is gone from the store, but not yet from every file; the next write tries again: %w", err)
+	}
+	return result, err
+}
+
+// selection is an authorised request, in a form that a backup can answer too.
+type selection struct {
+	ids []string
+	// filter is nil if the request named ids.
+	filter *store.Filter
+	// matching is folded.
+	matching string
+	project  memory.Project
+	// turns are those that a search found to state a selected note.
+	turns []string
+	// mayTake judges by the caller's roles in the store, whatever they were in a backup.
+	mayTake func(*memory.Memory) error
+}
+
+func (g *gate) selectToErase(req EraseRequest) (*selection, error) {
+	s := &selection{matching: fold(req.Matching), mayTake: func(m *memory.Memory) error { return g.mayTake(m, "erase a teammate's note") }}
+	err := cmp.Or(g.requirePerson("erase"), checkID("the session id", req.Session),
+		checkSize("the tag", req.Tag, memory.MaxName), checkSize("the text to match", req.Matching, memory.MaxQuery))
+	filtered := req.Tag != "" || req.Matching != "" || req.Session != ""
+	switch {
+	case err != nil:
+		return nil, err
+	case len(req.IDs) > 0 && (filtered || req.WholeProject), req.WholeProject && (filtered || req.AllProjects):
+		return nil, memory.Errorf(memory.Invalid, "that names what to erase in several ways; give ids, or the whole project, or a tag, session and text to match")
+	case len(req.IDs) > 0:
+		s.ids, err = g.idsToErase(req.IDs)
+		return s, err
+	case req.WholeProject && g.project.ID == "":
+		return nil, memory.Errorf(memory.NotFound, "no project is known here; name one from `bowhead project list` with --project")
+	case req.WholeProject:
+		// The members' turns go too, unread.
+		s.project, s.mayTake = g.project, func(*memory.Memory) error { return nil }
+		s.filter = &store.Filter{AllAccounts: true, Scopes: []memory.Scope{g.project.ID}}
+		return s, g.requireRole(g.project.ID, memory.RoleAdmin, "erase it")
+	case !filtered:
+		return nil, memory.Errorf(memory.Invalid, "nothing to erase was named; give ids, --tag, --session, --matching or --whole-project")
+	case req.Matching != "" && len(s.matching) < minMatching:
+		return nil, memory.Errorf(memory.Invalid, "the text to match is under %d letters; give more of it", minMatching)
+	}
+	filter := g.here()
+	if req.AllProjects || req.Session != "" {
+		filter.Scopes = nil
+	}
+	filter.Tag, filter.Session = req.Tag, req.Session
+	s.filter = &filter
+	return s, nil
+}
+
+// idsToErase completes ids. One that the store has dropped is good too, since a backup may hold it.
+func (g *gate) idsToErase(given []string) (ids []string, err error) {
+	if len(given) > memory.MaxBulk {
+		return nil, memory.Errorf(memory.TooLarge, "that is %d memories; erase at most %d at once", len(given), memory.MaxBulk)
+	}
+	for _, id := range given {
+		m, err := g.get(id)
+		if err == nil {
+			ids = append(ids, m.ID)
+			continue
+		}
+		if memory.CodeOf(err) != memory.NotFound {
+			return nil, err
+		}
+		logged, _, errLog := g.tx.LogEntries(store.LogFilter{Account: g.caller.Account, SubjectPrefix: id, Limit: 1})
+		if len(logged) == 0 || logged[0].Subject != id || logged[0].Action != store.ActionDrop && logged[0].Action != store.ActionRollBack {
+			return nil, cmp.Or(errLog, err)
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
+}
+
+// planErase adds to s the turns that state its notes, and says what would go.
+func (g *gate) planErase(s *selection, req EraseRequest) (Erased, error) {
+	doomed, err := g.doomed(s, true)
+	if err != nil {
+		return Erased{}, err
+	}
+	for _, m := range doomed {
+		// The search for a fact's current version covers those before it.
+		if s.project.ID != "" || doomed[m.SupersededBy] != nil {
+			continue
+		}
+		turns, err := g.turnsStating(m)
+		if err != nil {
+			return Erased{}, err
+		}
+		s.turns = append(s.turns, turns...)
+	}
+	if err := g.addStatingTurns(doomed, s); err != nil {
+		return Erased{}, err
+	}
+	result := summarise(doomed, s)
+	if s.filter != nil && s.filter.Scopes != nil && s.project.ID == "" {
+		everywhere := *s.filter
+		everywhere.Scopes = nil
+		err = g.eachMatch(everywhere, s.matching, func(m *memory.Memory) {
+			if !slices.Contains(s.filter.Scopes, m.Scope) && doomed[m.ID] == nil {
+				result.Elsewhere++
+			}
+		})
+	}
+	if err != nil || !req.DryRun {
+		return result, err
+	}
+	shown := slices.DeleteFunc(inOrder(doomed), func(m *memory.Memory) bool { return !g.mayRead(m) })
+	entries, errEntries := g.entries(shown[:min(len(shown), memory.MaxResults)])
+	records, errRecords := g.tx.RecordIDs(s.tells(doomed))
+	result.Entries, result.Records, result.DryRun = entries.Entries, len(records), true
+	return result, cmp.Or(errEntries, errRecords)
+}
+
+// doomed returns, by id, what s selects, with each note's versions and the turns that those came from.
+// What the caller may not take is an error if strict, and is otherwise left out.
+func (g *gate) doomed(s *selection, strict bool) (map[string]*memory.Memory, error) {
+	selected, err := g.tx.ByID(s.ids...)
+	if err == nil && s.filter != nil {
+		err = g.eachMatch(*s.filter, s.matching, func(m *memory.Memory) { selected[m.ID] = m })
+	}
+	if err != nil || s.project.ID != "" {
+		return selected, err
+	}
+	doomed := map[string]*memory.Memory{}
+	for _, m := range selected {
+		if doomed[m.ID] != nil {
+			continue
+		}
+		versions := []*memory.Memory{m}
+		if !m.IsTurn() {
+			if versions, err = g.versions(m); err != nil {
+				return nil, err
+			}
+		}
+		for _, version := range append(versions, m) {
+			if err := s.mayTake(version); err == nil {
+				doomed[version.ID] = version
+			} else if strict {
+				return nil, err
+			}
+		}
+	}
+	return doomed, cmp.Or(g.addSourceTurns(doomed), g.addStatingTurns(doomed, s))
+}
+
+func (g *gate) addSourceTurns(doomed map[string]*memory.Memory) error {
+	for _, note := range inOrder(doomed) {
+		if note.Turn == "" {
+			continue
+		}
+		found, err := g.tx.ByID(note.Turn)
+		if err != nil {
+			return err
+		}
+		// An imported note can name any id as its turn.
+		if turn := found[note.Turn]; turn != nil && turn.IsTurn() && turn.Author == note.Author {
+			doomed[turn.ID] = turn
+		}
+	}
+	return nil
+}
+
+func (g *gate) addStatingTurns(doomed map[string]*memory.Memory, s *selection) error {
+	turns, err := g.tx.ByID(s.turns...)
+	maps.Copy(doomed, turns)
+	return err
+}
+
+// eachMatch calls fn for the memories that filter selects and that hold a folded text.
+func (g *gate) eachMatch(filter store.Filter, text string, fn func(*memory.Memory)) error {
+	filter.Order, filter.Limit = store.AsStored, batchSize
+	for {
+		batch, err := g.tx.List(filter)
+		if err != nil || len(batch) == 0 {
+			return err
+		}
+		for _, m := range batch {
+			if filter.AfterNum = m.Num; text == "" || holds(m, text) {
+				fn(m)
+			}
+		}
+	}
+}
+
+func holds(m *memory.Memory, folded string) bool {
+	fields := slices.Concat([]string{m.Content, m.Title, m.Goal, m.Key, m.Subcategory, m.Speaker}, m.Tags, m.Keywords, m.Labels)
+	for _, file := range m.Files {
+		fields = append(fields, file.Path)
+	}
+	return slices.ContainsFunc(fields, func(field string) bool { return strings.Contains(fold(field), folded) })
+}
+
+// fold makes texts equal that differ in letter case, spacing, width or how an accent is encoded.
+func fold(text string) string {
+	return strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), " ")
+}
+
+func inOrder(memories map[string]*memory.Memory) []*memory.Memory {
+	return slices.SortedFunc(maps.Values(memories), func(a, b *memory.Memory) int { return cmp.Compare(a.Num, b.Num) })
+}
+
+func summarise(doomed map[string]*memory.Memory, s *selection) Erased {
+	result := Erased{Entries: []Entry{}, Count: len(doomed), Project: s.project.Name}
+	for _, m := range doomed {
+		if m.IsTurn() {
+			result.Turns++
+		}
+	}
+	result.Notes = result.Count - result.Turns
+	return result
+}

@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"bowhead/internal/memory"
+	"bowhead/internal/store"
+)
+
+// maxQuoted bounds the notes whose text is looked for in every recall record, which costs their
+// product. A larger erase finds its records by id and by turn.
+const maxQuoted = 100
+
+// eraseAll removes memories, whose erasure has been authorised, and all else that holds their text.
+func (g *gate) eraseAll(doomed map[string]*memory.Memory, s *selection) (Erased, error) {
+	result := summarise(doomed, s)
+	eraser := *g
+	eraser.unchecked = true
+	for _, m := range inOrder(doomed) {
+		// Unlinking a note that is about to go would only lengthen the log.
+		m.Conflicts = slices.DeleteFunc(m.Conflicts, func(id string) bool { return doomed[id] != nil })
+		if err := eraser.remove(store.ActionErase, m); err != nil {
+			return result, err
+		}
+	}
+	var err error
+	if result.Records, err = g.tx.DeleteRecords(s.tells(doomed)); err != nil {
+		return result, err
+	}
+	var projects []memory.Project
+	if s.project.ID != "" {
+		if projects, err = g.tx.Projects("", s.project.ID); len(projects) > 0 {
+			err = g.tx.DeleteProject(s.project.ID, g.act(store.ActionEraseProject))
+		}
+	}
+	if err != nil || result.Count+result.Records+len(projects) == 0 {
+		return result, err
+	}
+	return result, g.needScrub()
+}
+
+// eraseAgain erases from a backup, or from a store just restored, what has been erased since.
+func (g *gate) eraseAgain(erasures []store.Erasure) error {
+	ids := make([]string, len(erasures))
+	for i, erasure := range erasures {
+		ids[i] = erasure.ID
+	}
+	found, err := g.tx.ByID(ids...)
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	doomed := map[string]*memory.Memory{}
+	for _, erasure := range erasures {
+		if m := found[erasure.ID]; m != nil && m.CreatedAt.Equal(erasure.CreatedAt) {
+			doomed[m.ID] = m
+		}
+	}
+	_, err = g.eraseAll(doomed, &selection{})
+	return err
+}
+
+// tells returns a test for the recall records that would tell of what s erases.
+func (s *selection) tells(doomed map[string]*memory.Memory) func(memory.Record) bool {
+	named := func(id string) bool { return doomed[id] != nil }
+	// A prompt is both a turn and the query of a record.
+	said := map[string][]string{}
+	var quoted []string
+	// An opening block lists a project's topic titles and labels, with no id.
+	listed := map[memory.Scope][]string{}
+	for _, m := range doomed {
+		if m.Level == memory.LevelTopic {
+			listed[m.Scope] = union(listed[m.Scope], []string{m.Title})
+		}
+		if listed[m.Scope] = union(listed[m.Scope], m.Labels); m.IsTurn() {
+			said[m.Session] = append(said[m.Session], fold(m.Content))
+		} else if len(quoted) < maxQuoted {
+			quoted = append(quoted, fold(strings.TrimRight(m.Content, ".。")))
+		}
+	}
+	return func(r memory.Record) bool {
+		if slices.ContainsFunc(slices.Concat(r.Shown, r.Retired, r.Excerpted), named) ||
+			slices.ContainsFunc(r.Hits, func(hit memory.RecordedHit) bool { return named(hit.ID) }) {
+			return true
+		}
+		query := fold(r.Query)
+		asked := func(turn string) bool { return overlap(turn, query) }
+		return s.selectsRecord(r) || query != "" && slices.ContainsFunc(said[r.Session], asked) ||
+			slices.ContainsFunc(quoted, func(note string) bool { return len(note) >= minMatching && strings.Contains(query, note) }) ||
+			r.Kind != memory.RecordHits && slices.ContainsFunc(listed[r.Scope], func(name string) bool { return name != "" && strings.Contains(r.Text, name) })
+	}
+}
+
+// overlap reports whether a query was made from a turn. Either may have been cut short.
+func overlap(turn, query string) bool {
+	const enough = 200
+	return strings.Contains(turn, query[:min(len(query), enough)]) || strings.Contains(query, turn[:min(len(turn), enough)])
+}
+
+func (s *selection) selectsRecord(r memory.Record) bool {
+	f := s.filter
+	switch {
+	case f == nil || f.Tag != "":
+		return false
+	case s.project.ID != "":
+		return r.Scope == s.project.ID
+	case r.Author != f.Account, f.Session != "" && r.Session != f.Session:
+		return false
+	case f.Scopes != nil && r.Scope != "" && !slices.Contains(f.Scopes, r.Scope):
+		return false
+	}
+	return strings.Contains(fold(r.Query+"\n"+r.Text), s.matching)
+}
