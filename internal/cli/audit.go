@@ -29,7 +29,7 @@ func (a *app) auditCommand() *cobra.Command {
 			if err := cmp.Or(errSince, errUntil); err != nil {
 				return err
 			}
-			return run(cmd.Context(), a, (*engine.Engine).Audit, req, showAudit)
+			return run(cmd.Context(), a, engine.Service.Audit, req, showAudit)
 		},
 	}
 	flags := cmd.Flags()
@@ -51,7 +51,7 @@ func (a *app) auditCommand() *cobra.Command {
 		Long:  "Print the log's head. Keep it where this machine cannot change it;\n`bowhead audit verify --head HEAD` then shows whether the log up to there was rewritten.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return run(cmd.Context(), a, (*engine.Engine).AuditHead, engine.None{}, func(p *printer, h engine.AuditHead) { p.line("%s", h.Head) })
+			return run(cmd.Context(), a, engine.Service.AuditHead, engine.None{}, func(p *printer, h engine.AuditHead) { p.line("%s", h.Head) })
 		},
 	})
 	return cmd
@@ -91,7 +91,7 @@ The exit code is 6 if the check fails.`,
 			if cmd.Flags().Changed("head") && strings.TrimSpace(req.Head) == "" {
 				return memory.Errorf(memory.Invalid, "--head is empty; give what `bowhead audit head` printed")
 			}
-			result, err := ask(cmd.Context(), a, (*engine.Engine).Verify, req)
+			result, err := ask(cmd.Context(), a, engine.Service.Verify, req)
 			if err != nil {
 				return err
 			}

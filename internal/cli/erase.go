@@ -36,7 +36,7 @@ records that name them: from the database, the index and every backup. Nothing u
 			if !yes && !req.DryRun {
 				preview := req
 				preview.DryRun = true
-				planned, err := ask(cmd.Context(), a, (*engine.Engine).Erase, preview)
+				planned, err := ask(cmd.Context(), a, engine.Service.Erase, preview)
 				if err != nil {
 					return err
 				}
@@ -44,7 +44,7 @@ records that name them: from the database, the index and every backup. Nothing u
 					return err
 				}
 			}
-			return run(cmd.Context(), a, (*engine.Engine).Erase, req, showErased)
+			return run(cmd.Context(), a, engine.Service.Erase, req, showErased)
 		},
 	}
 	flags := cmd.Flags()
@@ -87,7 +87,7 @@ func (a *app) agree(show func(*printer), question string) error {
 	p.width, _, _ = term.GetSize(int(os.Stderr.Fd()))
 	show(&p)
 	fmt.Fprint(a.stderr, p.text.String())
-	if file, ok := a.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	if !onTerminal(a.stdin) {
 		return memory.Errorf(memory.Invalid, "nothing was changed, since there is no terminal to ask at; add --yes to go ahead")
 	}
 	fmt.Fprint(a.stderr, question, " [y/N] ")

@@ -33,6 +33,11 @@ type Service interface {
 	Decide(context.Context, Caller, DecideRequest) (Entries, error)
 	Settle(context.Context, Caller, SettleRequest) (Entries, error)
 
+	Erase(context.Context, Caller, EraseRequest) (Erased, error)
+	Audit(context.Context, Caller, AuditRequest) (Audit, error)
+	AuditHead(context.Context, Caller, None) (AuditHead, error)
+	Verify(context.Context, Caller, VerifyRequest) (Verified, error)
+
 	Projects(context.Context, Caller, None) (Projects, error)
 	RenameProject(context.Context, Caller, RenameRequest) (memory.Project, error)
 	MergeProjects(context.Context, Caller, MergeRequest) (Moved, error)

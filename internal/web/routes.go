@@ -33,6 +33,11 @@ func routes() []*route {
 		op("RenameProject", "PATCH /projects/{project}", (*e).RenameProject, "Rename a project"),
 		op("MergeProjects", "POST /projects/merge", (*e).MergeProjects, "Merge one project into another"),
 
+		op("Erase", "POST /memories/erase", (*e).Erase, "Remove memories for good, from every file"),
+		op("Audit", "GET /audit", (*e).Audit, "List the log of changes, newest first"),
+		op("AuditHead", "GET /audit/head", (*e).AuditHead, "Get the log's head, to keep somewhere else"),
+		op("Verify", "POST /audit/verify", (*e).Verify, "Check the log, and every memory against it"),
+
 		op("Status", "GET /status", (*e).Status, "Report on the store, the project and the session"),
 	}
 }
