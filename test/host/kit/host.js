@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Runs the real DSH and the real bowhead in a throwaway home. DSH_BIN and BOWHEAD_BIN name them,
 // and default to what scripts/test puts in .tools/.
 import assert from 'node:assert/strict'

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A scripted stand-in for DeepSeek's chat API, on loopback. It is the only part of the host tests
 // that is not real. Unless told otherwise it answers "ok", and its summaries keep nothing.
 import { once } from 'node:events'
@@ -40,7 +41,7 @@ export async function startModel() {
   return model
 }
 
-function describe(headers, body) {
+export function describe(headers, body) {
   const texts = body.messages.map(({ content }) => (Array.isArray(content) ? content.map(part => part.text).join('') : content ?? ''))
   return {
     kind: kindOf(headers, body),

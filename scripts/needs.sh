@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# Sourced from the repository's top by the tests and the benchmarks. Each need_* function makes
+# something available, and installs it into .tools/ if the machine lacks it.
+
+tools=$PWD/.tools
+# The release's flags, so that all steps share what Go has compiled.
+export CGO_ENABLED=0 GOFLAGS="${GOFLAGS:-} -trimpath"
+
+# need_program COMMAND VERSION PACKAGE puts COMMAND on the PATH, in that version or a later one.
+# If the machine has none, PACKAGE comes from conda-forge.
+need_program() {
+  local command=$1 version=$2 package=$3
+  local prefix=$tools/$package
+  if [[ ! -x $prefix/bin/$command ]]; then
+    has_version "$command" "$version" && return
+    command -v micromamba >/dev/null || fail "$command $version or later is needed. Install it, or install micromamba and run this again."
+    echo "Installing $package $version into .tools/"
+    micromamba create --quiet --yes --root-prefix "$tools/mamba" --prefix "$prefix" \
+      --override-channels --channel conda-forge "$package=$version" "${@:4}" >/dev/null
+  fi
+  PATH=$prefix/bin:$PATH
+}
+
+has_version() {
+  local found
+  found=$("$1" --version 2>/dev/null | grep -oE '[0-9]+(\.[0-9]+)+' | head -n 1) || return 1
+  printf '%s\n' "$2" "$found" | sort -V -C
+}
+
+# The tests find Debian's PostgreSQL by themselves, though it is not on the PATH.
+need_postgres() {
+  compgen -G '/usr/lib/postgresql/*/bin/pg_ctl' >/dev/null || need_program pg_ctl 15 postgresql
+}
+
+need_node() {
+  need_program node 24 nodejs
+}
+
+need_pnpm() {
+  need_node
+  need_program pnpm 10 pnpm nodejs=24
+}
+
+need_node_modules() {
+  need_pnpm
+  pnpm install --frozen-lockfile --reporter=silent || fail "pnpm could not install the linters."
+}
+
+# need_packages FOLDER NAME TITLE installs what FOLDER's lock file pins into .tools/NAME.
+need_packages() {
+  need_pnpm
+  mkdir -p "$tools/$2"
+  cp "$1"/* "$tools/$2"
+  pnpm install --dir "$tools/$2" --frozen-lockfile --reporter=silent || fail "pnpm could not install $3."
+}
+
+need_dsh() {
+  need_pnpm
+  if [[ -z ${DSH_BIN:-} ]]; then
+    need_packages test/host/dsh dsh DSH
+    export DSH_BIN=$tools/dsh/node_modules/.bin/dsh
+  fi
+}
+
+need_bowhead() {
+  export BOWHEAD_BIN=$tools/bin/bowhead
+  go build -ldflags='-s -w' -o "$BOWHEAD_BIN" ./cmd/bowhead
+}
+
+fail() {
+  echo "$1" >&2
+  exit 1
+}
