@@ -19,16 +19,15 @@ export async function backfill(ctx, core, signal) {
   for (const { header } of await query.listSessions()) {
     signal?.throwIfAborted()
     if (header.origin === 'subagent') continue
-    let outbox
     try {
       const { session, ...log } = await query.readSession(header.id)
-      outbox = new Outbox(core, { ...log, header: session })
+      report.turns += await new Outbox(core, { ...log, header: session }).send()
+      report.sessions++
     } catch (error) {
+      // A fault of one session or its folder must not cost the others. One of the core ends the run here.
+      await core.call('status')
       report.unreadable.push(`${header.id}: ${messageOf(error)}`)
-      continue
     }
-    report.turns += await outbox.send()
-    report.sessions++
   }
   return report
 }

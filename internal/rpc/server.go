@@ -61,7 +61,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		"capture":    inSession(s, agent, capture),
 		"tool":       inSession(s, agent, callTool),
 		"switch":     inSession(s, user, switchMemory),
-		"status":     inSession(s, user, status),
+		"status":     inSession(s, user, s.statusWithConfig),
 		"why":        inSession(s, user, why),
 	})
 }
@@ -127,7 +127,7 @@ func (s *Server) preferences() (settings.Preferences, error) {
 			"the plugin is newer than this bowhead (%s); update the binary", version.Number)
 	}
 	current, err := s.Settings.Load()
-	if err != nil {
+	if err := cmp.Or(err, refuseMisplaced(hello.Settings)); err != nil {
 		return settings.Preferences{}, err
 	}
 	return current.Overlay(hello.Settings)

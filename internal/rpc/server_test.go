@@ -108,9 +108,21 @@ func TestEachCallSaysWhatIsWrongWithThePlugin(t *testing.T) {
 	for hello, want := range map[string]string{
 		``:                "call initialize first",
 		`{"protocol": 2}`: "update the binary",
-		`{"protocol": 1, "settings": {"recallLimit": 0}}`:   "recallLimit",
-		`{"protocol": 1, "settings": {"enabled": "maybe"}}`: "enabled",
+		`{"protocol": 1, "settings": {"recallLimit": 0}}`:             "recallLimit",
+		`{"protocol": 1, "settings": {"enabled": "maybe"}}`:           "enabled",
+		`{"protocol": 1, "settings": {"exclude": "~/clients"}}`:       "move it to exclude",
+		`{"protocol": 1, "settings": {"disabledWorkspaces": ["/a"]}}`: "move it to exclude",
+		`{"protocol": 1, "settings": {"redactPatterns": ["x-\\d+"]}}`: "move it to redactPatterns",
 	} {
 		connect(t, hello).expect("context", `{"prompt": "hello"}`, `"error"`, want)
+	}
+}
+
+func TestStatusSaysWhichKeysOfTheConfigCount(t *testing.T) {
+	c := connect(t, `{"protocol": 1, "settings": {"hittopk": 2, "enable": false, "disabledWorkspaces": [], "dream": {"windowEnd": 6, "end": 5}}}`)
+	c.expect("status", `{}`, "Memory is on.", `overrides: dream.windowEnd, hittopk\n`, `config: disabledWorkspaces, dream.end, enable"`)
+
+	if plain := connect(t, `{"protocol": 1}`).expect("status", `{}`, "Memory is on."); strings.Contains(string(plain.Result), "config") {
+		t.Errorf("with no config: %s", plain.Result)
 	}
 }

@@ -1,6 +1,6 @@
 // Each way to install. The kit keeps pnpm offline, so none of them may need a registry.
 import assert from 'node:assert/strict'
-import { appendFileSync, copyFileSync, cpSync, existsSync, readFileSync, readdirSync } from 'node:fs'
+import { appendFileSync, copyFileSync, cpSync, existsSync, readFileSync, readdirSync, rmSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { after, before, test } from 'node:test'
 import { pathToFileURL } from 'node:url'
@@ -60,6 +60,19 @@ test('--remove takes the plugin out, and its sessions still open', async () => {
   assert.ok(request.text.includes(word))
   assert.ok(!request.body.tools.some(tool => tool.function.name.startsWith('memory_')))
   await web.stop('SIGTERM')
+})
+
+test('a backfill captures what was said without the plugin, once, even if its folder is gone', async () => {
+  const [gone, said] = [host.project(), codeword()]
+  await host.headless(gone, `Said in a folder that is now deleted: ${said}`)
+  rmSync(gone, { recursive: true })
+  const backfill = async () => JSON.parse(await host.bowhead(project, 'backfill', '--json'))
+  const before = host.model.requests.length
+  assert.deepEqual(await backfill(), { sessions: 3, turns: 4, unreadable: [] })
+  assert.equal((await host.stored(said)).length, 1)
+  assert.match(await host.bowhead(project, 'recall', 'Still there?'), /Still there/)
+  assert.equal((await backfill()).turns, 0)
+  assert.equal(host.model.requests.length, before, 'no model is called')
 })
 
 test('DSH installs the packed tarball', async () => {

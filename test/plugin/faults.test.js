@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { isRunning, until } from '../host/kit/host.js'
-import { fakeHost } from './fakes.js'
+import { fakeHost, fakeSession, shapes } from './fakes.js'
 
 const capturedTexts = calls => calls.flatMap(({ params }) => params.turns.map(turn => turn.text))
 const untilUp = host => until('the core', async () => /^status/.test((await host.command('status')).text))
@@ -80,4 +80,22 @@ test('a bad wait and an unknown subcommand are named', async t => {
   const host = fakeHost(t, { config: { waitMs: 'soon' } })
   assert.match((await host.command(' STATUS ')).text, /waitMs must be a number/)
   assert.deepEqual(await host.command('constructor'), { kind: 'error', text: 'Usage: /memory on | off | status | why | backfill' })
+})
+
+test('a backfill goes on past a session that cannot be read, and stops when the core cannot work', async t => {
+  const stored = fakeSession(shapes['0.1.0'])
+  stored.say('Said long ago.')
+  const sessionQuery = {
+    listSessions: async () => ['torn', 'whole'].map(id => ({ header: { id } })),
+    async readSession(id) {
+      if (id === 'torn') throw new Error('the log is torn')
+      return { session: stored.header, events: stored.events }
+    },
+  }
+  const working = await fakeHost(t, { services: { sessionQuery } }).command('backfill')
+  assert.equal(working.text, 'Sessions read: 1. New turns: 1.\nCould not read torn: the log is torn')
+
+  const refusal = { error: { message: 'the store is from a newer Bowhead' } }
+  const broken = await fakeHost(t, { services: { sessionQuery }, script: { capture: refusal, status: refusal } }).command('backfill')
+  assert.deepEqual(broken, { kind: 'error', text: refusal.error.message })
 })
