@@ -37,7 +37,7 @@ func (a *app) exportCommand() *cobra.Command {
 				return err
 			}
 			page := func(req engine.ExportRequest) (engine.Exported, error) {
-				return ask(cmd.Context(), a, (*engine.Engine).Export, req)
+				return ask(cmd.Context(), a, engine.Service.Export, req)
 			}
 			return a.export(output, func(w io.Writer) (int, error) {
 				return exporter.Write(w, cmp.Or(format, exporter.Lines), current.Location(), func(visit func(memory.Portable) error) error {

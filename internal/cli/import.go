@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -19,14 +20,19 @@ import (
 
 func (a *app) importCommand() *cobra.Command {
 	var job importer.Job
-	var global, here bool
+	var global, here, found bool
 	cmd := &cobra.Command{
-		Use:   "import PATH...",
+		Use:   "import PATH... | --found",
 		Short: "Bring in an export, another memory tool's store, or Markdown notes",
 		Long: "Bring in files or folders: Bowhead's JSON Lines, the stores of vault, meow, fish, engram, mem0 and the\n" +
 			"MCP reference server, or Markdown notes. - reads standard input.\n" +
 			"The source is never changed, importing twice adds nothing, and a damaged file imports nothing.",
-		Args: cobra.MinimumNArgs(1),
+		Args: func(_ *cobra.Command, paths []string) error {
+			if len(paths) == 0 && !found {
+				return errors.New("nothing to import was named; give a file or a folder, or --found")
+			}
+			return nil
+		},
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if global {
 				job.Into = importer.ToGlobal
@@ -34,14 +40,18 @@ func (a *app) importCommand() *cobra.Command {
 				job.Into = importer.ToProject
 			}
 			sources, passedOver, err := a.openSources(cmd.Context(), paths)
+			if err == nil && found {
+				job.Sources, err = a.foundSources(cmd.Context())
+			}
 			if err != nil {
 				return err
 			}
-			job.Sources = sources
+			job.Sources = append(job.Sources, sources...)
 			return a.runImport(cmd.Context(), job, passedOver)
 		},
 	}
 	cmd.Flags().BoolVar(&job.DryRun, "dry-run", false, "only report what would be imported")
+	cmd.Flags().BoolVar(&found, "found", false, "import the stores that vault, meow, fish and the MCP reference server keep on this machine")
 	cmd.Flags().BoolVar(&global, "global", false, "make everything global, wherever it was before")
 	cmd.Flags().BoolVar(&here, "here", false, "put everything in this project, wherever it was before")
 	cmd.MarkFlagsMutuallyExclusive("global", "here")
@@ -85,11 +95,13 @@ func (a *app) openSources(ctx context.Context, paths []string) (sources []*impor
 	return sources, passedOver, nil
 }
 
+func (a *app) importBatch(ctx context.Context, batch []memory.Portable, dryRun bool) ([]memory.Arrival, error) {
+	result, err := ask(ctx, a, engine.Service.Import, engine.ImportRequest{Memories: batch, DryRun: dryRun})
+	return result.Arrivals, err
+}
+
 func (a *app) runImport(ctx context.Context, job importer.Job, passedOver []string) error {
-	job.Target = func(ctx context.Context, batch []memory.Portable, dryRun bool) ([]memory.Arrival, error) {
-		result, err := ask(ctx, a, (*engine.Engine).Import, engine.ImportRequest{Memories: batch, DryRun: dryRun})
-		return result.Arrivals, err
-	}
+	job.Target = a.importBatch
 	var shown string
 	if onTerminal(a.stderr) {
 		job.Progress = func(done, total int) {
@@ -108,7 +120,22 @@ func (a *app) runImport(ctx context.Context, job importer.Job, passedOver []stri
 		return err
 	}
 	report.PassedOver = passedOver
+	a.warnOfCaps(report)
 	return a.print(report, func(p *printer) { showImport(p, report) })
+}
+
+// warnOfCaps speaks up while there is time, since upkeep trims a little with each later write.
+func (a *app) warnOfCaps(report *importer.Report) {
+	current, err := a.settings.Load()
+	if err != nil {
+		return
+	}
+	if report.Imported-report.Turns > current.MaxNotes {
+		a.warn("A project keeps %d active notes, and the coldest go to the archive. `bowhead settings set maxNotes N` raises that.", current.MaxNotes)
+	}
+	if report.Turns > current.MaxTurns {
+		a.warn("A project keeps %d turns, and the oldest are dropped. `bowhead settings set maxTurns N` raises that.", current.MaxTurns)
+	}
 }
 
 // onTerminal reports whether a standard stream is a person's terminal.

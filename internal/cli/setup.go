@@ -186,4 +186,10 @@ func (a *app) backfillCommand() *cobra.Command {
 	}
 }
 
-func (a *app) offerNextSteps(context.Context) error { return nil }
+// offerNextSteps follows a setup that has worked, so a step that fails is only reported.
+func (a *app) offerNextSteps(ctx context.Context) error {
+	if err := a.offerImport(ctx); err != nil {
+		a.warn("Could not import other plugins' stores: %v", err)
+	}
+	return ctx.Err()
+}

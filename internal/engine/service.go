@@ -42,6 +42,8 @@ type Service interface {
 	RenameProject(context.Context, Caller, RenameRequest) (memory.Project, error)
 	MergeProjects(context.Context, Caller, MergeRequest) (Moved, error)
 	Move(context.Context, Caller, MoveRequest) (Moved, error)
+	Import(context.Context, Caller, ImportRequest) (Imported, error)
+	Export(context.Context, Caller, ExportRequest) (Exported, error)
 
 	Whoami(context.Context, Caller, None) (memory.Account, error)
 	Accounts(context.Context, Caller, None) (Accounts, error)

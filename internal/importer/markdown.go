@@ -42,6 +42,9 @@ func (r *reader) readMarkdown(text io.Reader) error {
 		return r.unrecognised(`Bowhead's Markdown export is for reading; import the JSON Lines that "bowhead export" writes`)
 	}
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t") // Editors add and strip these, and the note stays the same.
+	}
 	var base Entry
 	base.Importance = defaultImportance
 	if base.Place, err = r.placeOf(r.meowWorkspace()); err != nil {

@@ -3,6 +3,8 @@ package importer
 import (
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"bowhead/internal/memory"
 )
 
@@ -67,7 +69,7 @@ func readOwnSource(f *record, e *Entry) {
 	e.Session, e.Turn = f.text("session", "session_id"), f.text("turn")
 	e.Position = int64(f.number(0, "position"))
 	e.Speaker = f.text("speaker", "role")
-	if lower := strings.ToLower(e.Speaker); lower == memory.SpeakerUser || lower == memory.SpeakerAssistant {
+	if lower := strings.ToLower(strings.TrimRight(width.Narrow.String(e.Speaker), ".:")); lower == memory.SpeakerUser || lower == memory.SpeakerAssistant {
 		e.Speaker = lower
 	}
 	f.decode("editors", &e.Editors)

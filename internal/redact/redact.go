@@ -50,10 +50,10 @@ func New(extraPatterns []string) (*Redactor, error) {
 	for i, pattern := range extraPatterns {
 		re, err := regexp.Compile(pattern)
 		if err != nil {
-			return nil, memory.Errorf(memory.Invalid, "secret pattern %d is not an RE2 expression (%w); correct it in the settings", i+1, err)
+			return nil, memory.Errorf(memory.Invalid, "pattern %d of redactPatterns is not an RE2 expression; correct it: %w", i+1, err)
 		}
 		if re.MatchString("") {
-			return nil, memory.Errorf(memory.Invalid, "secret pattern %d matches empty text; make it require at least one character", i+1)
+			return nil, memory.Errorf(memory.Invalid, "pattern %d of redactPatterns matches empty text; make it require at least one character", i+1)
 		}
 		r.custom = append(r.custom, re)
 	}

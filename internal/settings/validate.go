@@ -1,10 +1,10 @@
 package settings
 
 import (
-	"regexp"
 	"time"
 
 	"bowhead/internal/memory"
+	"bowhead/internal/redact"
 )
 
 type bound struct {
@@ -52,10 +52,8 @@ func (s Settings) Validate() error {
 	if err := s.Preferences.Validate(); err != nil {
 		return err
 	}
-	for i, pattern := range s.RedactPatterns {
-		if _, err := regexp.Compile(pattern); err != nil {
-			return memory.Errorf(memory.Invalid, "correct pattern %d of redactPatterns: %w", i+1, err)
-		}
+	if _, err := redact.New(s.RedactPatterns); err != nil {
+		return err
 	}
 	return checkBounds(
 		bound{"maxNotes", s.MaxNotes, 1, 100_000_000},

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bowhead/internal/importer"
+)
+
+// foundSources returns the stores that other memory plugins keep on this machine, and warns of those that cannot be read.
+func (a *app) foundSources(ctx context.Context) ([]*importer.Source, error) {
+	options, errOptions := a.importOptions(ctx)
+	home, errHome := os.UserHomeDir()
+	dir, errDir := filepath.Abs(cmp.Or(a.dir, "."))
+	if err := cmp.Or(errOptions, errHome, errDir); err != nil {
+		return nil, err
+	}
+	machine := importer.Machine{Home: home, DSHHome: a.getenv("DSH_HOME"), ReferenceFile: a.getenv("MEMORY_FILE_PATH"), Workspaces: []string{dir}}
+	var sources []*importer.Source
+	for _, found := range importer.Find(ctx, machine, options) {
+		if found.Err != nil {
+			a.warn("Left out: %v", found.Err)
+		} else {
+			sources = append(sources, found.Source)
+		}
+	}
+	return sources, nil
+}
+
+// offerImport tells of what other memory plugins hold that this store lacks, and imports it if a person agrees.
+func (a *app) offerImport(ctx context.Context) error {
+	sources, err := a.foundSources(ctx)
+	if len(sources) == 0 || err != nil {
+		return err
+	}
+	preview, err := importer.Job{Sources: sources, Target: a.importBatch, DryRun: true}.Run(ctx)
+	if err != nil || preview.Imported == 0 {
+		return err
+	}
+	var p printer
+	p.line("\nOther memory plugins have stores on this machine:")
+	showImport(&p, preview)
+	fmt.Fprint(a.stderr, p.text.String())
+	if a.agrees(ctx, "Import them now? They stay as they are.") {
+		return a.runImport(ctx, importer.Job{Sources: sources}, nil)
+	}
+	a.warn("To import them, run: bowhead import --found")
+	return ctx.Err()
+}
+
+// agrees asks a question that defaults to no. With nobody at a terminal it asks nothing.
+func (a *app) agrees(ctx context.Context, question string) bool {
+	if a.json || !onTerminal(a.stdin) || !onTerminal(a.stderr) {
+		return false
+	}
+	fmt.Fprint(a.stderr, question, " [y/N] ")
+	// Reading a terminal cannot be cancelled, and Ctrl-C must still end the command.
+	answers := make(chan string, 1)
+	go func() {
+		answer, _ := bufio.NewReader(a.stdin).ReadString('\n')
+		answers <- strings.ToLower(strings.TrimSpace(answer))
+	}()
+	select {
+	case answer := <-answers:
+		return slices.Contains([]string{"y", "yes", "是"}, answer)
+	case <-ctx.Done():
+		return false
+	}
+}
