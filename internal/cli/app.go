@@ -32,6 +32,8 @@ type app struct {
 	locator  *project.Locator
 	// resident is set, before the engine opens, by a command that stays to serve requests.
 	resident bool
+	// indexBytes is likewise set by a command that bounds its indexes.
+	indexBytes int
 
 	mu     sync.Mutex
 	opened engine.Service
@@ -73,7 +75,7 @@ func (a *app) open(ctx context.Context) (engine.Service, error) {
 }
 
 func (a *app) openStore(ctx context.Context) (*engine.Engine, error) {
-	return engine.Open(ctx, engine.Config{Environment: a.env, Settings: a.settings, Resident: a.resident})
+	return engine.Open(ctx, engine.Config{Environment: a.env, Settings: a.settings, Resident: a.resident, IndexBytes: a.indexBytes})
 }
 
 // engine is service for a command that needs the store itself.

@@ -4,10 +4,15 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
+	"log/slog"
+	"math"
 	"net"
 	"net/url"
+	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
@@ -16,8 +21,14 @@ import (
 	"bowhead/internal/web"
 )
 
+const (
+	serveTokenVariable = "BOWHEAD_SERVE_TOKEN"
+	minServeToken      = 20
+)
+
 type serveOptions struct {
-	listen string
+	listen, url, cert, key, logLevel, indexMemory string
+	rate                                          float64
 	// open is true to start a browser.
 	open bool
 }
@@ -27,16 +38,27 @@ func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the page, the HTTP API and MCP over HTTP",
-		Long:  "Serve the page, the HTTP API and MCP over HTTP.\nThe first line of output holds a URL that signs a browser in.",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return a.serve(cmd.Context(), options) },
+		Long: "Serve the page, the HTTP API and MCP over HTTP.\n\n" +
+			"The first line of output holds a URL that signs a browser in. Its token is new at each start, unless\n" +
+			serveTokenVariable + " sets it. With --url, or beyond loopback, none is made or printed,\nand users sign in with their own.",
+		Example: "  bowhead serve\n  bowhead serve --listen :7437 --url https://memory.example.com",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.serve(cmd.Context(), options) },
 	}
-	cmd.Flags().StringVar(&options.listen, "listen", "127.0.0.1:7437", "the `address` to listen on; port 0 takes a free one")
+	flags := cmd.Flags()
+	flags.StringVar(&options.listen, "listen", "127.0.0.1:7437", "the `address` to listen on; port 0 takes a free one")
+	flags.StringVar(&options.url, "url", "", "the `URL` at which clients reach this server, as through a proxy")
+	flags.StringVar(&options.cert, "tls-cert", "", "serve HTTPS with the certificate in this PEM `file`")
+	flags.StringVar(&options.key, "tls-key", "", "the PEM `file` with that certificate's key")
+	flags.Float64Var(&options.rate, "rate", 50, "`requests` a second for each user's token; 0 is no limit")
+	flags.StringVar(&options.indexMemory, "index-memory", humanize.IBytes(engine.DefaultIndexBytes), "drop idle projects' indexes above this `size`")
+	flags.StringVar(&options.logLevel, "log-level", "", "debug, info, warn or error (default info with PostgreSQL, else warn)")
+	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return cmd
 }
 
 func (a *app) uiCommand() *cobra.Command {
-	options := serveOptions{open: true}
+	options := serveOptions{open: true, logLevel: "warn", indexMemory: humanize.IBytes(engine.DefaultIndexBytes)}
 	cmd := &cobra.Command{
 		Use:   "ui",
 		Short: "Open the page in a browser, and serve it until Ctrl-C",
@@ -48,8 +70,8 @@ func (a *app) uiCommand() *cobra.Command {
 }
 
 func (a *app) serve(ctx context.Context, options serveOptions) error {
-	a.resident = true
-	if _, err := a.engine(ctx); err != nil {
+	server, err := a.webServer(options)
+	if err != nil {
 		return err
 	}
 	listener, err := net.Listen("tcp", options.listen)
@@ -57,26 +79,92 @@ func (a *app) serve(ctx context.Context, options serveOptions) error {
 		return memory.Errorf(memory.Invalid, "%w; give another address, such as --listen 127.0.0.1:0", err)
 	}
 	defer listener.Close()
-	server := &web.Server{Token: rand.Text(), Exposed: !web.IsLoopback(listener.Addr().String())}
-	server.Engine = a.engine
-	server.Caller = func(ctx context.Context, dir string) (caller engine.Caller, err error) {
-		if caller.Writer = memory.WriterUser; dir == "" {
-			caller.Project = a.project
-		}
-		caller.Place, err = a.locator.Locate(ctx, cmp.Or(dir, "."))
-		return caller, err
+	if _, err := a.service(ctx); err != nil {
+		return err
 	}
 	base := "http://" + listener.Addr().String()
-	signIn := base + "/?token=" + url.QueryEscape(server.Token)
-	fmt.Fprintln(a.stdout, "Bowhead is at", signIn)
+	if server.TLS != nil {
+		base = "https://" + listener.Addr().String()
+	}
+	base = strings.TrimRight(cmp.Or(options.url, base), "/") + "/"
+	shown := base
+	// A shared server's output goes to a log, where no key to the whole store belongs.
+	if !server.Exposed && server.URL == nil {
+		server.Token = cmp.Or(server.Token, rand.Text())
+		shown += "?token=" + url.QueryEscape(server.Token)
+	}
+	if a.json {
+		err = json.NewEncoder(a.stdout).Encode(map[string]string{"url": shown})
+	} else {
+		_, err = fmt.Fprintln(a.stdout, "Bowhead is at", shown)
+	}
+	if err != nil {
+		return err
+	}
 	if options.open {
 		browser.Stdout, browser.Stderr = a.stderr, a.stderr
 		// Some browsers return only when they are closed.
 		go func() {
-			if browser.OpenURL(base+"/?token="+server.Ticket()) != nil {
+			if browser.OpenURL(base+"?token="+server.Ticket()) != nil {
 				fmt.Fprintln(a.stderr, "No browser could be started; open that URL yourself.")
 			}
 		}()
 	}
 	return server.Serve(ctx, listener)
+}
+
+// webServer checks every option before anything listens.
+func (a *app) webServer(options serveOptions) (server *web.Server, err error) {
+	server = &web.Server{
+		Config: web.Config{Engine: a.service, Caller: a.callerIn},
+		Token:  strings.TrimSpace(a.getenv(serveTokenVariable)), Rate: options.rate, Exposed: !web.IsLoopback(options.listen),
+	}
+	if _, _, err := net.SplitHostPort(options.listen); err != nil {
+		return nil, memory.Errorf(memory.Invalid, "--listen is %q; write it like 127.0.0.1:7437", options.listen)
+	}
+	if server.Token != "" && len(server.Token) < minServeToken {
+		return nil, memory.Errorf(memory.Invalid, "%s is too short; give it at least %d random characters", serveTokenVariable, minServeToken)
+	}
+	if !(options.rate >= 0 && options.rate <= 1e6) {
+		return nil, memory.Errorf(memory.Invalid, "--rate is %g; give 0 to 1000000", options.rate)
+	}
+	size, err := humanize.ParseBytes(options.indexMemory)
+	if err != nil || size < 1<<20 || size > math.MaxInt {
+		return nil, memory.Errorf(memory.Invalid, "--index-memory is %q; give 1MiB or more, like 512MiB", options.indexMemory)
+	}
+	a.resident, a.indexBytes = true, int(size)
+
+	level := slog.LevelWarn
+	if a.env.DatabaseURL != "" {
+		level = slog.LevelInfo
+	}
+	if options.logLevel != "" && level.UnmarshalText([]byte(options.logLevel)) != nil {
+		return nil, memory.Errorf(memory.Invalid, "--log-level is %q; use debug, info, warn or error", options.logLevel)
+	}
+	server.Log = slog.New(slog.NewJSONHandler(a.stderr, &slog.HandlerOptions{Level: level}))
+
+	if options.url != "" {
+		if server.URL, err = url.Parse(options.url); err != nil || server.URL.Host == "" || server.URL.Scheme != "https" && server.URL.Scheme != "http" {
+			return nil, memory.Errorf(memory.Invalid, "--url is %q; write it like https://memory.example.com", options.url)
+		}
+		// Browsers leave out a port that is the scheme's own.
+		server.URL.Host = strings.TrimSuffix(server.URL.Host, map[string]string{"http": ":80", "https": ":443"}[server.URL.Scheme])
+	}
+	switch {
+	case options.cert != "":
+		server.TLS, err = web.TLSConfig(options.cert, options.key)
+	case server.Exposed && server.URL == nil:
+		err = memory.Errorf(memory.Invalid, "%s is beyond loopback, where tokens would travel in the clear; "+
+			"use `bowhead serve` with --tls-cert and --tls-key, or with --url for the proxy in front of it", options.listen)
+	}
+	return server, err
+}
+
+// callerIn returns the person who started the server, in a folder that they name or else in its own.
+func (a *app) callerIn(ctx context.Context, dir string) (caller engine.Caller, err error) {
+	if caller.Writer = memory.WriterUser; dir == "" {
+		caller.Project = a.project
+	}
+	caller.Place, err = a.locator.Locate(ctx, cmp.Or(dir, "."))
+	return caller, err
 }

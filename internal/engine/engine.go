@@ -29,6 +29,8 @@ type Config struct {
 	Clock func() time.Time
 	// Resident is true in a process that stays to serve requests, and may start long background work.
 	Resident bool
+	// IndexBytes bounds the indexes in memory, by dropping idle ones. It defaults to DefaultIndexBytes.
+	IndexBytes int
 }
 
 // Engine is safe for concurrent use, and many processes may share one store.

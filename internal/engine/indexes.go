@@ -12,8 +12,9 @@ import (
 
 // indexes holds an index for each shelf that this process has searched.
 type indexes struct {
-	mu      sync.Mutex
-	shelves map[store.Shelf]*shelfIndex
+	mu        sync.Mutex
+	shelves   map[store.Shelf]*shelfIndex
+	residence residence
 }
 
 type shelfIndex struct {
@@ -82,6 +83,7 @@ func (g *gate) withSources(shelves []store.Shelf, fn func([]search.Source) []sea
 		defer index.mu.RUnlock()
 		sources[i] = search.Source{Index: index.words}
 	}
+	g.engine.indexes.searched(shelves, held, g.engine.config.IndexBytes)
 	return fn(sources), nil
 }
 

@@ -53,7 +53,7 @@ func secretOf(r *http.Request) string {
 }
 
 // identify notes in the request's visit whose secret this is.
-func (s *Server) identify(r *http.Request, secret string) error {
+func (s *Server) identify(w http.ResponseWriter, r *http.Request, secret string) error {
 	v := visitOf(r.Context())
 	switch {
 	case secret == "":
@@ -61,15 +61,39 @@ func (s *Server) identify(r *http.Request, secret string) error {
 	case sameSecret(secret, s.Token), sameSecret(secret, s.browserSecret):
 		v.owner = true
 		return nil
+	case !strings.HasPrefix(secret, memory.TokenPrefix):
+		return memory.Errorf(memory.Unauthorized,
+			"the token is not this server's; use the one that `bowhead serve` printed when it last started, or a user's, which begins with %s", memory.TokenPrefix)
 	}
-	return memory.Errorf(memory.Unauthorized, "the token is not this server's; open the URL that `bowhead serve` printed when it last started")
+	if err := s.limits.take(w, secret, time.Now()); err != nil {
+		return err
+	}
+	e, err := s.store(r.Context())
+	if err != nil {
+		return err
+	}
+	if v.token, err = e.Authenticate(r.Context(), secret); err == nil {
+		s.limits.track(secret, time.Now())
+	}
+	return err
 }
 
 // authenticated lets only the holder of a token through.
 func (s *Server) authenticated(next http.Handler) http.Handler {
 	return failing(func(w http.ResponseWriter, r *http.Request) error {
-		if err := s.identify(r, secretOf(r)); err != nil {
+		if err := s.identify(w, r, secretOf(r)); err != nil {
 			return err
+		}
+		next.ServeHTTP(w, r)
+		return nil
+	})
+}
+
+// forOwner guards a handler that knows nothing of accounts.
+func forOwner(next http.Handler) http.Handler {
+	return failing(func(w http.ResponseWriter, r *http.Request) error {
+		if !visitOf(r.Context()).owner {
+			return memory.Errorf(memory.Forbidden, "this route is for the store's owner; use the routes under %s", Prefix)
 		}
 		next.ServeHTTP(w, r)
 		return nil
@@ -89,7 +113,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request, secret string) er
 	if t := s.ticket.Load(); t != nil && sameSecret(secret, t.secret) && time.Now().Before(t.expires) && s.ticket.CompareAndSwap(t, nil) {
 		secret = s.Token
 	}
-	if err := s.identify(r, secret); err != nil {
+	if err := s.identify(w, r, secret); err != nil {
 		return err
 	}
 	if visitOf(r.Context()).owner {

@@ -33,22 +33,23 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 // Config says what a handler serves.
 type Config struct {
 	// Engine is asked on every request, so a store that cannot be opened fails that request with its reason.
-	Engine func(context.Context) (*engine.Engine, error)
+	Engine func(context.Context) (engine.Service, error)
 	// Caller returns the store's owner in the folder that a request names, which is often none.
 	// It is never asked for an account. With nil, the owner is in no project.
 	Caller func(ctx context.Context, dir string) (engine.Caller, error)
 }
 
-// NewHandler returns the page at / and the API under Prefix. It authenticates nobody.
+// NewHandler returns the page at /, the API under Prefix and MCP at /mcp. It authenticates nobody.
 func NewHandler(config Config) http.Handler {
 	api := http.NewServeMux()
 	for _, rt := range routes() {
-		api.Handle(rt.method+" "+Prefix+rt.path, config.handle(rt))
+		api.Handle(rt.method+" "+Prefix+rt.path, named(rt.name, config.handle(rt)))
 	}
 	api.Handle("GET "+Prefix+"/openapi.json", serveDocument())
 
 	mux := http.NewServeMux()
 	mux.Handle("/api/", withOwnErrors(api))
+	mux.Handle("/mcp", config.mcpHandler())
 	mux.Handle("/", http.FileServerFS(page.Files))
 	return secured(mux)
 }
@@ -88,19 +89,25 @@ func withOwnErrors(mux *http.ServeMux) http.Handler {
 
 func (c Config) handle(rt *route) http.Handler {
 	return failing(func(w http.ResponseWriter, r *http.Request) error {
-		if v := visitOf(r.Context()); v != nil {
-			v.operation = rt.name
-		}
 		caller, err := c.caller(r)
 		if err != nil {
 			return err
 		}
-		e, err := c.Engine(r.Context())
+		service, err := c.Engine(r.Context())
 		if err != nil {
 			return err
 		}
-		return rt.serve(w, r, call{route: rt, engine: e, caller: caller})
+		return rt.serve(w, r, call{route: rt, service: service, caller: caller})
 	})
+}
+
+// store returns the engine, unless this process is itself a client of a team's server.
+func (c Config) store(ctx context.Context) (*engine.Engine, error) {
+	service, err := c.Engine(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return engine.As[*engine.Engine](service)
 }
 
 // caller returns who makes a request. The account is the server's word, and the rest the client's.
@@ -110,9 +117,8 @@ func (c Config) caller(r *http.Request) (caller engine.Caller, err error) {
 		account = v.token.Account
 	}
 	if header := r.Header.Get(callerHeader); header != "" {
-		text, err := url.PathUnescape(header)
-		if err = cmp.Or(err, json.Unmarshal([]byte(text), &caller)); err != nil {
-			return caller, memory.Errorf(memory.Invalid, "the %s header is not a percent-encoded JSON object; correct it: %w", callerHeader, err)
+		if caller, err = parseCaller(header); err != nil {
+			return caller, err
 		}
 	} else {
 		query := r.URL.Query()
@@ -133,4 +139,18 @@ func (c Config) caller(r *http.Request) (caller engine.Caller, err error) {
 		caller.Receipt = r.Header.Get(receiptHeader)
 	}
 	return caller, nil
+}
+
+func parseCaller(header string) (caller engine.Caller, err error) {
+	text, err := url.PathUnescape(header)
+	if err = cmp.Or(err, json.Unmarshal([]byte(text), &caller)); err != nil {
+		return caller, memory.Errorf(memory.Invalid, "the %s header is not a percent-encoded JSON object; correct it: %w", callerHeader, err)
+	}
+	if w := caller.Writer; w != "" && w != memory.WriterUser && w != memory.WriterImport && !w.IsModel() {
+		return caller, memory.Errorf(memory.Invalid, "%.24q is not a writer that a client can be; use user or agent", w)
+	}
+	if caller.Preferences != nil {
+		err = caller.Preferences.Validate()
+	}
+	return caller, err
 }

@@ -28,14 +28,15 @@ type route struct {
 
 // call is what a route is served with.
 type call struct {
-	route  *route
-	engine *engine.Engine
-	caller engine.Caller
+	route   *route
+	service engine.Service
+	caller  engine.Caller
 }
 
 // op returns the route of an operation. A wildcard in the pattern fills the request's field of that name.
-func op[Request, Result any](
-	name, pattern string, operate func(*engine.Engine, context.Context, engine.Caller, Request) (Result, error), summary string,
+// S is engine.Service or, if the operation needs the store itself, *engine.Engine.
+func op[S engine.Service, Request, Result any](
+	name, pattern string, operate func(S, context.Context, engine.Caller, Request) (Result, error), summary string,
 ) *route {
 	method, path, _ := strings.Cut(pattern, " ")
 	return &route{
@@ -46,7 +47,11 @@ func op[Request, Result any](
 			if err := c.route.decode(r, &req); err != nil {
 				return err
 			}
-			result, err := operate(c.engine, r.Context(), c.caller, req)
+			service, err := engine.As[S](c.service)
+			if err != nil {
+				return err
+			}
+			result, err := operate(service, r.Context(), c.caller, req)
 			if err != nil {
 				return err
 			}
