@@ -24,6 +24,8 @@ type Service interface {
 	Show(context.Context, Caller, IDRequest) (Detail, error)
 	History(context.Context, Caller, IDRequest) (Entries, error)
 	Review(context.Context, Caller, ReviewRequest) (Review, error)
+	Tags(context.Context, Caller, TagsRequest) (Tags, error)
+	Growth(context.Context, Caller, GrowthRequest) (Growth, error)
 
 	Remember(context.Context, Caller, RememberRequest) (Remembered, error)
 	Update(context.Context, Caller, UpdateRequest) (Updated, error)

@@ -146,8 +146,7 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
 	var req struct {
 		Token string `json:"token"`
 	}
-	r.Body = http.MaxBytesReader(w, r.Body, memory.MaxField)
-	if err := decodeBody(r, &req); err != nil {
+	if err := decodeBody(r, memory.MaxField, &req); err != nil {
 		return err
 	}
 	if err := s.admit(w, r, strings.TrimSpace(req.Token)); err != nil {

@@ -15,6 +15,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"bowhead/internal/memory"
 )
 
@@ -43,7 +47,7 @@ func (rt *route) decode(r *http.Request, target any) error {
 	known := []string{projectParameter, sessionParameter, dirParameter}
 	if rt.inQuery() {
 		known = slices.AppendSeq(known, maps.Keys(fields))
-	} else if err := decodeBody(r, target); err != nil {
+	} else if err := decodeBody(r, memory.MaxRequest, target); err != nil {
 		return err
 	}
 	for name := range query {
@@ -130,22 +134,35 @@ func describe(t reflect.Type) string {
 	return "an object"
 }
 
-// decodeBody reads one JSON value into target. An empty body leaves it as it is.
-func decodeBody(r *http.Request, target any) error {
-	tooLarge := memory.Errorf(memory.TooLarge, "the body is over %d MiB; send it in parts", memory.MaxRequest>>20)
-	if r.ContentLength > memory.MaxRequest {
-		return tooLarge
+// readBody returns the whole body, or says what to do instead of sending one past the limit.
+func readBody(r *http.Request, limit int64, instead string) (*bytes.Reader, error) {
+	tooLarge := memory.Errorf(memory.TooLarge, "the body is over %s; %s", humanize.IBytes(uint64(limit)), instead)
+	if r.ContentLength > limit {
+		return nil, tooLarge
 	}
-	body, err := io.ReadAll(io.LimitReader(r.Body, memory.MaxRequest+1))
+	body, err := io.ReadAll(io.LimitReader(r.Body, limit+1))
 	if err != nil {
-		return memory.Errorf(memory.Invalid, "the body did not arrive whole; send it again: %w", err)
+		return nil, memory.Errorf(memory.Invalid, "the body did not arrive whole; send it again: %w", err)
 	}
-	if len(body) > memory.MaxRequest {
-		return tooLarge
+	if int64(len(body)) > limit {
+		return nil, tooLarge
 	}
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(body, []byte("\uFEFF"))))
+	return bytes.NewReader(body), nil
+}
+
+func decodeBody(r *http.Request, limit int64, target any) error {
+	body, err := readBody(r, limit, "send less at once")
+	if err != nil {
+		return err
+	}
+	return decodeJSON(transform.NewReader(body, unicode.BOMOverride(transform.Nop)), target)
+}
+
+// decodeJSON reads one JSON value into target. With none, target stays as it is.
+func decodeJSON(text io.Reader, target any) error {
+	decoder := json.NewDecoder(text)
 	decoder.DisallowUnknownFields()
-	err = decoder.Decode(target)
+	err := decoder.Decode(target)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return memory.Errorf(memory.Invalid, "%s does not fit; give %s", cmp.Or(mismatch.Field, "the body"), describe(mismatch.Type))
 	}

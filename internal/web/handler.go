@@ -14,6 +14,7 @@ import (
 
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
+	"bowhead/internal/settings"
 	"bowhead/internal/web/page"
 )
 
@@ -33,7 +34,8 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 // Config says what a handler serves.
 type Config struct {
 	// Engine is asked on every request, so a store that cannot be opened fails that request with its reason.
-	Engine func(context.Context) (engine.Service, error)
+	Engine   func(context.Context) (engine.Service, error)
+	Settings *settings.File
 	// Caller returns the store's owner in the folder that a request names, which is often none.
 	// It is never asked for an account. With nil, the owner is in no project.
 	Caller func(ctx context.Context, dir string) (engine.Caller, error)
@@ -41,9 +43,9 @@ type Config struct {
 
 // NewHandler returns the page at /, the API under Prefix and MCP at /mcp. It authenticates nobody.
 func NewHandler(config Config) http.Handler {
-	api := http.NewServeMux()
+	api, file := http.NewServeMux(), &settingsFile{File: config.Settings}
 	for _, rt := range routes() {
-		api.Handle(rt.method+" "+Prefix+rt.path, named(rt.name, config.handle(rt)))
+		api.Handle(rt.method+" "+Prefix+rt.path, named(rt.name, config.handle(rt, file)))
 	}
 	api.Handle("GET "+Prefix+"/openapi.json", serveDocument())
 
@@ -87,7 +89,7 @@ func withOwnErrors(mux *http.ServeMux) http.Handler {
 	})
 }
 
-func (c Config) handle(rt *route) http.Handler {
+func (c Config) handle(rt *route, file *settingsFile) http.Handler {
 	return failing(func(w http.ResponseWriter, r *http.Request) error {
 		caller, err := c.caller(r)
 		if err != nil {
@@ -97,7 +99,7 @@ func (c Config) handle(rt *route) http.Handler {
 		if err != nil {
 			return err
 		}
-		return rt.serve(w, r, call{route: rt, service: service, caller: caller})
+		return rt.serve(w, r, call{route: rt, service: service, settings: file, caller: caller})
 	})
 }
 

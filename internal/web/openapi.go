@@ -87,7 +87,7 @@ func document(all []*route) (object, error) {
 	s := &schemas{named: map[string]*jsonschema.Schema{}}
 	s.options.TypeSchemas = map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[time.Time]():       {Type: "string", Format: "date-time"},
-		reflect.TypeFor[json.RawMessage](): {Type: "object"},
+		reflect.TypeFor[json.RawMessage](): {},
 		reflect.TypeFor[[]byte]():          {Types: []string{"null", "string"}, ContentEncoding: "base64"},
 		reflect.TypeFor[memory.Level]():    enum(memory.Levels()),
 		reflect.TypeFor[memory.Status]():   enum(memory.Statuses()),

@@ -28,9 +28,10 @@ type route struct {
 
 // call is what a route is served with.
 type call struct {
-	route   *route
-	service engine.Service
-	caller  engine.Caller
+	route    *route
+	service  engine.Service
+	settings *settingsFile
+	caller   engine.Caller
 }
 
 // op returns the route of an operation. A wildcard in the pattern fills the request's field of that name.
@@ -38,6 +39,17 @@ type call struct {
 func op[S engine.Service, Request, Result any](
 	name, pattern string, operate func(S, context.Context, engine.Caller, Request) (Result, error), summary string,
 ) *route {
+	return own(name, pattern, func(ctx context.Context, c call, req Request) (Result, error) {
+		service, err := engine.As[S](c.service)
+		if err != nil {
+			return *new(Result), err
+		}
+		return operate(service, ctx, c.caller, req)
+	}, summary)
+}
+
+// own is op for what the engine has no part in.
+func own[Request, Result any](name, pattern string, operate func(context.Context, call, Request) (Result, error), summary string) *route {
 	method, path, _ := strings.Cut(pattern, " ")
 	return &route{
 		name: name, method: method, path: path, summary: summary,
@@ -47,11 +59,7 @@ func op[S engine.Service, Request, Result any](
 			if err := c.route.decode(r, &req); err != nil {
 				return err
 			}
-			service, err := engine.As[S](c.service)
-			if err != nil {
-				return err
-			}
-			result, err := operate(service, r.Context(), c.caller, req)
+			result, err := operate(r.Context(), c, req)
 			if err != nil {
 				return err
 			}

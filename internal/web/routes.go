@@ -45,14 +45,20 @@ func routes() []*route {
 		op("IssueToken", "POST /tokens", s.IssueToken, "Create a token"),
 		op("RevokeToken", "DELETE /tokens/{id}", s.RevokeToken, "Revoke a token"),
 
+		uploadRoute(),
+		downloadRoute(),
 		op("Import", "POST /import/batch", (*e).Import, "Import up to 1,000 memories in the form of an export"),
 		op("Export", "POST /export/batch", (*e).Export, "Export one batch of memories"),
 
-		op("Erase", "POST /memories/erase", (*e).Erase, "Remove memories for good, from every file"),
-		op("Audit", "GET /audit", (*e).Audit, "List the log of changes, newest first"),
-		op("AuditHead", "GET /audit/head", (*e).AuditHead, "Get the log's head, to keep somewhere else"),
-		op("Verify", "POST /audit/verify", (*e).Verify, "Check the log, and every memory against it"),
+		op("Erase", "POST /memories/erase", s.Erase, "Remove memories for good, from every file"),
+		op("Audit", "GET /audit", s.Audit, "List the log of changes, newest first"),
+		op("AuditHead", "GET /audit/head", s.AuditHead, "Get the log's head, to keep somewhere else"),
+		op("Verify", "POST /audit/verify", s.Verify, "Check the log, and every memory against it"),
 
+		own("Settings", "GET /settings", showSettings, "Show the settings"),
+		own("ChangeSettings", "PATCH /settings", changeSettings, "Change the settings that the body names"),
+		op("Growth", "GET /growth", s.Growth, "Count what each recent day added and spent"),
+		op("Tags", "GET /tags", s.Tags, "Count the notes under each tag"),
 		op("Load", "GET /load", (*e).Load, "Report what this server holds in memory"),
 		op("Status", "GET /status", s.Status, "Report on the store, the project and the session"),
 	}

@@ -1,0 +1,140 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"reflect"
+	"time"
+
+	"bowhead/internal/engine"
+	"bowhead/internal/exporter"
+	"bowhead/internal/importer"
+	"bowhead/internal/memory"
+)
+
+type uploadRequest struct {
+	// Name is the file's, whose extension tells Markdown from other text.
+	Name string `json:"name"`
+	// Into is "global" or "project", to override where entries land.
+	Into   importer.Destination `json:"into"`
+	DryRun bool                 `json:"dry_run"`
+}
+
+func uploadRoute() *route {
+	return &route{
+		name: "Upload", method: http.MethodPost, path: "/import", summary: "Import one file, sent as the body, in any format that Bowhead reads",
+		request: reflect.TypeFor[uploadRequest](), result: reflect.TypeFor[importer.Report](), takes: "application/octet-stream",
+		serve: upload,
+	}
+}
+
+func upload(w http.ResponseWriter, r *http.Request, c call) error {
+	var req uploadRequest
+	if err := c.route.decode(r, &req); err != nil {
+		return err
+	}
+	if req.Into != importer.AsBefore && req.Into != importer.ToGlobal && req.Into != importer.ToProject {
+		return memory.Errorf(memory.Invalid, "into is %.24q; use global or project, or leave it out", req.Into)
+	}
+	e, err := engine.As[*engine.Engine](c.service)
+	if err != nil {
+		return err
+	}
+	preferences, err := c.preferences()
+	if err != nil {
+		return err
+	}
+	// The file is held whole, which a server that many share cannot do for much.
+	limit := int64(importer.MaxDocument)
+	if c.caller.Account != "" {
+		limit = memory.MaxRequest
+	}
+	body, err := readBody(r, limit, "import it with `bowhead import`")
+	if err != nil {
+		return err
+	}
+	// With no Locate, no path that the file names is looked at.
+	source, err := importer.Read(r.Context(), cmp.Or(req.Name, "the upload"), body, importer.Options{Zone: preferences.Location(), Now: time.Now()})
+	if err != nil {
+		return err
+	}
+	// An import is many writes, and importing twice adds nothing anyway.
+	c.caller.Receipt = ""
+	job := importer.Job{Sources: []*importer.Source{source}, DryRun: req.DryRun, Into: req.Into}
+	job.Target = func(ctx context.Context, batch []memory.Portable, dryRun bool) ([]memory.Arrival, error) {
+		result, err := e.Import(ctx, c.caller, engine.ImportRequest{Memories: batch, DryRun: dryRun})
+		return result.Arrivals, err
+	}
+	report, err := job.Run(r.Context())
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, report)
+}
+
+type downloadRequest struct {
+	engine.ExportRequest
+	// Format is jsonl or markdown.
+	Format string `json:"format"`
+}
+
+func downloadRoute() *route {
+	return &route{
+		name: "Download", method: http.MethodGet, path: "/export", summary: "Export memories as one file of JSON Lines or Markdown",
+		request: reflect.TypeFor[downloadRequest](), gives: "application/jsonl",
+		serve: download,
+	}
+}
+
+func download(w http.ResponseWriter, r *http.Request, c call) error {
+	var req downloadRequest
+	if err := c.route.decode(r, &req); err != nil {
+		return err
+	}
+	format, errFormat := exporter.ParseFormat(cmp.Or(req.Format, string(exporter.Lines)))
+	e, errEngine := engine.As[*engine.Engine](c.service)
+	preferences, errSettings := c.preferences()
+	if err := cmp.Or(errFormat, errEngine, errSettings); err != nil {
+		return err
+	}
+	file := &attachment{w: w, mediaType: c.route.gives, name: "bowhead-" + time.Now().In(preferences.Location()).Format(time.DateOnly)}
+	if format == exporter.Markdown {
+		file.mediaType, file.name = "text/markdown; charset=utf-8", file.name+".md"
+	} else {
+		file.name += ".jsonl"
+	}
+	page := func(req engine.ExportRequest) (engine.Exported, error) { return e.Export(r.Context(), c.caller, req) }
+	_, err := exporter.Write(file, format, preferences.Location(), func(visit func(memory.Portable) error) error {
+		return engine.EachExported(req.ExportRequest, page, visit)
+	})
+	switch {
+	case err == nil:
+		file.begin()
+	case file.begun:
+		if v := visitOf(r.Context()); v != nil {
+			v.failure = err
+		}
+		// Only a broken connection keeps the client from taking half an export for the whole.
+		panic(http.ErrAbortHandler)
+	}
+	return err
+}
+
+// An attachment sends its headers with its first bytes, so that a failure before them is answered as one.
+type attachment struct {
+	w               http.ResponseWriter
+	mediaType, name string
+	begun           bool
+}
+
+func (a *attachment) begin() {
+	a.begun = true
+	a.w.Header().Set("Content-Type", a.mediaType)
+	a.w.Header().Set("Content-Disposition", `attachment; filename="`+a.name+`"`)
+}
+
+func (a *attachment) Write(p []byte) (int, error) {
+	a.begin()
+	return a.w.Write(p)
+}
