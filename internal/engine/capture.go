@@ -17,6 +17,7 @@ const (
 	// maxTraceText bounds a traced command, path or error.
 	maxTraceText  = 300
 	maxTraceCalls = 40
+	traceFailed   = " → failed: "
 )
 
 // CapturedTurn is what the user or the assistant said at one point of a session.
@@ -61,7 +62,8 @@ type Captured struct {
 
 // Capture keeps turns word for word, less secrets. While memory is off it only notes how far the session has got.
 func (e *Engine) Capture(ctx context.Context, caller Caller, req CaptureRequest) (Captured, error) {
-	return write(ctx, e, caller, func(g *gate) (result Captured, err error) {
+	var asked *memory.Job
+	result, err := write(ctx, e, caller, func(g *gate) (result Captured, err error) {
 		session, err := g.requireSession()
 		if err != nil {
 			return result, err
@@ -86,11 +88,24 @@ func (e *Engine) Capture(ctx context.Context, caller Caller, req CaptureRequest)
 		}
 		if req.End != nil {
 			end := *req.End
-			advance(session, &end.Position)
+			if advance(session, &end.Position) {
+				if keeping {
+					asked, err = g.queueAfter(session, end)
+				}
+				if session.Ended = end.Position; err != nil {
+					return result, err
+				}
+			}
 		}
 		result.Position = session.Captured
 		return result, g.tx.SaveSession(session)
 	})
+	if err == nil && asked != nil {
+		// The turns are safe, and the job stays in the queue if this fails.
+		caller.Receipt = ""
+		e.ReportProblem("keep what the user asked to remember", e.finishWithoutModel(ctx, caller, asked.ID))
+	}
+	return result, err
 }
 
 // advance moves a session's mark to a position, giving it one if it is 0, and reports whether the position is new.
@@ -152,7 +167,7 @@ func (g *gate) trace(calls []ToolCall) string {
 		}
 		line := strings.TrimSpace("[" + short(call.Name) + "] " + short(callSubject(call.Arguments)))
 		if call.Error != "" {
-			line += " → failed: " + short(call.Error)
+			line += traceFailed + short(call.Error)
 		}
 		lines = append(lines, line)
 	}

@@ -87,6 +87,15 @@ func (g *gate) changeBy(note, repeat *memory.Memory, d *draft) (change, error) {
 	return c, nil
 }
 
+func (c *change) sparePinned() {
+	c.replaces = slices.DeleteFunc(c.replaces, func(m *memory.Memory) bool {
+		if m.Pinned {
+			c.conflicts = append(c.conflicts, m)
+		}
+		return m.Pinned
+	})
+}
+
 // sameSubject reports whether two notes can be about one thing: other scopes, labels or keys say that they are not.
 func sameSubject(a, b *memory.Memory) bool {
 	if a.Scope != b.Scope || a.Key != "" && b.Key != "" && a.Key != b.Key {

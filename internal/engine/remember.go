@@ -68,7 +68,9 @@ type draft struct {
 	rivals []string
 	// supported is true if the user's own turns say what the note says.
 	supported bool
-	redacted  Redacted
+	// sparesPinned is true for background work, which may at most link a pinned note as a possible conflict.
+	sparesPinned bool
+	redacted     Redacted
 }
 
 // Remember stores a note. A repeat confirms the note that is there; a change supersedes it.
@@ -165,6 +167,9 @@ func (g *gate) remember(d *draft) (Remembered, error) {
 	change, err := g.changeBy(note, repeat, d)
 	if err != nil {
 		return Remembered{}, err
+	}
+	if d.sparesPinned {
+		change.sparePinned()
 	}
 	if g.needsSupport(note, repeat, change) && !d.supported {
 		if g.caller.Witnessed {

@@ -29,8 +29,9 @@ type Status struct {
 	// Notes counts those of the project and the global ones, by status.
 	Notes map[memory.Status]int `json:"notes"`
 	// GlobalNotes counts the active ones that are global.
-	GlobalNotes int `json:"global_notes"`
-	Turns       int `json:"turns"`
+	GlobalNotes int        `json:"global_notes"`
+	Turns       int        `json:"turns"`
+	Background  Background `json:"background"`
 	// Problem is the latest failure that nobody was there to see.
 	Problem *Problem `json:"problem,omitempty"`
 }
@@ -58,7 +59,9 @@ func (e *Engine) Status(ctx context.Context, caller Caller, _ None) (Status, err
 				status.GlobalNotes += count.Total
 			}
 		}
-		return status, cmp.Or(errWhy, errCounts)
+		var errBackground error
+		status.Background, errBackground = g.background()
+		return status, cmp.Or(errWhy, errBackground, errCounts)
 	})
 }
 

@@ -18,4 +18,10 @@ type Session struct {
 	Captured int64 `json:"captured,omitempty"`
 	// On is what the user chose for this session. With nil the settings decide.
 	On *bool `json:"on,omitempty"`
+	// Ended is the position at which the assistant last handed back to the user.
+	Ended int64 `json:"-"`
+	// LiveAt is when a host last said that the session had an agent.
+	LiveAt time.Time `json:"-"`
+	// DreamAt is the last turn that its latest dream knew of.
+	DreamAt time.Time `json:"dream_at,omitzero"`
 }

@@ -56,6 +56,7 @@ type Dream struct {
 	WindowEnd    int    `json:"windowEnd" toml:"windowEnd" comment:"The hour at which it closes."`
 	IdleMinutes  int    `json:"idleMinutes" toml:"idleMinutes"`
 	CheckMinutes int    `json:"checkMinutes" toml:"checkMinutes"`
+	LiveHours    int    `json:"liveHours" toml:"liveHours" comment:"Skip a session that has had no agent for longer; 0 skips none."`
 	TimeZone     string `json:"timeZone" toml:"timeZone" comment:"IANA zone of the window; empty follows the timeZone above."`
 }
 
@@ -82,7 +83,7 @@ func Default() Settings {
 			Reflect:       true,
 			ReflectTurns:  7,
 			DailyTokens:   200_000,
-			Dream:         Dream{Enabled: true, WindowEnd: 7, IdleMinutes: 30, CheckMinutes: 15},
+			Dream:         Dream{Enabled: true, WindowEnd: 7, IdleMinutes: 30, CheckMinutes: 15, LiveHours: 24},
 		},
 		MaxNotes:   50_000,
 		MaxTurns:   200_000,

@@ -44,6 +44,7 @@ func (p Preferences) Validate() error {
 		bound{"dream.windowEnd", p.Dream.WindowEnd, 0, 24},
 		bound{"dream.idleMinutes", p.Dream.IdleMinutes, 0, 10_080},
 		bound{"dream.checkMinutes", p.Dream.CheckMinutes, 1, 1440},
+		bound{"dream.liveHours", p.Dream.LiveHours, 0, 87_600},
 	)
 }
 

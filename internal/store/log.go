@@ -24,6 +24,9 @@ const (
 	ActionArchive Action = "archive"
 	ActionForget  Action = "forget"
 	ActionRestore Action = "restore"
+	// ActionDream marks a note as consolidated, and ActionUndo takes back what background work did to it.
+	ActionDream Action = "dream"
+	ActionUndo  Action = "undo"
 	// ActionDrop removes a turn past the cap, or a note whose time in the trash is over.
 	ActionDrop  Action = "drop"
 	ActionErase Action = "erase"

@@ -78,6 +78,8 @@ func (tx *Tx) FoldProject(from, into memory.Scope, act Act) error {
 		`UPDATE marks SET project = ? WHERE project = ?`,
 		`UPDATE sessions SET scope = ? WHERE scope = ?`,
 		`UPDATE records SET scope = ? WHERE scope = ?`,
+		`UPDATE jobs SET scope = ? WHERE scope = ?`,
+		`UPDATE reports SET scope = ? WHERE scope = ?`,
 		`UPDATE departures SET scope = ? WHERE scope = ? AND action <> '` + string(ActionMove) + `'`,
 	} {
 		if err := tx.exec(statement, into, from); err != nil {

@@ -6,7 +6,8 @@ import (
 	"bowhead/internal/memory"
 )
 
-const selectSessions = `SELECT author, id, scope, parent, seed_length, created_at, last_turn_at, captured, switched_on FROM sessions`
+const selectSessions = `SELECT author, id, scope, parent, seed_length, created_at, last_turn_at, captured, switched_on,
+	ended, live_at, dream_at FROM sessions`
 
 // Session returns one of an account's sessions, or nil.
 func (tx *Tx) Session(author, id string) (*memory.Session, error) {
@@ -33,18 +34,22 @@ func (tx *Tx) SaveSession(s *memory.Session) error {
 	if s.On != nil {
 		on = sql.NullInt64{Int64: truth(*s.On), Valid: true}
 	}
-	return tx.exec(`INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (author, id) DO UPDATE SET
+	return tx.exec(`INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (author, id) DO UPDATE SET
 		scope = excluded.scope, parent = excluded.parent, seed_length = excluded.seed_length,
-		last_turn_at = excluded.last_turn_at, captured = excluded.captured, switched_on = excluded.switched_on`,
-		s.Author, s.ID, s.Scope, s.Parent, s.SeedLength, millis(s.CreatedAt), millis(s.LastTurnAt), s.Captured, on)
+		last_turn_at = excluded.last_turn_at, captured = excluded.captured, switched_on = excluded.switched_on,
+		ended = excluded.ended, live_at = excluded.live_at, dream_at = excluded.dream_at`,
+		s.Author, s.ID, s.Scope, s.Parent, s.SeedLength, millis(s.CreatedAt), millis(s.LastTurnAt), s.Captured, on,
+		s.Ended, millis(s.LiveAt), millis(s.DreamAt))
 }
 
 func scanSession(rows *sql.Rows) (*memory.Session, error) {
 	var s memory.Session
-	var created, lastTurn int64
-	if err := rows.Scan(&s.Author, &s.ID, &s.Scope, &s.Parent, &s.SeedLength, &created, &lastTurn, &s.Captured, &s.On); err != nil {
+	var created, lastTurn, live, dream int64
+	if err := rows.Scan(&s.Author, &s.ID, &s.Scope, &s.Parent, &s.SeedLength, &created, &lastTurn, &s.Captured, &s.On,
+		&s.Ended, &live, &dream); err != nil {
 		return nil, err
 	}
 	s.CreatedAt, s.LastTurnAt = fromMillis(created), fromMillis(lastTurn)
+	s.LiveAt, s.DreamAt = fromMillis(live), fromMillis(dream)
 	return &s, nil
 }

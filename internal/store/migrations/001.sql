@@ -176,6 +176,9 @@ CREATE TABLE sessions (
     last_turn_at BIGINT NOT NULL,
     captured     BIGINT NOT NULL,
     switched_on  BIGINT,
+    ended        BIGINT NOT NULL,
+    live_at      BIGINT NOT NULL,
+    dream_at     BIGINT NOT NULL,
     PRIMARY KEY (author, id)
 );
 
@@ -193,3 +196,34 @@ CREATE TABLE records (
     details    TEXT NOT NULL
 );
 CREATE INDEX records_by_session ON records (author, session, id);
+
+-- Background work that waits for a model. Like a report, it holds ids and never text.
+CREATE TABLE jobs (
+    id         TEXT PRIMARY KEY,
+    author     TEXT NOT NULL,
+    session    TEXT NOT NULL,
+    scope      TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    due_at     BIGINT NOT NULL,
+    details    TEXT NOT NULL
+);
+CREATE INDEX jobs_by_due ON jobs (author, due_at);
+CREATE INDEX jobs_by_session ON jobs (author, session);
+
+CREATE TABLE reports (
+    id      TEXT PRIMARY KEY,
+    author  TEXT NOT NULL,
+    scope   TEXT NOT NULL,
+    kind    TEXT NOT NULL,
+    details TEXT NOT NULL
+);
+CREATE INDEX reports_by_author ON reports (author, id);
+
+-- The day is a date in the account's time zone.
+CREATE TABLE spend (
+    author TEXT NOT NULL,
+    day    TEXT NOT NULL,
+    tokens BIGINT NOT NULL,
+    calls  BIGINT NOT NULL,
+    PRIMARY KEY (author, day)
+);
