@@ -23,6 +23,7 @@ export class Jobs {
   /** @type {Promise<void> | undefined} */
   #draining
   #mayHaveWork = false
+  #dreamAsked = false
   /** The format of the host's logs, which decides the form of a message. */
   #logFormat = 0
 
@@ -45,7 +46,10 @@ export class Jobs {
   observe(session, { type, data }) {
     this.#logFormat = session.header.version
     // By its first step a turn has its block, so the queue takes nothing from it.
-    if (type === 'step/start' && data.step === 1) this.drain()
+    if (type === 'step/start' && data.step === 1) void this.#problems.contain(() => this.#tick())
+    else if (type === 'step/start' && this.#dreamAsked) this.drain()
+    if (type === 'step/start') this.#dreamAsked = false
+    if (type === 'tool/call' && data.name === 'memory_dream') this.#dreamAsked = true
     if (type === 'turn/end') setTimeout(() => this.drain(), afterTurnMs).unref()
   }
 

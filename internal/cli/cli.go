@@ -113,6 +113,8 @@ func (a *app) root() *cobra.Command {
 		a.statusCommand(),
 		a.auditCommand(),
 		a.uiCommand(),
+		a.dreamCommand(),
+		a.workCommand(),
 		a.settingsCommand(),
 		a.projectCommand(),
 		a.importCommand(),

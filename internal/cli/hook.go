@@ -49,7 +49,10 @@ func (a *app) hook(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return hook.Handle(ctx, e, caller, event, a.stdout)
+	if err := hook.Handle(ctx, e, caller, event, a.stdout); err != nil || event.Name != "Stop" {
+		return err
+	}
+	return a.startWorker()
 }
 
 func (a *app) reportHookFailure(err error) {

@@ -19,6 +19,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.resident = true
+			defer a.workInBackground(cmd.Context())()
 			server := mcp.NewServer(func(ctx context.Context, _ *sdk.CallToolRequest) (engine.Service, engine.Caller, error) {
 				return a.reach(ctx)
 			})

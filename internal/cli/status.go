@@ -41,6 +41,7 @@ func showStatus(p *printer, s engine.Status) {
 		[2]string{"Memory", cmp.Or(s.WhyOff, "on")},
 		[2]string{"Notes", strings.Join(notes, ", ")},
 		[2]string{"Turns", strconv.Itoa(s.Turns)},
+		[2]string{"Background", s.Background.String()},
 		[2]string{"Last problem", problem},
 	)
 }

@@ -40,6 +40,14 @@ type Service interface {
 	AuditHead(context.Context, Caller, None) (AuditHead, error)
 	Verify(context.Context, Caller, VerifyRequest) (Verified, error)
 
+	Claim(context.Context, Caller, None) (Claimed, error)
+	Finish(context.Context, Caller, FinishRequest) (Finished, error)
+	Release(context.Context, Caller, IDRequest) (None, error)
+	Tick(context.Context, Caller, TickRequest) (Ticked, error)
+	Dream(context.Context, Caller, DreamRequest) (Reports, error)
+	Dreams(context.Context, Caller, DreamsRequest) (Reports, error)
+	UndoDream(context.Context, Caller, IDRequest) (Reports, error)
+
 	Projects(context.Context, Caller, None) (Projects, error)
 	RenameProject(context.Context, Caller, RenameRequest) (memory.Project, error)
 	MergeProjects(context.Context, Caller, MergeRequest) (Moved, error)

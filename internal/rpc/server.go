@@ -53,16 +53,21 @@ type session struct {
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	const agent, user = memory.WriterAgent, memory.WriterUser
 	return serve(ctx, in, out, map[string]method{
-		"initialize": inOrder(typed(s.initialize)),
-		"ping":       inOrder(typed(ping)),
-		"listen":     inOrder(typed(s.listen)),
-		"prepare":    inSession(s, agent, prepare),
-		"context":    inSession(s, agent, inject),
-		"capture":    inSession(s, agent, capture),
-		"tool":       inSession(s, agent, callTool),
-		"switch":     inSession(s, user, switchMemory),
-		"status":     inSession(s, user, s.statusWithConfig),
-		"why":        inSession(s, user, why),
+		"initialize":  inOrder(typed(s.initialize)),
+		"ping":        inOrder(typed(ping)),
+		"listen":      inOrder(typed(s.listen)),
+		"prepare":     inSession(s, agent, prepare),
+		"context":     inSession(s, agent, inject),
+		"capture":     inSession(s, agent, capture),
+		"tool":        inSession(s, agent, callTool),
+		"switch":      inSession(s, user, switchMemory),
+		"status":      inSession(s, user, s.statusWithConfig),
+		"why":         inSession(s, user, why),
+		"dream":       inSession(s, user, dream),
+		"tick":        inSession(s, user, tick),
+		"job/claim":   inSession(s, user, claim),
+		"job/finish":  inSession(s, user, finish),
+		"job/release": inSession(s, user, release),
 	})
 }
 

@@ -51,7 +51,7 @@ type runner func(context.Context, call, json.RawMessage) (Result, error)
 // List returns the tools, always in one order.
 func List() []Tool {
 	return []Tool{
-		rememberTool(), recallTool(), forgetTool(), searchTool(), similarTool(), readTool(), updateTool(), projectTool(),
+		rememberTool(), recallTool(), forgetTool(), searchTool(), similarTool(), readTool(), updateTool(), projectTool(), dreamTool(),
 	}
 }
 

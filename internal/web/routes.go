@@ -30,6 +30,14 @@ func routes() []*route {
 		op("Decide", "POST /review/decide", s.Decide, "Approve or reject agents' writes"),
 		op("Settle", "POST /review/settle", s.Settle, "Settle a possible conflict"),
 
+		op("Dreams", "GET /dreams", s.Dreams, "List what dreams, selections and reflections did, newest first"),
+		op("Dream", "POST /dreams", s.Dream, "Queue a dream now"),
+		op("UndoDream", "POST /dreams/{id}/undo", s.UndoDream, "Undo a dream, a selection or a reflection"),
+		op("Tick", "POST /jobs/tick", s.Tick, "Queue the dreams that the night has made due"),
+		op("Claim", "POST /jobs/claim", s.Claim, "Lease the next call to a model"),
+		op("Finish", "POST /jobs/finish", s.Finish, "Hand in a model's reply"),
+		op("Release", "POST /jobs/release", s.Release, "Give a lease back"),
+
 		op("Projects", "GET /projects", s.Projects, "List projects"),
 		op("RenameProject", "PATCH /projects/{project}", s.RenameProject, "Rename a project"),
 		op("MergeProjects", "POST /projects/merge", s.MergeProjects, "Merge one project into another"),

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"bowhead/internal/engine"
+	"bowhead/internal/memory"
+	"bowhead/internal/worker"
+)
+
+// workEvery is how often a resident process without DSH looks at the queue.
+const workEvery = time.Minute
+
+func (a *app) workCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "work",
+		Short: "Run the selections, reflections and dreams that are due, through the chat endpoint",
+		Long: "Run the selections, reflections and dreams that are due, in all projects, through the chat endpoint in the settings.\n" +
+			"DSH does this with its own model, and `bowhead mcp` and `bowhead hook` do it when an endpoint is set.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			worked, err := a.work(cmd.Context(), true)
+			if err != nil {
+				return err
+			}
+			return errors.Join(a.print(worked, func(p *printer) {
+				p.line("%s, %s.", counted(worked.Calls, "call", "calls"), counted(worked.Changes, "change", "changes"))
+			}), a.shortfall(worked))
+		},
+	}
+}
+
+// work drains the queue, with the night's dreams if so asked.
+func (a *app) work(ctx context.Context, nightly bool) (worker.Worked, error) {
+	current, err := a.settings.Load()
+	if err != nil {
+		return worker.Worked{}, err
+	}
+	client, err := worker.Client(current.Chat)
+	if err != nil {
+		return worker.Worked{}, err
+	}
+	service, caller, err := a.reach(ctx)
+	if err == nil && nightly {
+		_, err = service.Tick(ctx, caller, engine.TickRequest{})
+	}
+	if err != nil {
+		return worker.Worked{}, err
+	}
+	return worker.Drain(ctx, service, caller, client)
+}
+
+// shortfall tells the person of work that is left over.
+func (a *app) shortfall(worked worker.Worked) error {
+	if worked.OverBudget {
+		a.warn("Today's token budget has no room for the rest, which waits. `dailyTokens` in the settings raises it.")
+	}
+	if worked.Failure != "" {
+		return memory.Errorf(memory.Unavailable, "%s; `bowhead dream list` shows what waits for another try", worked.Failure)
+	}
+	return nil
+}
+
+func (a *app) hasChat() bool {
+	current, err := a.settings.Load()
+	return err == nil && current.Chat.URL != ""
+}
+
+// workInBackground drains the queue whenever a chat endpoint is set, until stop returns.
+func (a *app) workInBackground(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	running.Go(func() {
+		for ctx.Err() == nil {
+			if a.hasChat() {
+				if _, err := a.work(ctx, true); err != nil && ctx.Err() == nil {
+					engine.ReportProblem(a.env.Home, time.Now(), "background work", err)
+				}
+			}
+			select {
+			case <-ctx.Done():
+			case <-time.After(workEvery):
+			}
+		}
+	})
+	return func() {
+		cancel()
+		running.Wait()
+	}
+}
+
+// startWorker leaves the queue to a process of its own, since a hook cannot wait for a model.
+func (a *app) startWorker() error {
+	current, err := a.settings.Load()
+	if err != nil || current.Chat.URL == "" {
+		return err
+	}
+	// Nobody will see the worker's own complaint.
+	_, errClient := worker.Client(current.Chat)
+	self, errSelf := os.Executable()
+	if err := errors.Join(errClient, errSelf); err != nil {
+		return err
+	}
+	// It holds none of the hook's pipes, so the host does not wait for it.
+	cmd := exec.Command(self, "work", "--home", a.env.Home)
+	cmd.Dir = a.dir
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	return cmd.Process.Release()
+}
