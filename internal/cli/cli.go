@@ -119,6 +119,7 @@ func (a *app) root() *cobra.Command {
 		a.projectCommand(),
 		a.importCommand(),
 		a.exportCommand(),
+		a.indexCommand(),
 	)
 	group("connect", "Connect agents:",
 		a.setupCommand(),
