@@ -20,8 +20,7 @@ const output = join(folder, 'memory-benchmark.json')
 
 function bench(args, env = {}) {
   // Whatever key the machine has, no test may reach the real model.
-  const safe = { DEEPSEEK_API_KEY: '', DEEPSEEK_BASE_URL: 'http://127.0.0.1:1' }
-  return promisify(execFile)(join(repository, 'bench/memory/run.sh'), args.split(' '), { cwd: folder, env: { ...process.env, ...safe, ...env } })
+  return promisify(execFile)(join(repository, 'bench/memory/run.sh'), args.split(' '), { cwd: folder, env: { ...process.env, DEEPSEEK_API_KEY: '', ...env } })
 }
 
 function write(name, content) {

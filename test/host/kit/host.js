@@ -150,7 +150,8 @@ export class Host {
 /** Drives "dsh web" through the API that its own page uses. */
 class Web {
   constructor(model, url, output, stop) {
-    Object.assign(this, { model, url, output, stop })
+    Object.assign(this, { model, url, output })
+    this.stop = stop
   }
 
   async rpc(method, payload) {
