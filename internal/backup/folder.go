@@ -25,7 +25,7 @@ import (
 // Reason is why a backup was made.
 type Reason string
 
-// The reasons. All but the first two name what was about to happen.
+// The reasons. From Migration to Restore they name what was about to happen.
 const (
 	Manual    Reason = "manual"
 	Daily     Reason = "daily"
@@ -34,6 +34,8 @@ const (
 	Dream     Reason = "dream"
 	Bulk      Reason = "bulk"
 	Restore   Reason = "restore"
+	// Suspect is a backup, made for any reason, of a store whose log did not verify.
+	Suspect Reason = "suspect"
 )
 
 // Backup is one file of the folder.

@@ -112,6 +112,7 @@ func (a *app) root() *cobra.Command {
 	group("store", "Look after the store:",
 		a.statusCommand(),
 		a.auditCommand(),
+		a.backupCommand(),
 		a.uiCommand(),
 		a.dreamCommand(),
 		a.workCommand(),

@@ -151,6 +151,10 @@ func (g *gate) capture(session *memory.Session, turn CapturedTurn) (*memory.Memo
 	if known, err := g.tx.ByID(m.ID); len(known) > 0 || err != nil {
 		return nil, err
 	}
+	// Or it was erased, and a restore has since set the session's mark back.
+	if removed, err := g.tx.Removed(m.ID); len(removed) > 0 || err != nil {
+		return nil, err
+	}
 	return m, g.save(store.ActionCapture, m, nil)
 }
 

@@ -64,6 +64,7 @@ func (e *Engine) doChores() {
 func (e *Engine) tidy(ctx context.Context, brief bool) {
 	if e.chores.written.Swap(false) {
 		e.ReportProblem("finish an erase", e.finishScrub(ctx))
+		e.ReportProblem("the daily backup", e.backUpDaily(ctx))
 		e.ReportProblem("upkeep", e.upkeep(ctx, brief))
 	}
 	e.ReportProblem("save the index", e.saveSnapshots(ctx))

@@ -8,7 +8,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -17,7 +16,6 @@ import (
 	"bowhead/internal/settings"
 	"bowhead/internal/store"
 	"bowhead/internal/store/postgres"
-	"bowhead/internal/store/sqlite"
 )
 
 // Config says where an engine keeps its state.
@@ -31,6 +29,16 @@ type Config struct {
 	Resident bool
 	// IndexBytes bounds the indexes in memory, by dropping idle ones. It defaults to DefaultIndexBytes.
 	IndexBytes int
+}
+
+func (config Config) withDefaults() Config {
+	if config.Settings == nil {
+		config.Settings = settings.NewFile(config.Home)
+	}
+	if config.Clock == nil {
+		config.Clock = time.Now
+	}
+	return config
 }
 
 // Engine is safe for concurrent use, and many processes may share one store.
@@ -53,13 +61,8 @@ type Engine struct {
 
 // Open opens the store, creating it if need be.
 func Open(ctx context.Context, config Config) (*Engine, error) {
-	if config.Settings == nil {
-		config.Settings = settings.NewFile(config.Home)
-	}
-	if config.Clock == nil {
-		config.Clock = time.Now
-	}
-	opened, err := openStore(ctx, config.Environment)
+	config = config.withDefaults()
+	opened, err := openStore(ctx, config)
 	if err != nil {
 		return nil, err
 	}
@@ -71,11 +74,11 @@ func Open(ctx context.Context, config Config) (*Engine, error) {
 	return e, nil
 }
 
-func openStore(ctx context.Context, env settings.Environment) (*store.Store, error) {
-	if env.DatabaseURL != "" {
-		return postgres.Open(ctx, env.DatabaseURL)
+func openStore(ctx context.Context, config Config) (*store.Store, error) {
+	if config.DatabaseURL != "" {
+		return postgres.Open(ctx, config.DatabaseURL)
 	}
-	return sqlite.Open(ctx, filepath.Join(env.Home, sqlite.FileName))
+	return openSQLite(ctx, config, nil)
 }
 
 // Close writes what is batched, does a bounded amount of upkeep and closes the store.

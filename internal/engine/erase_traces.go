@@ -62,7 +62,12 @@ func (g *gate) eraseAgain(erasures []store.Erasure) error {
 
 // tells returns a test for the recall records that would tell of what s erases.
 func (s *selection) tells(doomed map[string]*memory.Memory) func(memory.Record) bool {
-	named := func(id string) bool { return doomed[id] != nil }
+	// A memory that the store has dropped is in no doomed map, but records may quote it still.
+	given := map[string]bool{}
+	for _, id := range s.ids {
+		given[id] = true
+	}
+	named := func(id string) bool { return doomed[id] != nil || given[id] }
 	// A prompt is both a turn and the query of a record.
 	said := map[string][]string{}
 	var quoted []string

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"strings"
 	"time"
@@ -30,6 +31,8 @@ type gate struct {
 	roles map[memory.Scope]memory.Role
 	// unchecked is true for work that spans accounts and was authorised as a whole.
 	unchecked bool
+	// backedUp is true once write has made the backup that backUpFirst asked for.
+	backedUp bool
 	// names caches the names of projects.
 	names    map[memory.Scope]string
 	location *time.Location
@@ -78,10 +81,22 @@ func read[T any](ctx context.Context, e *Engine, caller Caller, fn func(*gate) (
 
 // write runs fn in a transaction that is on disk when write returns. If fn fails, nothing changes.
 func write[T any](ctx context.Context, e *Engine, caller Caller, fn func(*gate) (T, error)) (T, error) {
+	result, err := tryWrite(ctx, e, caller, false, fn)
+	if due, ok := errors.AsType[backupDue](err); ok {
+		if err := e.backUpBefore(ctx, due.reason); err != nil {
+			return result, err
+		}
+		return tryWrite(ctx, e, caller, true, fn)
+	}
+	return result, err
+}
+
+func tryWrite[T any](ctx context.Context, e *Engine, caller Caller, backedUp bool, fn func(*gate) (T, error)) (T, error) {
 	g, err := e.newGate(ctx, caller)
 	if err != nil {
 		return *new(T), err
 	}
+	g.backedUp = backedUp
 	var result T
 	err = e.store.Write(ctx, func(tx *store.Tx) (err error) {
 		// Read under the lock, the clock runs in the order of the log.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bowhead/internal/backup"
 	"bowhead/internal/memory"
 	"bowhead/internal/store"
 )
@@ -104,7 +105,7 @@ func (e *Engine) MergeProjects(ctx context.Context, caller Caller, req MergeRequ
 		if from.ID == into.ID {
 			return Moved{}, memory.Errorf(memory.Invalid, "those are one project already; name two different ones")
 		}
-		if err := g.mayMerge(from.ID, into.ID); err != nil {
+		if err := cmp.Or(g.mayMerge(from.ID, into.ID), g.backUpFirst(backup.Bulk)); err != nil {
 			return Moved{}, err
 		}
 		// The members' turns move too, unread.
@@ -162,7 +163,7 @@ type MoveRequest struct {
 // Move moves notes, each with all of its versions.
 func (e *Engine) Move(ctx context.Context, caller Caller, req MoveRequest) (Moved, error) {
 	return write(ctx, e, caller, func(g *gate) (result Moved, err error) {
-		if err := g.requirePerson("move notes"); err != nil {
+		if err := cmp.Or(g.requirePerson("move notes"), g.backUpIfBulk(len(req.IDs))); err != nil {
 			return result, err
 		}
 		scope := memory.Global

@@ -98,6 +98,9 @@ func (g *gate) changeEach(ids []string, change func(*memory.Memory) (bool, error
 	if len(ids) > memory.MaxBulk {
 		return Entries{}, memory.Errorf(memory.TooLarge, "that is %d memories; change at most %d at once", len(ids), memory.MaxBulk)
 	}
+	if err := g.backUpIfBulk(len(ids)); err != nil {
+		return Entries{}, err
+	}
 	var changed []*memory.Memory
 	for _, id := range ids {
 		m, err := g.get(id)

@@ -77,7 +77,11 @@ func (tx *Tx) DeleteProject(id memory.Scope, act Act) error {
 
 // Compact has the database let go of the bytes of deleted rows, as far as it can.
 func (s *Store) Compact(ctx context.Context) error {
-	return s.dialect.Explain(s.dialect.Compact(ctx, s.db))
+	db, err := s.connections()
+	if err != nil {
+		return err
+	}
+	return s.dialect.Explain(s.dialect.Compact(ctx, db))
 }
 
 // Beyond returns those of more that are not among known.

@@ -9,6 +9,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"sync"
 )
 
 // Dialect is what differs between databases.
@@ -26,22 +27,27 @@ type Dialect interface {
 	HasSchema(ctx context.Context, tx *sql.Tx, writing bool) (bool, error)
 	// Compact lets go of the bytes of deleted rows.
 	Compact(ctx context.Context, db *sql.DB) error
+	// Reconnect returns new connections if the database was replaced since the last were made, and otherwise nil.
+	Reconnect() (*sql.DB, error)
 	// Explain gives a driver's error a code and a next step, and returns any other as it is.
 	Explain(err error) error
 }
 
 // Store is an open database. It is safe for concurrent use.
 type Store struct {
+	mu      sync.Mutex
 	db      *sql.DB
 	dialect Dialect
+	// format is the one that this build writes.
+	format int
 	// writing queues this process's writers, which is fairer than each polling the database's lock.
 	writing chan struct{}
 }
 
 // New returns the store in db, migrated to the current format. It closes db if it fails.
-func New(ctx context.Context, db *sql.DB, dialect Dialect) (*Store, error) {
+func New(ctx context.Context, db *sql.DB, dialect Dialect, upgrade Upgrade) (*Store, error) {
 	s := &Store{db: db, dialect: dialect, writing: make(chan struct{}, 1)}
-	if err := s.migrate(ctx); err != nil {
+	if err := s.migrate(ctx, upgrade); err != nil {
 		db.Close()
 		return nil, dialect.Explain(err)
 	}
@@ -49,7 +55,24 @@ func New(ctx context.Context, db *sql.DB, dialect Dialect) (*Store, error) {
 }
 
 // Close closes the database.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.db.Close()
+}
+
+// connections returns those to the database as it is now. A restore replaces a damaged file,
+// and a write to the old one would be acknowledged and lost.
+func (s *Store) connections() (*sql.DB, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	fresh, err := s.dialect.Reconnect()
+	if fresh != nil {
+		s.db.Close()
+		s.db = fresh
+	}
+	return s.db, err
+}
 
 // Read runs fn on one consistent view of the store. It never waits for a writer.
 func (s *Store) Read(ctx context.Context, fn func(*Tx) error) error {
@@ -69,13 +92,17 @@ func (s *Store) Write(ctx context.Context, fn func(*Tx) error) error {
 }
 
 func (s *Store) transact(ctx context.Context, options *sql.TxOptions, lock string, fn func(*Tx) error) error {
-	inner, err := s.db.BeginTx(ctx, options)
+	db, err := s.connections()
+	if err != nil {
+		return err
+	}
+	inner, err := db.BeginTx(ctx, options)
 	if err != nil {
 		return fmt.Errorf("begin a transaction: %w", err)
 	}
 	defer inner.Rollback() //nolint:errcheck // It fails only after a commit, or with the connection.
 	tx := &Tx{ctx: ctx, inner: inner, dialect: s.dialect}
-	if err := tx.readHead(lock); err != nil {
+	if err := tx.readHead(lock, s.format); err != nil {
 		return err
 	}
 	if err := fn(tx); err != nil {

@@ -54,7 +54,7 @@ func (tx *Tx) change() int64 {
 	return tx.head.Change
 }
 
-func (tx *Tx) readHead(lock string) error {
+func (tx *Tx) readHead(lock string, known int) error {
 	var format int
 	err := tx.queryRow(`SELECT format, change, last_num, log_seq, log_hash, epoch FROM head `+lock).
 		Scan(&format, &tx.head.Change, &tx.lastNum, &tx.head.LogSeq, &tx.head.LogHash, &tx.head.Epoch)
@@ -62,7 +62,7 @@ func (tx *Tx) readHead(lock string) error {
 		return fmt.Errorf("read the store's head: %w", err)
 	}
 	// A newer Bowhead may migrate the store while this process has it open.
-	if format > Format {
+	if format > known {
 		return errNewer(format)
 	}
 	return nil

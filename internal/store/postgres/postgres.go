@@ -55,7 +55,7 @@ func Open(ctx context.Context, url string) (*store.Store, error) {
 	db.SetMaxOpenConns(maxConnections)
 	db.SetMaxIdleConns(maxConnections)
 	db.SetConnMaxIdleTime(5 * time.Minute)
-	return store.New(ctx, db, dialect{})
+	return store.New(ctx, db, dialect{}, store.Upgrade{})
 }
 
 func prepareSession(ctx context.Context, conn *pgx.Conn) (err error) {
@@ -91,6 +91,8 @@ func (dialect) Schema(migration string) string {
 
 func (dialect) ForUpdate() string     { return "FOR UPDATE" }
 func (dialect) KeepsStatements() bool { return true }
+
+func (dialect) Reconnect() (*sql.DB, error) { return nil, nil }
 
 func (dialect) HasSchema(ctx context.Context, tx *sql.Tx, writing bool) (exists bool, err error) {
 	if writing {

@@ -44,10 +44,10 @@ func OpenCopy(ctx context.Context, path string) (*store.Store, error) {
 	var opened *store.Store
 	db, err := connect(path, "DELETE")
 	if err == nil {
-		err = dialect{path}.requireStore(ctx, db)
+		err = dialect{path: path}.requireStore(ctx, db)
 	}
 	if err == nil {
-		opened, err = store.New(ctx, db, dialect{path})
+		opened, err = store.New(ctx, db, dialect{path: path}, store.Upgrade{})
 	}
 	return opened, err
 }
@@ -77,7 +77,7 @@ func Copy(ctx context.Context, from, to string) error {
 		return memory.Errorf(memory.Unavailable, "make the folder writable, or free some space: %w", err)
 	}
 	if _, err := db.ExecContext(ctx, `VACUUM INTO ?`, to); err != nil {
-		return dialect{from}.Explain(fmt.Errorf("copy the store: %w", err))
+		return dialect{path: from}.Explain(fmt.Errorf("copy the store: %w", err))
 	}
 	// SQLite does not promise to sync this file.
 	file, err := os.OpenFile(to, os.O_WRONLY, 0)
@@ -95,7 +95,7 @@ func Check(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	d := dialect{path}
+	d := dialect{path: path}
 	if err := d.requireStore(ctx, db); err != nil {
 		return err
 	}

@@ -27,8 +27,17 @@ const busyTimeout = 30 * time.Second
 
 // Open opens the store at path, creating it, private to this user, if it is missing.
 func Open(ctx context.Context, path string) (*store.Store, error) {
+	return OpenUpgrading(ctx, path, store.Upgrade{})
+}
+
+// OpenUpgrading is Open with a say in how an older store is migrated.
+func OpenUpgrading(ctx context.Context, path string, upgrade store.Upgrade) (*store.Store, error) {
 	if err := create(path); err != nil {
 		return nil, memory.Errorf(memory.Unavailable, "create the store; make the folder writable or set BOWHEAD_HOME: %w", err)
+	}
+	file, err := os.Stat(path)
+	if err != nil {
+		return nil, memory.Errorf(memory.Unavailable, "open the store; make it readable or set BOWHEAD_HOME: %w", err)
 	}
 	// Racing first opens can fail to switch to WAL at once, whatever the busy timeout.
 	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(10 * time.Millisecond) {
@@ -36,8 +45,7 @@ func Open(ctx context.Context, path string) (*store.Store, error) {
 		if err != nil {
 			return nil, err
 		}
-		db.SetMaxIdleConns(4)
-		s, err := store.New(ctx, db, dialect{path})
+		s, err := store.New(ctx, db, dialect{path, &file}, upgrade)
 		if primaryCode(err) != codes.SQLITE_BUSY || time.Now().After(deadline) {
 			return s, err
 		}
@@ -81,10 +89,33 @@ func connect(path, journalMode string) (*sql.DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
+	db.SetMaxIdleConns(4)
 	return db, nil
 }
 
-type dialect struct{ path string }
+type dialect struct {
+	path string
+	// file is the one that the connections have open. It is nil for a copy, which nobody replaces.
+	file *os.FileInfo
+}
+
+func (d dialect) Reconnect() (*sql.DB, error) {
+	if d.file == nil {
+		return nil, nil
+	}
+	now, err := os.Stat(d.path)
+	if err != nil || now.Size() == 0 {
+		return nil, memory.Errorf(memory.Damaged, "%s has gone or was emptied; `bowhead backup restore` brings back the last good copy", d.path)
+	}
+	if os.SameFile(*d.file, now) {
+		return nil, nil
+	}
+	db, err := connect(d.path, "WAL")
+	if err == nil {
+		*d.file = now
+	}
+	return db, err
+}
 
 func (dialect) Rebind(statement string) string { return statement }
 func (dialect) Schema(migration string) string { return migration }
