@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
 	"bowhead/internal/project"
+	"bowhead/internal/remote"
 	"bowhead/internal/settings"
 )
 
@@ -32,11 +34,15 @@ type app struct {
 	locator  *project.Locator
 	// resident is set, before the engine opens, by a command that stays to serve requests.
 	resident bool
+	// follows is set by a command that an agent keeps running, so that a login or a logout needs no restart.
+	follows bool
 	// indexBytes is likewise set by a command that bounds its indexes.
 	indexBytes int
 
 	mu     sync.Mutex
 	opened engine.Service
+	// login is the one that opened was opened under.
+	login remote.Login
 }
 
 func (a *app) start() (err error) {
@@ -60,17 +66,31 @@ func (a *app) getenv(name string) string {
 func (a *app) service(ctx context.Context) (engine.Service, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.opened == nil {
-		opened, err := a.open(ctx)
-		if err != nil {
-			return nil, err
-		}
-		a.opened = opened
+	if a.opened != nil && !a.follows {
+		return a.opened, nil
 	}
-	return a.opened, nil
+	login, err := a.currentLogin()
+	if err != nil {
+		return nil, err
+	}
+	if a.opened != nil && login == a.login {
+		return a.opened, nil
+	}
+	opened, err := a.open(ctx, login)
+	if err != nil {
+		return nil, err
+	}
+	if a.opened != nil {
+		err = a.opened.Close()
+	}
+	a.opened, a.login = opened, login
+	return opened, err
 }
 
-func (a *app) open(ctx context.Context) (engine.Service, error) {
+func (a *app) open(ctx context.Context, login remote.Login) (engine.Service, error) {
+	if login.URL != "" {
+		return a.newClient(ctx, login), nil
+	}
 	return a.openStore(ctx)
 }
 
@@ -140,6 +160,9 @@ func run[S engine.Service, Request, Result any](
 	ctx context.Context, a *app, op operation[S, Request, Result], req Request, show func(*printer, Result),
 ) error {
 	result, err := ask(ctx, a, op, req)
+	if errors.Is(err, engine.ErrQueued) {
+		return a.print(map[string]bool{"queued": true}, func(p *printer) { p.line("Queued: the server is away, and gets this when it is back.") })
+	}
 	if err != nil {
 		return err
 	}

@@ -131,6 +131,10 @@ func (a *app) root() *cobra.Command {
 		a.rpcCommand(),
 	)
 	group("team", "Work in a team:",
+		a.loginCommand(),
+		a.logoutCommand(),
+		a.uploadCommand(),
+		a.queueCommand(),
 		a.memberCommand(),
 		a.userCommand(),
 		a.tokenCommand(),

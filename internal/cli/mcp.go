@@ -18,7 +18,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		Short: "Serve the memory tools over MCP on standard input and output",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			a.resident = true
+			a.resident, a.follows = true, true
 			defer a.workInBackground(cmd.Context())()
 			server := mcp.NewServer(func(ctx context.Context, _ *sdk.CallToolRequest) (engine.Service, engine.Caller, error) {
 				return a.reach(ctx)

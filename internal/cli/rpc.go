@@ -23,7 +23,7 @@ func (a *app) rpcCommand() *cobra.Command {
 			// Ctrl-C reaches the host too, which then sends its last turns and closes our input.
 			signal.Ignore(os.Interrupt, syscall.SIGPIPE)
 			signal.Reset(syscall.SIGTERM)
-			a.resident = true
+			a.resident, a.follows = true, true
 			server := &rpc.Server{Engine: a.service, Settings: a.settings, Locator: a.locator}
 			err := server.Serve(cmd.Context(), a.stdin, a.stdout)
 			time.AfterFunc(rpcExitLimit, func() { os.Exit(1) })

@@ -35,13 +35,13 @@ func showStatus(p *printer, s engine.Status) {
 	if s.Problem != nil {
 		problem = s.Problem.At.Local().Format(time.DateTime) + " " + s.Problem.Message
 	}
-	p.fields(
-		[2]string{"Store", s.Home},
-		[2]string{"Project", s.Project.Name + " " + string(s.Project.ID)},
-		[2]string{"Memory", cmp.Or(s.WhyOff, "on")},
-		[2]string{"Notes", strings.Join(notes, ", ")},
-		[2]string{"Turns", strconv.Itoa(s.Turns)},
-		[2]string{"Background", s.Background.String()},
-		[2]string{"Last problem", problem},
-	)
+	p.fields(append([][2]string{
+		{"Store", s.Home},
+		{"Project", s.Project.Name + " " + string(s.Project.ID)},
+		{"Memory", cmp.Or(s.WhyOff, "on")},
+		{"Notes", strings.Join(notes, ", ")},
+		{"Turns", strconv.Itoa(s.Turns)},
+		{"Background", s.Background.String()},
+		{"Last problem", problem},
+	}, s.Team()...)...)
 }

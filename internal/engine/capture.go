@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"strconv"
 	"strings"
 	"time"
@@ -36,7 +35,9 @@ type ToolCall struct {
 	Name string `json:"name"`
 	// Arguments is a JSON object, as text.
 	Arguments string `json:"arguments,omitempty"`
-	Error     string `json:"error,omitempty"`
+	// Subject is what the call worked on, such as a command or a path. It defaults to what Arguments say.
+	Subject string `json:"subject,omitempty"`
+	Error   string `json:"error,omitempty"`
 }
 
 // TurnEnd marks where the assistant handed back to the user.
@@ -58,6 +59,8 @@ type Captured struct {
 	Stored int `json:"stored"`
 	// Position is the last one seen. Sending it, or any before it, again changes nothing.
 	Position int64 `json:"position"`
+	// Queued is true if the turns wait on disk for a server, and the other fields are then 0.
+	Queued bool `json:"queued,omitempty"`
 }
 
 // Capture keeps turns word for word, less secrets. While memory is off it only notes how far the session has got.
@@ -147,8 +150,9 @@ func (g *gate) capture(session *memory.Session, turn CapturedTurn) (*memory.Memo
 		Source:  memory.Source{Writer: writer, Author: g.caller.Account, Session: session.ID},
 		Speaker: turn.Speaker, Position: turn.Position, CreatedAt: at, UpdatedAt: at, StatedAt: at, UsedAt: at,
 	}
-	// The turn may have come in an export from another machine.
-	if known, err := g.tx.ByID(m.ID); len(known) > 0 || err != nil {
+	// The turn may have come in an export from another machine, or under its local id in an upload.
+	localID := memory.DerivedID(at, "", session.ID, strconv.FormatInt(turn.Position, 10))
+	if known, err := g.tx.ByID(m.ID, localID); known[m.ID] != nil || known[localID] != nil && known[localID].Author == m.Author || err != nil {
 		return nil, err
 	}
 	// Or it was erased, and a restore has since set the session's mark back.
@@ -164,31 +168,12 @@ func (g *gate) trace(calls []ToolCall) string {
 		return strings.Join(strings.Fields(cut(g.redact(text, nil), maxTraceText)), " ")
 	}
 	var lines []string
-	for _, call := range calls[:min(len(calls), maxTraceCalls)] {
-		// What Bowhead was told or asked is stored, and forgotten, in its own right.
-		if strings.Contains(call.Name, "memory_") {
-			continue
-		}
-		line := strings.TrimSpace("[" + short(call.Name) + "] " + short(callSubject(call.Arguments)))
+	for _, call := range TracedPart(calls) {
+		line := strings.TrimSpace("[" + short(call.Name) + "] " + short(call.Subject))
 		if call.Error != "" {
 			line += traceFailed + short(call.Error)
 		}
 		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// callSubject picks from a call's arguments what a person would remember it by.
-func callSubject(arguments string) string {
-	var fields map[string]any
-	if json.Unmarshal([]byte(arguments), &fields) != nil {
-		return ""
-	}
-	var parts []string
-	for _, name := range []string{"command", "cmd", "pattern", "query", "url", "path", "file_path", "filePath", "file"} {
-		if text, ok := fields[name].(string); ok {
-			parts = append(parts, text)
-		}
-	}
-	return strings.Join(parts, " ")
 }

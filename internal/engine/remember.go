@@ -87,21 +87,12 @@ func (g *gate) draft(req RememberRequest) (*draft, error) {
 	if err := g.requireOn(); err != nil {
 		return nil, err
 	}
-	level, err := noteLevel(cmp.Or(req.Level, memory.LevelFact))
+	note, err := req.note()
 	if err != nil {
 		return nil, err
 	}
-	note := &memory.Memory{
-		Content: strings.TrimSpace(req.Content), Level: level, Status: memory.StatusActive,
-		Title: strings.TrimSpace(req.Title), Tags: req.Tags, Keywords: req.Keywords, Labels: req.Labels,
-		Importance: *cmp.Or(req.Importance, new(1)), Subcategory: strings.ToLower(strings.TrimSpace(req.Subcategory)),
-		Goal: strings.TrimSpace(req.Goal), Corrected: req.Corrected, Pinned: req.Pinned, Key: normalKey(req.Key),
-		Source: memory.Source{Writer: g.caller.Writer, Author: g.caller.Account, Session: g.caller.Session},
-	}
-	if err := cmp.Or(checkMemory(note), checkNames("superseded id", req.Supersedes)); err != nil {
-		return nil, err
-	}
-	d := &draft{note: note, global: *cmp.Or(req.Global, new(level.GlobalByDefault())), levelGiven: req.Level != ""}
+	note.Source = memory.Source{Writer: g.caller.Writer, Author: g.caller.Account, Session: g.caller.Session}
+	d := &draft{note: note, global: *cmp.Or(req.Global, new(note.Level.GlobalByDefault())), levelGiven: req.Level != ""}
 	d.saidAt = g.queuedLongAgo()
 	g.redactMemory(note, &d.redacted)
 	for _, id := range req.Supersedes {
@@ -121,6 +112,20 @@ func (g *gate) draft(req RememberRequest) (*draft, error) {
 	note.Files = g.citedFiles(note.Content)
 	d.rivals, err = g.rivals(note)
 	return d, err
+}
+
+func (r RememberRequest) note() (*memory.Memory, error) {
+	level, err := noteLevel(cmp.Or(r.Level, memory.LevelFact))
+	if err != nil {
+		return nil, err
+	}
+	note := &memory.Memory{
+		Content: strings.TrimSpace(r.Content), Level: level, Status: memory.StatusActive,
+		Title: strings.TrimSpace(r.Title), Tags: r.Tags, Keywords: r.Keywords, Labels: r.Labels,
+		Importance: *cmp.Or(r.Importance, new(1)), Subcategory: strings.ToLower(strings.TrimSpace(r.Subcategory)),
+		Goal: strings.TrimSpace(r.Goal), Corrected: r.Corrected, Pinned: r.Pinned, Key: normalKey(r.Key),
+	}
+	return note, cmp.Or(checkMemory(note), checkNames("superseded id", r.Supersedes))
 }
 
 func noteLevel(level memory.Level) (memory.Level, error) {

@@ -78,14 +78,8 @@ func (g *gate) userTurns(limit int) ([]*memory.Memory, error) {
 
 // whyOff returns why memory is off for the caller, or "" if it is on.
 func (g *gate) whyOff() (string, error) {
-	if g.caller.Place.Excluded && g.caller.Project == "" {
-		return "this project is excluded from memory; take it out of `exclude` in the settings to change that", nil
-	}
-	if !g.caller.Writer.IsModel() && g.caller.Session == "" {
-		return "", nil
-	}
-	if !g.settings.Enabled {
-		return "memory is switched off; set `enabled` to true in the settings to change that", nil
+	if why := g.caller.WhyOff(g.settings.Preferences); why != "" || !g.caller.Writer.IsModel() && g.caller.Session == "" {
+		return why, nil
 	}
 	spans, err := g.lineage()
 	on := !g.settings.StartOff || g.caller.Session == ""

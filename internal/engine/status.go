@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -34,6 +35,14 @@ type Status struct {
 	Background  Background `json:"background"`
 	// Problem is the latest failure that nobody was there to see.
 	Problem *Problem `json:"problem,omitempty"`
+
+	// Account and Role are the caller's, on a team server.
+	Account string      `json:"user,omitempty"`
+	Role    memory.Role `json:"role,omitempty"`
+	// Offers are shared projects that fit the caller's folder, and that it has not joined.
+	Offers []memory.Project `json:"offers,omitempty"`
+	// Refused counts the queued writes that the server would not do. A client fills it in.
+	Refused int `json:"refused,omitempty"`
 }
 
 // Problem is a failure in the background, or one that a host was shielded from.
@@ -45,7 +54,8 @@ type Problem struct {
 // Status reports on the store, the caller's project and its session.
 func (e *Engine) Status(ctx context.Context, caller Caller, _ None) (Status, error) {
 	return read(ctx, e, caller, func(g *gate) (Status, error) {
-		status := Status{Home: e.config.Home, Format: store.Format, Project: g.project, Notes: map[memory.Status]int{}, Problem: e.problem()}
+		status := Status{Format: store.Format, Project: g.project, Notes: map[memory.Status]int{}}
+		errTeam := g.addStanding(&status)
 		why, errWhy := g.whyOff()
 		status.Switched = Switched{On: why == "", WhyOff: why}
 		counts, errCounts := g.tx.Counts(g.here())
@@ -61,8 +71,31 @@ func (e *Engine) Status(ctx context.Context, caller Caller, _ None) (Status, err
 		}
 		var errBackground error
 		status.Background, errBackground = g.background()
-		return status, cmp.Or(errWhy, errBackground, errCounts)
+		return status, cmp.Or(errTeam, errWhy, errBackground, errCounts)
 	})
+}
+
+// Team returns what a member of a team server should know, as names and values, some of them empty.
+func (s Status) Team() [][2]string {
+	fields := [][2]string{{"User", s.Account}, {"Role", string(s.Role)}}
+	for _, p := range s.Offers {
+		fields = append(fields, [2]string{"Shared with you", fmt.Sprintf("%s; `bowhead project join %s` uses it here", p.Name, p.ID)})
+	}
+	if s.Refused > 0 {
+		fields = append(fields, [2]string{"Refused writes", fmt.Sprintf("%d; see `bowhead queue`", s.Refused)})
+	}
+	return fields
+}
+
+// addStanding says who the caller is here. The server's own folder and failures are for its operators.
+func (g *gate) addStanding(status *Status) error {
+	operator, errOperator := g.isOperator()
+	if operator {
+		status.Home, status.Problem = g.engine.config.Home, LastProblem(g.engine.config.Home, g.now)
+	}
+	offers, errOffers := g.offers()
+	status.Account, status.Role, status.Offers = g.caller.Account, g.roles[g.project.ID], offers
+	return cmp.Or(errOperator, errOffers)
 }
 
 // The problem is kept in a file of its own, since the store may be what is failing.
@@ -84,10 +117,11 @@ func ReportProblem(home string, at time.Time, doing string, err error) {
 	}
 }
 
-func (e *Engine) problem() *Problem {
+// LastProblem returns the failure that a home keeps, if it is recent.
+func LastProblem(home string, now time.Time) *Problem {
 	var problem Problem
-	data, err := os.ReadFile(problemPath(e.config.Home))
-	if err != nil || json.Unmarshal(data, &problem) != nil || e.now().Sub(problem.At) > problemLifetime {
+	data, err := os.ReadFile(problemPath(home))
+	if err != nil || json.Unmarshal(data, &problem) != nil || now.Sub(problem.At) > problemLifetime {
 		return nil
 	}
 	return &problem

@@ -41,11 +41,8 @@ func (e *Engine) Forget(ctx context.Context, caller Caller, req ForgetRequest) (
 }
 
 func (g *gate) idsToForget(req ForgetRequest) ([]string, error) {
-	if len(req.IDs) > 0 {
-		return req.IDs, nil
-	}
-	if req.Tag == "" {
-		return nil, memory.Errorf(memory.Invalid, "nothing to forget was named; give an id or a tag")
+	if err := req.Check(); err != nil || len(req.IDs) > 0 {
+		return req.IDs, err
 	}
 	filter := g.here()
 	filter.Tag = g.redact(req.Tag, nil)

@@ -52,8 +52,8 @@ func (e *Engine) Update(ctx context.Context, caller Caller, req UpdateRequest) (
 		if err := g.requireAgentOn(); err != nil {
 			return result, err
 		}
-		if req.Patch == (Patch{}) {
-			return result, memory.Errorf(memory.Invalid, "no change was given; name a field to change")
+		if err := req.Check(); err != nil {
+			return result, err
 		}
 		result.Entries, err = g.changeEach(req.IDs, func(m *memory.Memory) (bool, error) {
 			err := g.update(m, req.Patch, &result.Redacted)

@@ -18,6 +18,7 @@ type provider struct {
 
 func providers() []provider {
 	return []provider{
+		{"bowhead-token", "bwh_", 20, ""},
 		{"github-token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", 16, ""},
 		{"gitlab-token", "glpat- gldt- glrt- glptt- glcbt- gloas- glsoat- glft- glagent- GR1348941", 16, "."},
 		{"anthropic-key", "sk-ant-", 20, ""},

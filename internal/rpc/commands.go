@@ -2,6 +2,7 @@ package rpc
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -37,6 +38,10 @@ func (a *answer) state(s engine.Switched) {
 
 func switchMemory(ctx context.Context, e engine.Service, caller engine.Caller, req engine.SwitchRequest) (a answer, err error) {
 	switched, err := e.Switch(ctx, caller, req)
+	if errors.Is(err, engine.ErrQueued) {
+		a.line("The server is away, so the switch is queued. It applies before anything that you say from now on.")
+		return a, nil
+	}
 	if req.On {
 		a.state(switched)
 	} else {
@@ -56,6 +61,11 @@ func status(ctx context.Context, e engine.Service, caller engine.Caller, _ engin
 	a.line("Turns: %d", s.Turns)
 	a.line("Background: %s", s.Background)
 	a.line("Store: %s (Bowhead %s)", s.Home, version.Number)
+	for _, field := range s.Team() {
+		if field[1] != "" {
+			a.line("%s: %s", field[0], block.Inline(field[1]))
+		}
+	}
 	if s.Problem != nil {
 		a.line("Last problem in the background: %s  %s", localTime(caller, s.Problem.At), s.Problem.Message)
 	}

@@ -5,6 +5,7 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 
 	"bowhead/internal/engine"
@@ -72,7 +73,12 @@ func (t Tool) Call(ctx context.Context, e engine.Service, caller engine.Caller, 
 		return Result{}, err
 	}
 	caller.Writer = memory.WriterAgent
-	return t.run(ctx, call{e, caller}, normal)
+	result, err := t.run(ctx, call{e, caller}, normal)
+	if errors.Is(err, engine.ErrQueued) {
+		const text = "Queued: the memory server is away, and this will be done once when it is back. Do not repeat it."
+		return Result{Value: map[string]bool{"ok": true, "queued": true}, Text: text}, nil
+	}
+	return result, err
 }
 
 // typed decodes normalised arguments for a tool's function.
