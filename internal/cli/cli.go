@@ -120,6 +120,7 @@ func (a *app) root() *cobra.Command {
 		a.projectCommand(),
 		a.importCommand(),
 		a.exportCommand(),
+		a.modelCommand(),
 		a.indexCommand(),
 	)
 	group("connect", "Connect agents:",

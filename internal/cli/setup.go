@@ -191,5 +191,11 @@ func (a *app) offerNextSteps(ctx context.Context) error {
 	if err := a.offerImport(ctx); err != nil {
 		a.warn("Could not import other plugins' stores: %v", err)
 	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if err := a.offerModel(ctx); err != nil {
+		a.warn("Could not get the model: %v", err)
+	}
 	return ctx.Err()
 }

@@ -42,6 +42,7 @@ func showStatus(p *printer, s engine.Status) {
 		{"Notes", strings.Join(notes, ", ")},
 		{"Turns", strconv.Itoa(s.Turns)},
 		{"Background", s.Background.String()},
+		{"Recall", s.Model.String()},
 		{"Last problem", problem},
 	}, s.Team()...)...)
 }

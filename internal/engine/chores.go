@@ -32,6 +32,7 @@ func (c *chores) ask() {
 func (e *Engine) wrote() {
 	e.chores.written.Store(true)
 	e.chores.ask()
+	e.backlog.ask()
 }
 
 func (e *Engine) doChores() {

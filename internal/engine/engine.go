@@ -47,6 +47,8 @@ type Engine struct {
 	store   *store.Store
 	indexes indexes
 	pending pending
+	models  models
+	backlog backlog
 
 	redactorMu sync.Mutex
 	redactor   *redact.Redactor
@@ -67,9 +69,11 @@ func Open(ctx context.Context, config Config) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{config: config, store: opened, chores: chores{wake: make(chan struct{}, 1)}}
+	e.backlog.wake = make(chan struct{}, 1)
 	e.life, e.stop = context.WithCancel(context.WithoutCancel(ctx))
 	if config.Resident {
 		e.workers.Go(e.doChores)
+		e.workers.Go(e.workOffBacklog)
 	}
 	return e, nil
 }
@@ -83,8 +87,12 @@ func openStore(ctx context.Context, config Config) (*store.Store, error) {
 
 // Close writes what is batched, does a bounded amount of upkeep and closes the store.
 func (e *Engine) Close() error {
+	if !e.config.Resident {
+		e.embedSaved(e.life)
+	}
 	e.stop()
 	e.workers.Wait()
+	e.models.close()
 	ctx := context.WithoutCancel(e.life)
 	err := e.flush(ctx)
 	if !e.config.Resident {

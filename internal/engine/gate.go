@@ -40,6 +40,8 @@ type gate struct {
 	unwritten []*pendingRecall
 	// session is the caller's, once loadSession has run.
 	session *memory.Session
+	// query is the latest that was embedded.
+	query embedding
 }
 
 // read runs fn on a consistent view of the store.
@@ -166,6 +168,7 @@ func (g *gate) save(action store.Action, m *memory.Memory, redacted *Redacted) e
 	if !m.IsTurn() {
 		analysis.Fingerprint = statement.Fingerprint(m.Content)
 	}
+	defer g.engine.backlog.note(m)
 	return g.tx.Save(m, analysis, g.act(action))
 }
 

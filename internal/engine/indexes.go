@@ -24,6 +24,7 @@ type shelfIndex struct {
 	head store.Head
 	// unsaved counts the changes that the snapshot on disk lacks.
 	unsaved int
+	vectors shelfVectors
 }
 
 func (ix *indexes) of(shelf store.Shelf) *shelfIndex {
@@ -58,22 +59,29 @@ func (g *gate) shelves(scopes []memory.Scope, turns bool) []store.Shelf {
 // an index must not learn of a write that may yet be rolled back.
 func (g *gate) search(shelves []store.Shelf, q search.Query) ([]search.Hit, error) {
 	q.Now, q.HalfLife = g.now.In(g.zone()), g.settings.HalfLife()
-	return g.withSources(shelves, func(sources []search.Source) []search.Hit { return search.Search(sources, q) })
+	return g.withSources(shelves, q.Model, func(sources []search.Source) []search.Hit { return search.Search(sources, q) })
 }
 
 // similar returns the memories on some shelves that are most like m, which need not be stored.
 func (g *gate) similar(shelves []store.Shelf, m *memory.Memory, limit int, keep func(search.Meta) bool) ([]search.Hit, error) {
 	terms := search.Analyse(m)
-	return g.withSources(shelves, func(sources []search.Source) []search.Hit {
+	return g.withSources(shelves, "", func(sources []search.Source) []search.Hit {
 		return search.Similar(sources, terms, nil, limit, func(meta search.Meta) bool { return meta.Num != m.Num && keep(meta) })
 	})
 }
 
-func (g *gate) withSources(shelves []store.Shelf, fn func([]search.Source) []search.Hit) ([]search.Hit, error) {
+// withSources runs fn on the indexes of some shelves, with a model's vectors unless model is empty.
+func (g *gate) withSources(shelves []store.Shelf, model string, fn func([]search.Source) []search.Hit) ([]search.Hit, error) {
 	held := make([]*shelfIndex, len(shelves))
 	for i, shelf := range shelves {
 		held[i] = g.engine.indexes.of(shelf)
 		if err := g.catchUp(shelf, held[i]); err != nil {
+			return nil, err
+		}
+		if model == "" {
+			continue
+		}
+		if err := g.catchUpVectors(shelf, &held[i].vectors, model); err != nil {
 			return nil, err
 		}
 	}
@@ -82,6 +90,15 @@ func (g *gate) withSources(shelves []store.Shelf, fn func([]search.Source) []sea
 		index.mu.RLock()
 		defer index.mu.RUnlock()
 		sources[i] = search.Source{Index: index.words}
+		if model == "" {
+			continue
+		}
+		index.vectors.mu.RLock()
+		defer index.vectors.mu.RUnlock()
+		// The settings may have changed, and another search have loaded the next model's.
+		if index.vectors.model == model {
+			sources[i].Vectors = index.vectors.set
+		}
 	}
 	g.engine.indexes.searched(shelves, held, g.engine.config.IndexBytes)
 	return fn(sources), nil
@@ -105,7 +122,7 @@ func (g *gate) catchUp(shelf store.Shelf, index *shelfIndex) error {
 		return nil
 	}
 	if index.words == nil || index.head.Epoch != head.Epoch {
-		index.words, index.head = g.loadSnapshot(shelf)
+		index.words, index.head = readSnapshot(g.tx, g.engine.snapshotPath(shelf), search.ReadIndex, search.NewIndex)
 		index.unsaved = 0
 	}
 	if index.words.Len() > 0 {
@@ -152,7 +169,11 @@ func (g *gate) load(hits []search.Hit) ([]match, error) {
 // Prepare loads the indexes of the caller's project, so that its next search is quick.
 func (e *Engine) Prepare(ctx context.Context, caller Caller, _ None) (None, error) {
 	return read(ctx, e, caller, func(g *gate) (None, error) {
-		_, err := g.withSources(g.shelves(g.scopes(), true), func([]search.Source) []search.Hit { return nil })
+		var model string
+		if m := g.readyModel(); m != nil {
+			model = m.ID()
+		}
+		_, err := g.withSources(g.shelves(g.scopes(), true), model, func([]search.Source) []search.Hit { return nil })
 		return None{}, err
 	})
 }

@@ -153,7 +153,8 @@ func (g *gate) find(req RecallRequest, keep func(search.Meta) bool) ([]match, er
 		req.Statuses = []memory.Status{memory.StatusActive, memory.StatusStale}
 	}
 	shelves := g.shelves(scopes, len(req.Levels) == 0 || slices.Contains(req.Levels, memory.LevelTurn))
-	query := search.Query{Text: req.Query, Keep: func(m search.Meta) bool {
+	meaning := g.queryEmbedding(req.Query)
+	query := search.Query{Text: req.Query, Vector: meaning.vector, Model: meaning.model, Keep: func(m search.Meta) bool {
 		return (len(req.Levels) == 0 || slices.Contains(req.Levels, m.Level)) &&
 			(m.Status == memory.StatusSuperseded || m.Status == memory.StatusStale && req.FinishedTodos || slices.Contains(req.Statuses, m.Status)) &&
 			(req.AsOf.IsZero() || !m.StatedAt.After(req.AsOf)) && (keep == nil || keep(m))

@@ -30,18 +30,18 @@ func (e *Engine) snapshotPath(shelf store.Shelf) string {
 	return filepath.Join(e.snapshotFolder(), fmt.Sprintf("%.12x.words", name))
 }
 
-// loadSnapshot returns the shelf's saved index and the head that it reflects, or else an empty one.
-func (g *gate) loadSnapshot(shelf store.Shelf) (*search.Index, store.Head) {
-	if data, err := os.ReadFile(g.engine.snapshotPath(shelf)); err == nil {
+// readSnapshot returns a saved index and the head that it reflects, or else an empty one.
+func readSnapshot[T any](tx *store.Tx, path string, parse func([]byte) (T, error), empty func() T) (T, store.Head) {
+	if data, err := os.ReadFile(path); err == nil {
 		var head store.Head
 		line, body, _ := bytes.Cut(data, []byte("\n"))
-		if json.Unmarshal(line, &head) == nil && descendsFrom(g.tx, head) {
-			if words, err := search.ReadIndex(body); err == nil {
-				return words, head
+		if json.Unmarshal(line, &head) == nil && descendsFrom(tx, head) {
+			if index, err := parse(body); err == nil {
+				return index, head
 			}
 		}
 	}
-	return search.NewIndex(), store.Head{Epoch: g.tx.Head().Epoch}
+	return empty(), store.Head{Epoch: tx.Head().Epoch}
 }
 
 // descendsFrom reports whether the store is a later state of the one that had this head.
@@ -57,7 +57,7 @@ func (e *Engine) saveSnapshots(ctx context.Context) error {
 	e.indexes.mu.Unlock()
 	var err error
 	for shelf, index := range shelves {
-		err = errors.Join(err, e.saveSnapshot(ctx, shelf, index))
+		err = errors.Join(err, e.saveSnapshot(ctx, shelf, index), e.saveVectors(ctx, shelf, &index.vectors))
 	}
 	return err
 }
@@ -67,6 +67,10 @@ func (e *Engine) saveSnapshot(ctx context.Context, shelf store.Shelf, index *she
 	if data == nil || err != nil {
 		return err
 	}
+	return e.writeSnapshot(ctx, e.snapshotPath(shelf), head, data)
+}
+
+func (e *Engine) writeSnapshot(ctx context.Context, path string, head store.Head, data io.Reader) error {
 	// The header is padded so that the index keeps its alignment.
 	line, err := json.Marshal(head)
 	if err != nil {
@@ -76,7 +80,6 @@ func (e *Engine) saveSnapshot(ctx context.Context, shelf store.Shelf, index *she
 	if err := os.MkdirAll(e.snapshotFolder(), 0o700); err != nil {
 		return err
 	}
-	path := e.snapshotPath(shelf)
 	if err := atomic.WriteFile(path, io.MultiReader(bytes.NewReader(line), data)); err != nil {
 		return err
 	}

@@ -30,9 +30,10 @@ type Status struct {
 	// Notes counts those of the project and the global ones, by status.
 	Notes map[memory.Status]int `json:"notes"`
 	// GlobalNotes counts the active ones that are global.
-	GlobalNotes int        `json:"global_notes"`
-	Turns       int        `json:"turns"`
-	Background  Background `json:"background"`
+	GlobalNotes int         `json:"global_notes"`
+	Turns       int         `json:"turns"`
+	Background  Background  `json:"background"`
+	Model       ModelStatus `json:"model"`
 	// Problem is the latest failure that nobody was there to see.
 	Problem *Problem `json:"problem,omitempty"`
 
@@ -71,7 +72,9 @@ func (e *Engine) Status(ctx context.Context, caller Caller, _ None) (Status, err
 		}
 		var errBackground error
 		status.Background, errBackground = g.background()
-		return status, cmp.Or(errTeam, errWhy, errBackground, errCounts)
+		var errModel error
+		status.Model, errModel = g.modelStatus()
+		return status, cmp.Or(errTeam, errModel, errWhy, errBackground, errCounts)
 	})
 }
 

@@ -59,6 +59,7 @@ func status(ctx context.Context, e engine.Service, caller engine.Caller, _ engin
 	a.line("Project: %s", block.Inline(s.Project.Name))
 	a.line("Notes: %d active, %d of them global", s.Notes[memory.StatusActive], s.GlobalNotes)
 	a.line("Turns: %d", s.Turns)
+	a.line("Recall: %s", s.Model)
 	a.line("Background: %s", s.Background)
 	a.line("Store: %s (Bowhead %s)", s.Home, version.Number)
 	for _, field := range s.Team() {

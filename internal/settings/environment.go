@@ -17,6 +17,8 @@ type Environment struct {
 	Home string
 	// Models holds downloaded models.
 	Models string
+	// Hub is HF_ENDPOINT, a mirror to download models from.
+	Hub string
 	// EmbeddingModel overrides the settings file's embedding.model.
 	EmbeddingModel string
 	// DatabaseURL names a PostgreSQL database to use in place of SQLite.
@@ -31,6 +33,7 @@ type Environment struct {
 func ReadEnvironment(getenv func(string) string) (Environment, error) {
 	env := Environment{
 		Models:         cmp.Or(getenv("BOWHEAD_MODELS"), filepath.Join(xdg.CacheHome, "bowhead", "models")),
+		Hub:            getenv("HF_ENDPOINT"),
 		EmbeddingModel: getenv("BOWHEAD_EMBEDDING_MODEL"),
 		DatabaseURL:    getenv("BOWHEAD_DATABASE_URL"),
 		Project:        getenv("BOWHEAD_PROJECT"),

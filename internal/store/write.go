@@ -71,7 +71,7 @@ func (tx *Tx) replace(m *memory.Memory, analysis Analysis) error {
 			return err
 		}
 	}
-	if old.Content != m.Content || !slices.Equal(oldTerms, analysis.Terms) {
+	if old.Content != m.Content || old.Title != m.Title || !slices.Equal(oldTerms, analysis.Terms) {
 		err = tx.exec(`DELETE FROM vectors WHERE num = ?`, m.Num)
 	} else if shelf := ShelfOf(m); moved {
 		err = tx.exec(`UPDATE vectors SET scope = ?, reader = ?, change = ? WHERE num = ?`, shelf.Scope, shelf.Reader, tx.change(), m.Num)

@@ -68,6 +68,8 @@ func routes() []*route {
 		op("Growth", "GET /growth", s.Growth, "Count what each recent day added and spent"),
 		op("Tags", "GET /tags", s.Tags, "Count the notes under each tag"),
 		op("Load", "GET /load", (*e).Load, "Report what this server holds in memory"),
+		op("Model", "GET /model", (*e).Model, "Report on the embedding model"),
+		op("PullModel", "POST /model/pull", (*e).PullModel, "Start to download or repair the embedding model"),
 		op("Status", "GET /status", s.Status, "Report on the store, the project and the session"),
 	}
 }

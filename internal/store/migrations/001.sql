@@ -142,13 +142,14 @@ CREATE INDEX departures_by_change ON departures (scope, reader, is_turn, change)
 CREATE INDEX departures_by_id ON departures (id);
 
 CREATE TABLE vectors (
-    num     INTEGER PRIMARY KEY,
+    num     BIGINT NOT NULL,
     scope   TEXT NOT NULL,
     reader  TEXT NOT NULL,
     is_turn BIGINT NOT NULL,
     model   TEXT NOT NULL,
     change  BIGINT NOT NULL,
-    vector  BLOB NOT NULL
+    vector  BLOB NOT NULL,
+    PRIMARY KEY (num, model)
 );
 CREATE INDEX vectors_by_change ON vectors (scope, reader, is_turn, change);
 
