@@ -28,7 +28,9 @@ type resident struct {
 }
 
 // bytes estimates the memory of an index that the caller has locked.
-func (index *shelfIndex) bytes() int { return shelfBytes + index.words.Bytes() }
+func (index *shelfIndex) bytes() int {
+	return shelfBytes + index.words.Bytes() + int(index.vectors.bytes.Load())
+}
 
 // searched notes a search of some shelves, whose indexes the caller has locked, and then drops the
 // longest idle of the others until all fit the bound. A search under way keeps what it holds.

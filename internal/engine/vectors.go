@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"bowhead/internal/search"
 	"bowhead/internal/store"
@@ -19,6 +20,8 @@ type shelfVectors struct {
 	set     *search.Vectors
 	head    store.Head
 	unsaved int
+	// bytes is the size of set, for those who do not hold the lock.
+	bytes atomic.Int64
 }
 
 func (v *shelfVectors) holds(model string, head store.Head) bool {
@@ -77,6 +80,7 @@ func (g *gate) catchUpVectors(shelf store.Shelf, v *shelfVectors, model string) 
 	if err != nil {
 		return err
 	}
+	v.bytes.Store(int64(v.set.Bytes()))
 	if v.head = head; v.due() {
 		g.engine.chores.ask()
 	}
