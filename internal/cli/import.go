@@ -95,13 +95,14 @@ func (a *app) openSources(ctx context.Context, paths []string) (sources []*impor
 	return sources, passedOver, nil
 }
 
-func (a *app) importBatch(ctx context.Context, batch []memory.Portable, dryRun bool) ([]memory.Arrival, error) {
-	result, err := ask(ctx, a, engine.Service.Import, engine.ImportRequest{Memories: batch, DryRun: dryRun})
-	return result.Arrivals, err
+func (a *app) importTarget() importer.Target {
+	return engine.ImportBatches(func(ctx context.Context, batch engine.ImportRequest) (engine.Imported, error) {
+		return ask(ctx, a, engine.Service.Import, batch)
+	})
 }
 
 func (a *app) runImport(ctx context.Context, job importer.Job, passedOver []string) error {
-	job.Target = a.importBatch
+	job.Target = a.importTarget()
 	var shown string
 	if onTerminal(a.stderr) {
 		job.Progress = func(done, total int) {

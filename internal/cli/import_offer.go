@@ -39,7 +39,7 @@ func (a *app) offerImport(ctx context.Context) error {
 	if len(sources) == 0 || err != nil {
 		return err
 	}
-	preview, err := importer.Job{Sources: sources, Target: a.importBatch, DryRun: true}.Run(ctx)
+	preview, err := importer.Job{Sources: sources, Target: a.importTarget(), DryRun: true}.Run(ctx)
 	if err != nil || preview.Imported == 0 {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"bowhead/internal/backup"
 	"bowhead/internal/memory"
 	"bowhead/internal/store"
 )
@@ -19,6 +20,18 @@ type ImportRequest struct {
 	Memories []memory.Portable `json:"memories"`
 	// DryRun checks the batch and says what would become of it.
 	DryRun bool `json:"dry_run,omitempty"`
+	// Continued is true once an earlier batch of this import has stored something, and so was preceded by a backup.
+	Continued bool `json:"continued,omitempty"`
+}
+
+// ImportBatches returns a function that sends the batches of one import.
+func ImportBatches(send func(context.Context, ImportRequest) (Imported, error)) func(context.Context, []memory.Portable, bool) ([]memory.Arrival, error) {
+	var continued bool
+	return func(ctx context.Context, batch []memory.Portable, dryRun bool) ([]memory.Arrival, error) {
+		result, err := send(ctx, ImportRequest{Memories: batch, DryRun: dryRun, Continued: continued})
+		continued = continued || !dryRun && slices.ContainsFunc(result.Arrivals, func(a memory.Arrival) bool { return a.Outcome == memory.OutcomeImported })
+		return result.Arrivals, err
+	}
 }
 
 // Imported reports on each memory of a batch, in order.
@@ -62,6 +75,9 @@ func (e *Engine) Import(ctx context.Context, caller Caller, req ImportRequest) (
 		for i, n := range batch {
 			result.Arrivals[i] = n.arrival
 			if n.arrival.Outcome == memory.OutcomeImported && !req.DryRun {
+				if err := g.backUpFirst(backup.Import); err != nil && !req.Continued {
+					return result, err
+				}
 				if err := g.settle(n, positions); err != nil {
 					return result, err
 				}

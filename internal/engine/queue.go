@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"bowhead/internal/backup"
 	"bowhead/internal/block"
 	"bowhead/internal/dream"
 	"bowhead/internal/memory"
@@ -191,6 +192,11 @@ func (g *gate) lease(c *call) (*Work, error) {
 	}
 	if job.Claims != c.job.Claims || len(job.Turns) != len(c.job.Turns) || job.DueAt.After(g.now) || c.lease.Reserved > left {
 		return nil, nil
+	}
+	if job.Kind == memory.WriterDream && !job.DryRun && job.Claims == 0 {
+		if err := g.backUpFirst(backup.Dream); err != nil {
+			return nil, err
+		}
 	}
 	job.Lease, job.DueAt = &c.lease, g.now.Add(leaseTime)
 	job.Lease.At, job.Lease.Day = g.now, g.today()

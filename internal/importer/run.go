@@ -39,9 +39,6 @@ type Job struct {
 	Target  Target
 	DryRun  bool
 	Into    Destination
-	// BeforeWriting, if set, is called once, when every source has proved sound and one has
-	// something new. A backup belongs here.
-	BeforeWriting func(context.Context) error
 	// Progress, if set, is told after each batch how many entries are done.
 	Progress func(done, total int)
 }
@@ -236,15 +233,7 @@ func relinked(p memory.Portable, ids map[string]string) memory.Portable {
 }
 
 func (r *run) send(ctx context.Context, batch []memory.Portable, part *SourceReport) error {
-	// Until something is new, a dry run does as well, and spares the backup.
-	probing := r.BeforeWriting != nil && !r.DryRun
-	arrivals, err := r.Target(ctx, batch, r.DryRun || probing)
-	if err == nil && probing && slices.ContainsFunc(arrivals, func(a memory.Arrival) bool { return a.Outcome == memory.OutcomeImported }) {
-		if err = r.BeforeWriting(ctx); err == nil {
-			r.BeforeWriting = nil
-			arrivals, err = r.Target(ctx, batch, false)
-		}
-	}
+	arrivals, err := r.Target(ctx, batch, r.DryRun)
 	if err != nil {
 		return failAt(part.Path, "", err)
 	}

@@ -50,7 +50,7 @@ func Actions() []Action {
 	return []Action{
 		ActionRemember, ActionCapture, ActionImport, ActionConfirm, ActionUpdate, ActionSupersede, ActionLink,
 		ActionReview, ActionMove, ActionArchive, ActionForget, ActionRestore, ActionDrop, ActionErase,
-		ActionRollBack, ActionRestoreBackup, ActionCreateProject, ActionUpdateProject, ActionMergeProject,
+		ActionDream, ActionUndo, ActionRollBack, ActionRestoreBackup, ActionCreateProject, ActionUpdateProject, ActionMergeProject,
 		ActionEraseProject, ActionSetAccount, ActionSetMember, ActionIssueToken, ActionRevokeToken,
 	}
 }

@@ -62,10 +62,9 @@ func upload(w http.ResponseWriter, r *http.Request, c call) error {
 	// An import is many writes, and importing twice adds nothing anyway.
 	c.caller.Receipt = ""
 	job := importer.Job{Sources: []*importer.Source{source}, DryRun: req.DryRun, Into: req.Into}
-	job.Target = func(ctx context.Context, batch []memory.Portable, dryRun bool) ([]memory.Arrival, error) {
-		result, err := e.Import(ctx, c.caller, engine.ImportRequest{Memories: batch, DryRun: dryRun})
-		return result.Arrivals, err
-	}
+	job.Target = engine.ImportBatches(func(ctx context.Context, batch engine.ImportRequest) (engine.Imported, error) {
+		return e.Import(ctx, c.caller, batch)
+	})
 	report, err := job.Run(r.Context())
 	if err != nil {
 		return err
