@@ -122,6 +122,7 @@ func (a *app) root() *cobra.Command {
 		a.exportCommand(),
 		a.modelCommand(),
 		a.indexCommand(),
+		a.rescanCommand(),
 	)
 	group("connect", "Connect agents:",
 		a.setupCommand(),

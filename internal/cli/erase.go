@@ -76,7 +76,11 @@ func showErased(p *printer, e engine.Erased) {
 	if e.Elsewhere > 0 {
 		p.line("Other projects hold %d more; --all-projects includes them.", e.Elsewhere)
 	}
-	for _, path := range e.Unreached {
+	showUnreached(p, e.Scrubbed)
+}
+
+func showUnreached(p *printer, s engine.Scrubbed) {
+	for _, path := range s.Unreached {
 		p.line("%s is damaged and may still hold the text; delete it once you no longer need it.", path)
 	}
 }

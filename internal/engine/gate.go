@@ -161,7 +161,7 @@ func (g *gate) save(action store.Action, m *memory.Memory, redacted *Redacted) e
 	if err := g.attribute(m); err != nil {
 		return err
 	}
-	if action != store.ActionImport && action != store.ActionCapture {
+	if action != store.ActionImport && action != store.ActionCapture && action != store.ActionRedact {
 		m.UpdatedAt = g.now
 	}
 	analysis := store.Analysis{Analyser: search.Analyser, Terms: search.Analyse(m)}

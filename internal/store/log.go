@@ -30,6 +30,8 @@ const (
 	// ActionDrop removes a turn past the cap, or a note whose time in the trash is over.
 	ActionDrop  Action = "drop"
 	ActionErase Action = "erase"
+	// ActionRedact removes a secret that a rescan found.
+	ActionRedact Action = "redact"
 	// ActionRollBack brings a memory to its state in a backup, or removes it if the backup lacks it.
 	ActionRollBack      Action = "roll_back"
 	ActionRestoreBackup Action = "restore_backup"
@@ -49,7 +51,7 @@ const (
 func Actions() []Action {
 	return []Action{
 		ActionRemember, ActionCapture, ActionImport, ActionConfirm, ActionUpdate, ActionSupersede, ActionLink,
-		ActionReview, ActionMove, ActionArchive, ActionForget, ActionRestore, ActionDrop, ActionErase,
+		ActionReview, ActionMove, ActionArchive, ActionForget, ActionRestore, ActionDrop, ActionErase, ActionRedact,
 		ActionDream, ActionUndo, ActionRollBack, ActionRestoreBackup, ActionCreateProject, ActionUpdateProject, ActionMergeProject,
 		ActionEraseProject, ActionSetAccount, ActionSetMember, ActionIssueToken, ActionRevokeToken,
 	}
