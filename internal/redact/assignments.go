@@ -13,12 +13,20 @@ func (s *scan) assignment(n name) bool {
 	if oneOf(at(s.text, n.start-1), "?&") {
 		stops = "&#"
 	}
+	if s.namesAccount(n) && s.userAndPassword(i, stops) {
+		return true
+	}
 	v := s.valueAt(i, stops)
 	if !s.holdsSecret(n, sign, v) {
 		return sign != ":" && sign != "：" || s.text[n.start:n.end] == "PASS"
 	}
 	s.remove(v, n.kind)
 	return true
+}
+
+// namesAccount reports whether a name stands for a user and a password together.
+func (s *scan) namesAccount(n name) bool {
+	return n.kind == kindSecret && n.vague || strings.HasSuffix(s.text[:n.end], "号密码") || strings.HasSuffix(s.text[:n.end], "_AUTH")
 }
 
 // signAfter returns the sign that follows a name, and the offset of the value. A flag's sign is
@@ -50,7 +58,7 @@ func (s *scan) signAfter(n name) (valueStart int, sign string) {
 		return s.pastDeclaration(start), sign
 	}
 	switch next := at(s.text, i); {
-	case next == '>' && i == n.end && oneOf(at(s.text, n.start-1), "<:"):
+	case next == '>' && i == n.end && oneOf(at(s.text, n.start-1), "<:") && at(s.text, i+1) != '@':
 		return i + 1, "="
 	case next == '(' && i == n.end, next == ',' && closed > n.end && s.opensCall(n.start):
 		if start := blanks(i + 1); oneOf(at(s.text, start), `"'`) && !strings.HasPrefix(s.lower[n.start:], "get") {
@@ -88,7 +96,7 @@ func (s *scan) pastDeclaration(i int) int {
 	if length := prefixLength(s.lower[i:], "str = ", "string = ", "&str = ", "|\n", "|-\n", ">\n", ">-\n", "|\r\n", "|-\r\n", ">-\r\n"); length > 0 {
 		return skip(s.text, i+length, 32, isBlank)
 	}
-	if prefixLength(s.lower[i:], `b"`, "b'", `r"`, "r'") > 0 || at(s.text, i) == '-' && at(s.text, i-1) == ':' {
+	if prefixLength(s.lower[i:], `b"`, "b'", `r"`, "r'", "n'") > 0 || at(s.text, i) == '-' && at(s.text, i-1) == ':' {
 		return i + 1
 	}
 	return i
@@ -105,7 +113,7 @@ func (s *scan) holdsSecret(n name, sign string, v value) bool {
 	case n.vague && n.kind == kindPassword:
 		return v.unwordly() && has(v.text, isLetter) && len(v.text) >= 6 && called != "PASS" || variable && !isOrdinaryWord(v.text) && !all(v.text, isDigit)
 	case n.vague && n.kind == kindSecret:
-		return !s.userAndPassword(v.start, "") && v.generated(16)
+		return v.generated(16)
 	case n.vague:
 		return v.generated(16) && (!isHashOrUUID(v.text) || variable || oneOf(at(s.text, n.start-1), "?&"))
 	case n.kind != kindPassword:
@@ -114,6 +122,12 @@ func (s *scan) holdsSecret(n name, sign string, v value) bool {
 		}
 		chosen := n.kind == kindSecret || strings.Contains(s.lower[n.start:n.end], "secret")
 		return len(v.text) >= 8 && (variable || v.quoted && chosen && len(called) > len("secret")) && !isOrdinaryWord(v.text) && has(v.text, isLetter)
+	}
+	// A plain word is a variable where code unpacks a pair or sets a field, and a column in "user:password:uid".
+	before := s.lower[:n.start]
+	unpacks := sign == " = " && (strings.HasSuffix(before, ", ") || strings.HasSuffix(before, "self.") || strings.HasSuffix(before, "this."))
+	if column := sign == ":" && at(s.text, n.start-1) == ':' && v.start == n.end+1; (unpacks || column) && !v.quoted && !v.unwordly() {
+		return false
 	}
 	return s.holdsPassword(called, sign, v)
 }
@@ -128,7 +142,7 @@ func (s *scan) holdsPassword(called, sign string, v value) bool {
 	if describes || listed(lower, " kennwort passwort senha wachtwoord ") || isTerm(v.text) || all(v.text, isDigit) || !has(v.text, isAlnum) || strings.EqualFold(called, "pin") {
 		return false
 	}
-	if v.text == called || v.quoted && strings.HasPrefix(v.text, "+") {
+	if v.repeats(called) || v.quoted && strings.HasPrefix(v.text, "+") {
 		return false
 	}
 	if v.quoted { // A label or a message mentions the word; a password seldom does.

@@ -14,7 +14,7 @@ func (s *scan) commands() {
 		joined bool
 	}{
 		{" -p", "mysql mariadb 7z sshpass unrar", true},
-		{" -p ", "sshpass mongo login rabbitmqadmin", false},
+		{" -p ", "sshpass mongo login rabbitmqadmin cqlsh cypher-shell", false},
 		{" -P ", "sqlcmd bcp zip mosquitto_ ipmitool", false}, //nolint:misspell // The broker spells it so.
 		{" -a ", "redis-cli valkey-cli", false},
 		{" -w ", "ldap add-generic-password", false},

@@ -14,7 +14,10 @@ const maxName = 64
 
 // namedValues finds secrets by what they are called, in settings, code and sentences.
 func (s *scan) namedValues() {
-	for _, cue := range [...]string{"pass", "pw", "psk", "secret", "token", "key", "cred", "auth", "pin", "sig", "login", "_pat", "mnemonic", "phrase", "salt", "bearer"} {
+	for _, cue := range [...]string{
+		"pass", "pw", "psk", "secret", "token", "key", "cred", "auth", "pin", "sig", "login", "_pat", "mnemonic", "phrase", "salt", "bearer",
+		"jwt", "seed", "_iv", "_ak", "_sk", "ak:", "sk:", "ak=", "sk=", "kennwort", "wachtwoord", "senha",
+	} {
 		done := 0
 		for i := range occurrences(s.lower, cue) {
 			if i < done {
@@ -26,11 +29,14 @@ func (s *scan) namedValues() {
 			}
 		}
 	}
+	for i := range occurrences(s.lower, "recovery code") {
+		s.sentence(name{start: i, end: skip(s.lower, i+len("recovery code"), 1, isLetter), kind: kindToken})
+	}
 	if all(s.text, func(c byte) bool { return c < 0x80 }) {
 		return
 	}
 	for _, group := range [...]struct{ kind, cues string }{
-		{kindPassword, "密码 密碼 口令 パスワード 暗証番号 비밀번호 비번 пароль Пароль contraseña"},
+		{kindPassword, "密码 密碼 口令 パスワード 暗証番号 비밀번호 비번 пароль Пароль contraseña hasło Hasło khẩu şifre 解压码 提取码"},
 		{kindKey, "密钥 密鑰 秘钥 金鑰 私钥 授权码 キー"},
 		{kindToken, "令牌 凭证 凭据 トークン 토큰"},
 	} {
@@ -51,7 +57,7 @@ func (s *scan) nameAround(i int) name {
 		n.start++
 	}
 	words := splitWords(s.text[n.start:n.end])
-	for len(words) > 1 && listed(words[len(words)-1], " prod production dev staging test live old new value base b hex plain raw str string ") {
+	for len(words) > 1 && listed(words[len(words)-1], " prod production dev staging test live old new value base b hex plain raw str string data ") {
 		words = words[:len(words)-1]
 	}
 	if len(words) == 0 {
@@ -74,7 +80,7 @@ func (s *scan) nameAround(i int) name {
 func classify(before, last string) (kind string, vague bool) {
 	ends := func(suffix string) bool { return strings.HasSuffix(last, suffix) }
 	switch {
-	case ends("password") || ends("passwd") || ends("passphrase") || listed(last, " passcode passwort passe pwd psk pin requirepass masterauth storepass keypass sshpass dbpass rootpw bindpw "):
+	case ends("password") || ends("passwd") || ends("passphrase") || listed(last, " passcode passwort kennwort wachtwoord senha passe pwd psk pin requirepass masterauth storepass keypass sshpass dbpass rootpw bindpw "):
 		return kindPassword, false
 	case last == "pass" || last == "pw":
 		return kindPassword, !listed(before, " db database mysql pg redis smtp mail email ftp admin root user auth proxy ssh wifi default ")
@@ -99,7 +105,9 @@ func classify(before, last string) (kind string, vague bool) {
 			" client service subscription admin session shared preshared sharedaccess secretaccess role deploy webhook ")
 	case listed(last, " credential credentials creds login ") || before == "basic" && last == "auth":
 		return kindSecret, true
-	case listed(last, " auth sig signature pat salt bearer "):
+	case listed(last, " ak sk iv "):
+		return kindKey, true
+	case listed(last, " auth sig signature pat salt bearer jwt "), last == "seed" && listed(before, " otp totp mfa fa "):
 		return kindToken, true
 	}
 	return "", false

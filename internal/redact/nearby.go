@@ -36,7 +36,7 @@ func (v value) isStrongPassword() bool {
 
 func (s *scan) nearSignIn(v value) bool {
 	around := s.lower[max(0, v.start-nearbyReach):v.start] + " " + window(s.lower, v.end, nearbyReach)
-	return containsAny(around, "passw", "pwd", "login", "log in", "logon", "sign in", "credential", "username", "administrator", "getconnection", "/user:", "密码", "账号", "帐号", "登录")
+	return containsAny(around, "passw", "pwd", "login", "log in", "logon", "sign in", "credential", "username", "administrator", "getconnection", "/user:", "protected", "unlock", "密码", "账号", "帐号", "登录")
 }
 
 // loginCalls finds the second string of calls such as login("ana", "…") and auth=("ana", "…").

@@ -83,7 +83,7 @@ func (s *scan) providerTokens() {
 			if !isAlnum(s.text[i]) || !startsWord(s.text, i) {
 				continue
 			}
-			if end, kind := tokenAt(s.text[i:runEnd]); end > 0 {
+			if end, kind := tokenAt(s.text[i:runEnd]); end > 0 && !s.isCall(i, i+end) {
 				s.add(i, i+end, kind)
 				s.pairedSecret(i+end, kind)
 				i += end
@@ -91,6 +91,11 @@ func (s *scan) providerTokens() {
 		}
 		i = runEnd + 1
 	}
+}
+
+// isCall reports whether what looks like a token is a function's name, such as sk_X509_NAME_free.
+func (s *scan) isCall(start, end int) bool {
+	return at(s.text, end) == '(' && strings.Count(s.text[start:end], "_") >= 3 && longestRun(s.text[start:end], isAlnum) < 16
 }
 
 // tokenAt returns the length and kind of the token that starts run, or 0.

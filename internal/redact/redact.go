@@ -93,6 +93,7 @@ func (r *Redactor) find(text string) []span {
 	s.urls()
 	s.headers()
 	s.commands()
+	s.positions()
 	s.namedValues()
 	s.loginCalls()
 	s.strongPasswords()

@@ -13,7 +13,7 @@ func (s *scan) sentence(n name) {
 	if s.valueBefore(n) || s.valueAfterPronoun(n) || n.kind == kindSecret && s.wordList(n) {
 		return
 	}
-	if isLetter(s.text[n.end-1]) && oneOf(at(s.text, n.end), "@})]/.=&%") || strings.HasPrefix(s.text[n.end:], "学") {
+	if isLetter(s.text[n.end-1]) && oneOf(at(s.text, n.end), "@})]/.=&%(>") || strings.HasPrefix(s.text[n.end:], "学") {
 		return // The name is part of something longer.
 	}
 	// A value may follow its name at once, or any linking word in the same clause.
@@ -27,7 +27,7 @@ func (s *scan) sentence(n name) {
 			}
 			continue
 		}
-		if (n.kind == kindSecret && n.vague || strings.HasSuffix(s.text[:n.end], "号密码")) && s.userAndPassword(i, "") {
+		if s.namesAccount(n) && s.userAndPassword(i, "") {
 			return
 		}
 		v := s.valueAt(i, "")
@@ -45,10 +45,10 @@ func (s *scan) sentence(n name) {
 // linkAt returns the length of a word at i that leads from a name to its value, or 0.
 func (s *scan) linkAt(i int) int {
 	end := skip(s.lower, i, 16, isLetter)
-	if listed(s.lower[i:end], " is was are be to now still just currently always set changed reset remains been has will should ist es est ") && (isSpace(at(s.text, end)) || at(s.text, end) == ':') {
+	if listed(s.lower[i:end], " is was are be to now still just currently always set changed reset remains been has will should both ist lautet es est ") && (isSpace(at(s.text, end)) || at(s.text, end) == ':') {
 		return end - i
 	}
-	return prefixLength(s.lower[i:], "'s ", "’s ", ":", "：", "= ", "->", "→", "- ", "— ", "是", "为", "為", "就是", "都是", "还是", "改成", "改为", "改為", "换成", "设成",
+	return prefixLength(s.lower[i:], "'s ", "’s ", ":", "：", "= ", "->", "→", "- ", "— ", "è ", "é ", "là ", "是", "为", "為", "就是", "都是", "还是", "改成", "改为", "改為", "换成", "设成",
 		"设为", "设置为", "设置成", "修改为", "重置为", "更新为", "已经", "已", "现在", "默认", "统一", "了", "用", "は", "を", "는", "은")
 }
 
@@ -62,7 +62,7 @@ func (s *scan) pastGap(i int, v value, first, linked bool) int {
 		return i + size
 	}
 	word := strings.ToLower(v.text)
-	opensGap := listed(word, " for of on at in from i we you they that code ") || strings.HasPrefix(word, "(")
+	opensGap := listed(word, " for of on at in from i we you they that code do da de du für ") || strings.HasPrefix(word, "(")
 	if v.text == "" || first && !linked && !opensGap || oneOf(at(s.text, v.end), ".,;") && !v.quoted {
 		return -1
 	}
@@ -76,7 +76,7 @@ func (s *scan) pastGap(i int, v value, first, linked bool) int {
 // nothing else stands between it and the name.
 func (s *scan) statesSecret(n name, v value, linked, direct bool) bool {
 	switch {
-	case !v.literal():
+	case !v.literal() || strings.HasPrefix(v.text, "--"):
 		return false
 	case n.kind != kindPassword && n.vague:
 		return v.generated(20) && !isHashOrUUID(v.text)
@@ -88,10 +88,10 @@ func (s *scan) statesSecret(n name, v value, linked, direct bool) bool {
 		return linked && direct || len(v.text) >= 6 && (direct || !isSlug(v.text))
 	case direct && listed(v.text, " admin root guest ") && s.endsClause(v.end):
 		return true
-	case !linked || len(v.text) < 4 || isEmail(v.text) || isOrdinaryWord(v.text) || isTerm(v.text) || strings.EqualFold(s.text[n.start:n.end], "pin"):
+	case !linked || len(v.text) < 4 || isEmail(v.text) || isOrdinaryWord(v.text) || isTerm(v.text) || listed(s.text[n.start:n.end], " pin Pin PIN PWD "):
 		return false
 	case v.quoted:
-		return true
+		return !v.repeats(s.text[n.start:n.end])
 	}
 	// A plain word counts only where it is all that the clause says of the password.
 	previous := strings.TrimSpace(s.lower[n.end:v.start])

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // longestRun returns the length of the longest stretch of text whose bytes all pass.
 func longestRun(text string, pass func(byte) bool) int {
@@ -84,7 +87,7 @@ func isPlaceholder(value string) bool {
 	if ends := value[:1] + value[len(value)-1:]; listed(ends, " <> {} [] %% ") && !looksRandom(value) {
 		return true
 	}
-	return prefixLength(value, "${", "$(", "{{", "#{", "%(", "%{", "<%", "{%", markerStart) > 0 || listed(value, " %s %v %q ")
+	return prefixLength(value, "${", "$(", "{{", "#{", "%(", "%{", "<%", "{%", "((", "(?", "%s:", markerStart) > 0 || listed(value, " %s %v %q ")
 }
 
 // isReference reports whether value says where a secret is: a variable, a file or a vault's path.
@@ -107,16 +110,21 @@ func isReference(value string) bool {
 		return true
 	}
 	extension := lower[strings.LastIndexByte(lower, '.')+1:]
-	return extension != lower && listed(extension, " env pem key json yaml yml toml txt md ini conf cfg crt pub kdbx gpg local ")
+	object := strings.Contains(value, "/") && listed(extension, " png jpg jpeg gif webp svg pdf csv zip gz tgz mp4 parquet log bin js ")
+	return object || extension != lower && listed(extension, " env pem key json yaml yml toml txt md ini conf cfg crt pub kdbx gpg local ")
 }
 
 // isCode reports whether an unquoted value is an expression: a call, an index or a field.
 func isCode(value string) bool {
-	value = strings.TrimLeft(value, "&*@:$!")
+	value = strings.TrimLeft(value, "&*@:$!(")
 	name := value[:skip(value, 0, len(value), func(c byte) bool { return isAlnum(c) || oneOf(c, "_.:?") })]
 	// A name that holds digits is still code if it is called or ends in a field made of words.
 	field := name[strings.LastIndexByte(name, '.')+1:]
 	if called := oneOf(at(value, len(name)), "({"); called && longestRun(name, isLower) >= 5 || field != name && (called || isIdentifier(field) && len(field) >= 8 && has(field, isUpper) && len(name) < 48) {
+		return true
+	}
+	namesSecret := slices.ContainsFunc([]string{"Key", "Token", "Secret", "Password"}, func(word string) bool { return strings.HasSuffix(field, word) })
+	if field != name && (namesSecret || prefixLength(name, "self.", "this.") > 0) {
 		return true
 	}
 	if name == "" || looksRandom(name) || switches(name) > 1 && has(name, isDigit) {
@@ -165,7 +173,7 @@ const ordinaryWords = " true false null nil none undefined yes no on off empty b
 	" see use check must should will the and for error failure mismatch value example omit auto needs dynamic static numeric" +
 	" alphanumeric better worse longer shorter stronger weaker best done ready present absent back out down over expiry expires" +
 	" work works username user email something anything nothing whatever because before after redact sensitive confidential" +
-	" required enabled disabled hashed encrypted masked omitted removed missing dir "
+	" required enabled disabled hashed encrypted masked omitted removed missing dir option options flag flags "
 
 // isUnspeakable reports whether text is a long run of letters with too few vowels for any words.
 func isUnspeakable(text string) bool {

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // maxValue bounds how much of one value is judged. A longer unquoted one is removed to its end.
 const maxValue = 512
@@ -114,6 +117,12 @@ func (v value) literal() bool {
 	return v.text != "" && !isPlaceholder(v.text) && !isReference(v.text) && (v.quoted || !isCode(v.text))
 }
 
+// repeats reports whether v only spells its own name again, as a constant does.
+func (v value) repeats(name string) bool {
+	words := splitWords(name)
+	return v.text == name || len(words) > 1 && slices.Equal(words, splitWords(v.text))
+}
+
 // unwordly reports whether v has digits or symbols where a word or a term would not.
 func (v value) unwordly() bool {
 	core := strings.TrimLeft(strings.TrimRight(v.text, "!?"), "*&_")
@@ -137,5 +146,5 @@ func (s *scan) endsLine(i int) bool {
 
 // endsClause reports whether the clause ends at i.
 func (s *scan) endsClause(i int) bool {
-	return s.endsLine(i) || oneOf(at(s.text, i), ".,;)") || prefixLength(s.lower[i:], "。", "，", "；", "！", "）", " (", " and ", " but ", " for ", " on ") > 0
+	return s.endsLine(i) || oneOf(at(s.text, i), ".,;)") || prefixLength(s.lower[i:], "。", "，", "；", "！", "）", " (", " and ", " but ", " for ", " on ", " if ", " until ") > 0
 }
