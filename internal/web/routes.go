@@ -55,8 +55,8 @@ func routes() []*route {
 
 		uploadRoute(),
 		downloadRoute(),
-		op("Import", "POST /import/batch", (*e).Import, "Import up to 1,000 memories in the form of an export"),
-		op("Export", "POST /export/batch", (*e).Export, "Export one batch of memories"),
+		op("Import", "POST /import/batch", s.Import, "Import up to 1,000 memories in the form of an export"),
+		op("Export", "POST /export/batch", s.Export, "Export one batch of memories"),
 
 		op("Erase", "POST /memories/erase", s.Erase, "Remove memories for good, from every file"),
 		op("Audit", "GET /audit", s.Audit, "List the log of changes, newest first"),

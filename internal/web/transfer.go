@@ -37,10 +37,6 @@ func upload(w http.ResponseWriter, r *http.Request, c call) error {
 	if req.Into != importer.AsBefore && req.Into != importer.ToGlobal && req.Into != importer.ToProject {
 		return memory.Errorf(memory.Invalid, "into is %.24q; use global or project, or leave it out", req.Into)
 	}
-	e, err := engine.As[*engine.Engine](c.service)
-	if err != nil {
-		return err
-	}
 	preferences, err := c.preferences()
 	if err != nil {
 		return err
@@ -63,7 +59,7 @@ func upload(w http.ResponseWriter, r *http.Request, c call) error {
 	c.caller.Receipt = ""
 	job := importer.Job{Sources: []*importer.Source{source}, DryRun: req.DryRun, Into: req.Into}
 	job.Target = engine.ImportBatches(func(ctx context.Context, batch engine.ImportRequest) (engine.Imported, error) {
-		return e.Import(ctx, c.caller, batch)
+		return c.service.Import(ctx, c.caller, batch)
 	})
 	report, err := job.Run(r.Context())
 	if err != nil {
@@ -92,9 +88,8 @@ func download(w http.ResponseWriter, r *http.Request, c call) error {
 		return err
 	}
 	format, errFormat := exporter.ParseFormat(cmp.Or(req.Format, string(exporter.Lines)))
-	e, errEngine := engine.As[*engine.Engine](c.service)
 	preferences, errSettings := c.preferences()
-	if err := cmp.Or(errFormat, errEngine, errSettings); err != nil {
+	if err := cmp.Or(errFormat, errSettings); err != nil {
 		return err
 	}
 	file := &attachment{w: w, mediaType: c.route.gives, name: "bowhead-" + time.Now().In(preferences.Location()).Format(time.DateOnly)}
@@ -103,7 +98,7 @@ func download(w http.ResponseWriter, r *http.Request, c call) error {
 	} else {
 		file.name += ".jsonl"
 	}
-	page := func(req engine.ExportRequest) (engine.Exported, error) { return e.Export(r.Context(), c.caller, req) }
+	page := func(req engine.ExportRequest) (engine.Exported, error) { return c.service.Export(r.Context(), c.caller, req) }
 	_, err := exporter.Write(file, format, preferences.Location(), func(visit func(memory.Portable) error) error {
 		return engine.EachExported(req.ExportRequest, page, visit)
 	})

@@ -1,0 +1,150 @@
+package web
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"pgregory.net/rapid"
+
+	"bowhead/internal/engine"
+)
+
+// local are the engine's operations that have no route on purpose, with the reason.
+var local = map[string]string{}
+
+func TestEveryOperationHasARouteOrIsLocalOnPurpose(t *testing.T) {
+	byName := map[string]*route{}
+	for _, rt := range routes() {
+		if byName[rt.name] != nil {
+			t.Errorf("two routes are called %s", rt.name)
+		}
+		byName[rt.name] = rt
+	}
+	for method := range reflect.TypeFor[*engine.Engine]().Methods() {
+		signature := method.Type
+		if signature.NumIn() < 4 || signature.In(2) != reflect.TypeFor[engine.Caller]() {
+			continue
+		}
+		_, offered := reflect.TypeFor[engine.Service]().MethodByName(method.Name)
+		switch rt := byName[method.Name]; {
+		case rt == nil && (offered || local[method.Name] == ""):
+			t.Errorf("%s has no route; add it to routes.go or, if it is not in engine.Service, to local in this file", method.Name)
+		case rt != nil && local[method.Name] != "":
+			t.Errorf("%s has a route, and is listed as local", method.Name)
+		case rt != nil && (rt.request != signature.In(3) || rt.result != signature.Out(0)):
+			t.Errorf("the route %s calls another operation", method.Name)
+		}
+	}
+}
+
+func TestEveryRouteNeedsAToken(t *testing.T) {
+	k := newKit(t)
+	for _, rt := range routes() {
+		request := rt.method + " " + Prefix + regexp.MustCompile(`\{\w+\}`).ReplaceAllString(rt.path, "x")
+		k.send(request, "").is(401, `"code":"unauthorized"`)
+		k.send(request, "", "Authorization", "Bearer bwh_unknown").is(401)
+	}
+	for _, request := range []string{"POST /mcp", "GET /metrics", "GET /api/v1/memories?token=" + ownerToken} {
+		k.send(request, "").is(401)
+	}
+}
+
+// fill gives v a random value.
+func fill(t *rapid.T, v reflect.Value) {
+	switch {
+	case v.Type() == reflect.TypeFor[time.Time]():
+		v.Set(reflect.ValueOf(time.UnixMilli(rapid.Int64Range(1, 1<<42).Draw(t, "time")).UTC()))
+	case v.Kind() == reflect.String:
+		v.SetString(rapid.OneOf(rapid.StringN(1, 9, -1), rapid.SampledFrom([]string{".", "..", "a/b", "50%", "a b+c&d", "{id}", "鲸?#"})).Draw(t, "text"))
+	case v.Kind() == reflect.Bool:
+		v.SetBool(rapid.Bool().Draw(t, "truth"))
+	case v.CanInt():
+		v.SetInt(rapid.Int64Range(0, 3).Draw(t, "number"))
+	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.String:
+		v.Set(reflect.MakeSlice(v.Type(), 2, 2))
+		fill(t, v.Index(0))
+		fill(t, v.Index(1))
+	case v.Kind() == reflect.Struct:
+		for _, field := range fieldsOf(v.Type()) {
+			fill(t, v.FieldByIndex(field.Index))
+		}
+	}
+}
+
+func TestWhatAClientSendsIsWhatTheEngineGets(t *testing.T) {
+	var gotRoute *route
+	var gotRequest any
+	var gotCaller engine.Caller
+	var failure error
+	mux := http.NewServeMux()
+	for _, rt := range routes() {
+		mux.HandleFunc(rt.method+" "+Prefix+rt.path, func(_ http.ResponseWriter, r *http.Request) {
+			target := reflect.New(rt.request)
+			if failure = rt.decode(r, target.Interface()); failure == nil {
+				gotCaller, failure = Config{}.caller(r)
+			}
+			gotRoute, gotRequest = rt, target.Elem().Interface()
+		})
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		for _, rt := range routes() {
+			req, caller := reflect.New(rt.request).Elem(), engine.Caller{}
+			fill(t, req)
+			fill(t, reflect.ValueOf(&caller).Elem())
+			if caller.Writer = "agent"; req.Kind() == reflect.Struct && rt.inPath(sessionParameter) {
+				if field, ok := fieldsOf(rt.request)[sessionParameter]; ok {
+					req.FieldByIndex(field.Index).SetString(caller.Session)
+				}
+			}
+			r, err := NewRequest(t.Context(), "http://127.0.0.1/", rt.name, caller, req.Interface())
+			if err != nil {
+				t.Fatal(err)
+			}
+			gotRoute = nil
+			mux.ServeHTTP(httptest.NewRecorder(), r)
+			if gotRoute == nil || gotRoute.name != rt.name || failure != nil || !reflect.DeepEqual(gotRequest, req.Interface()) || !reflect.DeepEqual(gotCaller, caller) {
+				t.Fatalf("%s %s: %v\nsent %+v %+v\n got %+v %+v", rt.name, r.URL, failure, req, caller, gotRequest, gotCaller)
+			}
+		}
+	})
+}
+
+func TestAnswersFitTheOpenAPIDocument(t *testing.T) {
+	k := newKit(t)
+	doc := decoded[struct {
+		Paths      map[string]map[string]json.RawMessage
+		Components struct{ Schemas map[string]*jsonschema.Schema }
+	}](k.send("GET "+Prefix+"/openapi.json", ""))
+	fits := func(name string, a answer) {
+		t.Helper()
+		var value any
+		must(t, json.Unmarshal([]byte(a.body), &value))
+		resolved, err := doc.Components.Schemas[name].Resolve(nil)
+		must(t, err)
+		if err := resolved.Validate(value); err != nil {
+			t.Errorf("%s does not fit %s: %v", a.request, name, err)
+		}
+	}
+	note := k.api("POST /memories", `{"content": "The mascot is a heron.", "tags": ["birds"]}`)
+	fits("RememberResult", note)
+	fits("CaptureResult", k.api("POST /capture?session=s", `{"turns": [{"speaker": "user", "text": "Which mascot?"}]}`).is(200))
+	fits("ContextResult", k.api("POST /context?session=s", `{"prompt": "Which mascot?"}`).is(200))
+	fits("RecallResult", k.api("POST /recall", `{"query": "mascot"}`).is(200, "heron"))
+	fits("Failure", k.api("GET /memories/zzz", "").is(404))
+	for _, rt := range routes() {
+		if doc.Paths[rt.path][strings.ToLower(rt.method)] == nil {
+			t.Errorf("the document lacks %s", rt.name)
+		}
+		aboutANote := strings.HasPrefix(rt.path, "/memories/{id}")
+		if rt.method == http.MethodGet && rt.gives == "" && (aboutANote || !strings.Contains(rt.path, "{")) {
+			fits(rt.name+"Result", k.api("GET "+strings.Replace(rt.path, "{id}", decoded[engine.Remembered](note).ID, 1), "").is(200))
+		}
+	}
+}
