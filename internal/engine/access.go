@@ -43,10 +43,8 @@ func checkPlace(place memory.Place) error {
 
 // enter puts the gate in a transaction. Roles are read in it, so a change of them holds at once on every server.
 func (g *gate) enter(tx *store.Tx) (err error) {
-	if g.tx = tx; g.caller.Account == "" {
-		return nil
-	}
-	if err := g.requireUndelivered(); err != nil {
+	g.tx = tx
+	if err := g.requireUndelivered(); err != nil || g.caller.Account == "" {
 		return err
 	}
 	g.roles, err = tx.Roles(g.caller.Account)

@@ -77,10 +77,14 @@ func (e *Engine) Growth(ctx context.Context, caller Caller, req GrowthRequest) (
 			}
 		}
 		since := first.AddDate(0, 0, -1)
+		spends, errSpends := g.tx.Spends(g.caller.Account, growth.Days[0].Date, g.today())
+		for _, spend := range spends {
+			byDate[spend.Day].ModelTokens = spend.Tokens
+		}
 		var errNotes, errTurns error
 		growth.Notes, errNotes = g.count(notes)
 		growth.Turns, errTurns = g.count(turns)
-		return growth, cmp.Or(errNotes, errTurns,
+		return growth, cmp.Or(errSpends, errNotes, errTurns,
 			add(func(d *Day) *int { return &d.Notes })(g.tx.Created(notes, since)),
 			add(func(d *Day) *int { return &d.Turns })(g.tx.Created(turns, since)),
 			add(func(d *Day) *int { return &d.InjectedTokens })(g.tx.Injected(g.caller.Account, notes.Scopes, since)),

@@ -57,6 +57,9 @@ func (e *Engine) Status(ctx context.Context, caller Caller, _ None) (Status, err
 	return read(ctx, e, caller, func(g *gate) (Status, error) {
 		status := Status{Format: store.Format, Project: g.project, Notes: map[memory.Status]int{}}
 		errTeam := g.addStanding(&status)
+		if g.requireOperator("see the server's paths and failures") != nil && g.caller.Account != "" {
+			status.Home, status.Problem = "", nil
+		}
 		why, errWhy := g.whyOff()
 		status.Switched = Switched{On: why == "", WhyOff: why}
 		counts, errCounts := g.tx.Counts(g.here())

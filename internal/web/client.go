@@ -68,8 +68,9 @@ func (rt *route) locate(caller engine.Caller, req any) (path string, query url.V
 	}
 	path = rt.path
 	for name, value := range wildcards {
-		if rt.inPath(name) && value == "" {
-			return "", nil, memory.Errorf(memory.Invalid, "the %s is empty; give one", name)
+		// A router takes a lone slash for the end of the path, however it is escaped.
+		if rt.inPath(name) && (value == "" || value == "/") {
+			return "", nil, memory.Errorf(memory.Invalid, "the %s is %q; give a real one", name, value)
 		}
 		// Unescaped, "." and ".." would be cleaned out of the path.
 		path = strings.Replace(path, "{"+name+"}", strings.ReplaceAll(url.PathEscape(value), ".", "%2E"), 1)

@@ -140,6 +140,9 @@ func (c Config) caller(r *http.Request) (caller engine.Caller, err error) {
 	if r.Method != http.MethodGet {
 		caller.Receipt = r.Header.Get(receiptHeader)
 	}
+	if len(caller.Receipt) > memory.MaxName {
+		return caller, memory.Errorf(memory.TooLarge, "the %s is over %d bytes; shorten it", receiptHeader, memory.MaxName)
+	}
 	return caller, nil
 }
 

@@ -70,6 +70,9 @@ func allowGrowth(s *jsonschema.Schema) {
 	}
 	if s.AdditionalProperties != nil && s.AdditionalProperties.Not != nil {
 		s.AdditionalProperties = nil
+	} else if s.Type == "object" && s.Properties == nil {
+		// A map with nothing in it may be sent as null.
+		s.Type, s.Types = "", []string{"null", "object"}
 	}
 	for _, inner := range append(slices.Collect(maps.Values(s.Properties)), s.Items, s.AdditionalProperties) {
 		allowGrowth(inner)

@@ -59,6 +59,8 @@ func routes() []*route {
 		op("Export", "POST /export/batch", s.Export, "Export one batch of memories"),
 
 		op("Erase", "POST /memories/erase", s.Erase, "Remove memories for good, from every file"),
+		op("Backups", "GET /backups", (*e).Backups, "List the store's backups, newest first"),
+		op("BackUp", "POST /backups", (*e).BackUp, "Make a backup that is never rotated away"),
 		op("Audit", "GET /audit", s.Audit, "List the log of changes, newest first"),
 		op("AuditHead", "GET /audit/head", s.AuditHead, "Get the log's head, to keep somewhere else"),
 		op("Backups", "GET /backups", (*e).Backups, "List the backups, newest first"),

@@ -2,16 +2,18 @@ package web
 
 import (
 	"encoding/json"
+	"maps"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
-	"pgregory.net/rapid"
 
 	"bowhead/internal/engine"
 )
@@ -57,23 +59,25 @@ func TestEveryRouteNeedsAToken(t *testing.T) {
 }
 
 // fill gives v a random value.
-func fill(t *rapid.T, v reflect.Value) {
+func fill(random *rand.Rand, v reflect.Value) {
 	switch {
 	case v.Type() == reflect.TypeFor[time.Time]():
-		v.Set(reflect.ValueOf(time.UnixMilli(rapid.Int64Range(1, 1<<42).Draw(t, "time")).UTC()))
+		v.Set(reflect.ValueOf(time.UnixMilli(1 + random.Int64N(1<<42)).UTC()))
 	case v.Kind() == reflect.String:
-		v.SetString(rapid.OneOf(rapid.StringN(1, 9, -1), rapid.SampledFrom([]string{".", "..", "a/b", "50%", "a b+c&d", "{id}", "鲸?#"})).Draw(t, "text"))
+		texts := []string{"a", ".", "..", "a/b", "//", "50%", "%2F", "a b+c&d=e;f", "{id}", "鲸?#", "\"\\\r\n\x00", "🐋,🐋"}
+		v.SetString(texts[random.IntN(len(texts))])
 	case v.Kind() == reflect.Bool:
-		v.SetBool(rapid.Bool().Draw(t, "truth"))
+		v.SetBool(random.IntN(2) == 0)
 	case v.CanInt():
-		v.SetInt(rapid.Int64Range(0, 3).Draw(t, "number"))
+		v.SetInt(random.Int64N(3))
 	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.String:
 		v.Set(reflect.MakeSlice(v.Type(), 2, 2))
-		fill(t, v.Index(0))
-		fill(t, v.Index(1))
+		fill(random, v.Index(0))
+		fill(random, v.Index(1))
 	case v.Kind() == reflect.Struct:
-		for _, field := range fieldsOf(v.Type()) {
-			fill(t, v.FieldByIndex(field.Index))
+		fields := fieldsOf(v.Type())
+		for _, name := range slices.Sorted(maps.Keys(fields)) {
+			fill(random, v.FieldByIndex(fields[name].Index))
 		}
 	}
 }
@@ -93,11 +97,12 @@ func TestWhatAClientSendsIsWhatTheEngineGets(t *testing.T) {
 			gotRoute, gotRequest = rt, target.Elem().Interface()
 		})
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 50 {
 		for _, rt := range routes() {
 			req, caller := reflect.New(rt.request).Elem(), engine.Caller{}
-			fill(t, req)
-			fill(t, reflect.ValueOf(&caller).Elem())
+			fill(random, req)
+			fill(random, reflect.ValueOf(&caller).Elem())
 			if caller.Writer = "agent"; req.Kind() == reflect.Struct && rt.inPath(sessionParameter) {
 				if field, ok := fieldsOf(rt.request)[sessionParameter]; ok {
 					req.FieldByIndex(field.Index).SetString(caller.Session)
@@ -113,7 +118,7 @@ func TestWhatAClientSendsIsWhatTheEngineGets(t *testing.T) {
 				t.Fatalf("%s %s: %v\nsent %+v %+v\n got %+v %+v", rt.name, r.URL, failure, req, caller, gotRequest, gotCaller)
 			}
 		}
-	})
+	}
 }
 
 func TestAnswersFitTheOpenAPIDocument(t *testing.T) {

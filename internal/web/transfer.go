@@ -98,7 +98,9 @@ func download(w http.ResponseWriter, r *http.Request, c call) error {
 	} else {
 		file.name += ".jsonl"
 	}
-	page := func(req engine.ExportRequest) (engine.Exported, error) { return c.service.Export(r.Context(), c.caller, req) }
+	page := func(req engine.ExportRequest) (engine.Exported, error) {
+		return c.service.Export(r.Context(), c.caller, req)
+	}
 	_, err := exporter.Write(file, format, preferences.Location(), func(visit func(memory.Portable) error) error {
 		return engine.EachExported(req.ExportRequest, page, visit)
 	})

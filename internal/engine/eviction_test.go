@@ -1,0 +1,39 @@
+package engine
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestIdleIndexesAreDroppedAndComeBackWhole(t *testing.T) {
+	k := newKit(t)
+	find := func(project int) {
+		t.Helper()
+		found := do(k, k.Recall, k.in(fmt.Sprint("p", project)), RecallRequest{Query: "mascot", Peek: true}).Entries
+		if want := fmt.Sprintf("The mascot is heron %d.", project); len(found) != 1 || found[0].Content != want {
+			t.Fatalf("got %+v, want %q", found, want)
+		}
+	}
+	load := func() Load { return do(k, k.Load, k.user, None{}) }
+	for project := range 20 {
+		do(k, k.Remember, k.in(fmt.Sprint("p", project)), RememberRequest{Content: fmt.Sprintf("The mascot is heron %d.", project)})
+		find(project)
+		if project == 4 {
+			k.config.IndexBytes = load().IndexBytes
+		}
+		// The first project stays busy.
+		find(0)
+	}
+	before := load()
+	if before.IndexBytes > k.config.IndexBytes || before.Evictions == 0 || before.Indexes != len(k.indexes.shelves) {
+		t.Errorf("%+v, with %d indexes held and a bound of %d", before, len(k.indexes.shelves), k.config.IndexBytes)
+	}
+	if find(0); load().Evictions != before.Evictions {
+		t.Error("the busy project had to be loaded again")
+	}
+	// A search that is over the bound by itself still works.
+	k.config.IndexBytes = 1
+	for project := range 20 {
+		find(project)
+	}
+}
