@@ -156,7 +156,7 @@ type SessionsRequest struct {
 
 // Sessions lists sessions.
 type Sessions struct {
-	Sessions []*memory.Session `json:"sessions"`
+	Sessions []SessionSummary `json:"sessions"`
 }
 
 // Sessions lists the caller's own sessions, the last active first.
@@ -167,6 +167,9 @@ func (e *Engine) Sessions(ctx context.Context, caller Caller, req SessionsReques
 			return Sessions{}, err
 		}
 		sessions, err := g.tx.Sessions(g.caller.Account, filter.Scopes, cmp.Or(req.Limit, 50), req.Offset)
-		return Sessions{sessions}, err
+		if err != nil {
+			return Sessions{}, err
+		}
+		return g.summariseSessions(sessions)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -45,6 +46,8 @@ type Filter struct {
 	Session  string
 	Speaker  string
 	Pinned   bool
+	// Containing selects memories whose content holds each of these, with A to Z in either case.
+	Containing []string
 	// Fading selects notes that lose freshness.
 	Fading bool
 	// Flagged selects notes with a review, a conflict or a cited file.
@@ -92,6 +95,10 @@ func (f Filter) conditions() *conditions {
 	if f.Speaker != "" {
 		c.add("speaker = ?", f.Speaker)
 	}
+	for _, part := range f.Containing {
+		literal := strings.NewReplacer("!", "!!", "%", "!%", "_", "!_", "\x00", "\uFFFD").Replace(strings.ToValidUTF8(part, "\uFFFD"))
+		c.add(`LOWER(content) LIKE ? ESCAPE '!'`, "%"+strings.Map(lowerASCII, literal)+"%")
+	}
 	if f.Pinned {
 		c.add("pinned = 1")
 	}
@@ -114,6 +121,14 @@ func (f Filter) conditions() *conditions {
 		c.add("num > ?", f.AfterNum)
 	}
 	return c
+}
+
+// lowerASCII is what LOWER does in both databases.
+func lowerASCII(r rune) rune {
+	if 'A' <= r && r <= 'Z' {
+		return r + 'a' - 'A'
+	}
+	return r
 }
 
 // List returns the memories that f selects, newest first unless it says otherwise.

@@ -27,7 +27,7 @@ export function badge(label, tone = '', name) {
 }
 
 /**
- * @param {'warn' | 'bad' | 'info'} tone
+ * @param {'good' | 'warn' | 'bad' | 'info'} tone
  * @param {IconName} name
  * @param {string} message
  * @param {...Child} actions

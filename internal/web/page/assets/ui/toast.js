@@ -14,6 +14,14 @@ export const toasts = h('div', { class: 'toasts', role: 'status' })
  */
 export function reportChange(message, undo) {
   announceChange()
+  say(message, undo)
+}
+
+/**
+ * @param {string} message
+ * @param {() => Promise<unknown>} [undo]
+ */
+export function say(message, undo) {
   const click = () => {
     toasts.replaceChildren()
     undo?.().then(() => reportChange(t('undone')), reportError)

@@ -1,0 +1,50 @@
+// Search as you type. Ranked recall knows meaning and word forms but needs whole words;
+// finding text matches half a word but does not rank. The list shows both.
+import { api } from '../api.js'
+import { h } from '../dom.js'
+
+/** @import { Entry, Filter } from '../../types.js' */
+
+export const SEARCH_LIMIT = 100
+
+/** More words than this are a question, not something half typed. */
+const MAX_LITERAL_WORDS = 6
+
+/** @param {string} query */
+export const wordsOf = (query) => query.split(/\s+/).filter(Boolean)
+
+/**
+ * Returns the ranked hits that hold every word, then other memories that do, then the other hits.
+ * It leaves freshness and the recall records alone.
+ * @param {string} query
+ * @param {Filter} filter
+ * @param {boolean} pinned
+ * @param {AbortSignal} signal
+ */
+export async function search(query, filter, pinned, signal) {
+  const words = wordsOf(query.toLowerCase())
+  const narrowed = { ...filter, limit: SEARCH_LIMIT }
+  const [ranked, literal] = await Promise.all([
+    api.recall(query, narrowed, signal),
+    words.length <= MAX_LITERAL_WORDS ? api.find(query, { ...narrowed, pinned }, signal) : [],
+  ])
+  /** @param {Entry} entry */
+  const holdsAll = (entry) => words.every((word) => entry.content.toLowerCase().includes(word))
+  const byId = new Map([...ranked.filter(holdsAll), ...literal, ...ranked].map((entry) => [entry.id, entry]))
+  return [...byId.values()].filter((entry) => !pinned || entry.pinned).slice(0, SEARCH_LIMIT)
+}
+
+const EXCERPT = 400
+
+/**
+ * The part of a text that a row has room for, with the words marked.
+ * @param {string} text
+ * @param {string[]} words
+ */
+export function excerpt(text, words) {
+  if (words.length === 0) return text.slice(0, EXCERPT)
+  const pattern = new RegExp(`(${words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|')})`, 'i')
+  const first = text.search(pattern)
+  const shown = first > 120 ? `…${text.slice(first - 40, first + EXCERPT).replace(/^[\udc00-\udfff]/, '')}` : text.slice(0, EXCERPT)
+  return shown.split(pattern).map((part, i) => (i % 2 ? h('mark', {}, part) : part))
+}

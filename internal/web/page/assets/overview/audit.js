@@ -1,0 +1,52 @@
+// The log of changes, and the check that nobody has altered it.
+import { api } from '../api.js'
+import { fill, h } from '../dom.js'
+import { link } from '../route.js'
+import { t, term } from '../text.js'
+import { button } from '../ui/controls.js'
+import { live } from '../ui/live.js'
+import { card, notice, when } from '../ui/parts.js'
+
+/** @import { AuditEntry, Verified } from '../../types.js' */
+
+const PAGE = 10
+
+/** @param {AbortSignal} signal */
+export function auditCard(signal) {
+  let offset = 0
+  const state = h('div', { class: 'stack', role: 'status' })
+  const log = h('div', { class: 'stack' })
+  const refresh = live(log, signal, async (own) => {
+    const { entries, total } = await api.audit(offset, PAGE, own)
+    /** @type {(label: 'newer' | 'older', step: number) => HTMLElement} */
+    const turnPage = (label, step) => button(t(label), () => {
+      offset += step
+      return refresh()
+    }, { look: 'quiet', key: label })
+    return [
+      entries.length === 0 ? h('p', { class: 'hint' }, t('audit.none')) : h('table', { class: 'log' },
+        h('thead', {}, h('tr', {}, [t('audit.when'), t('audit.what'), t('audit.who'), t('audit.subject')].map((name) => h('th', {}, name)))),
+        h('tbody', {}, entries.map(row))),
+      h('div', { class: 'actions' },
+        button(t('audit.verify'), async () => fill(state, verdict(await api.verify())), { icon: 'shield', key: 'verify' }),
+        h('span', { class: 'hint spacer' }, t('audit.count', { n: total })),
+        offset > 0 && turnPage('newer', -PAGE), offset + PAGE < total && turnPage('older', PAGE)),
+    ]
+  })
+  return card(t('audit'), t('audit.hint'), log, state)
+}
+
+/** @param {AuditEntry} entry */
+function row({ at, action, writer, author, subject, content, project }) {
+  return h('tr', {},
+    h('td', {}, when(at)),
+    h('td', {}, term('action', action)),
+    h('td', {}, author ?? term('writer', writer)),
+    h('td', {}, content ? h('a', { href: link('memories', { id: subject }) }, content) : action.endsWith('_project') && project ? project : h('code', {}, subject)))
+}
+
+/** @param {Verified} result */
+function verdict({ intact, entries, faults, fault_count }) {
+  if (intact) return notice('good', 'shield', t('audit.intact', { n: entries }))
+  return [notice('bad', 'warning', t('audit.broken', { n: fault_count })), h('pre', { tabindex: 0 }, faults.map(({ message }) => message).join('\n'))]
+}
