@@ -21,6 +21,7 @@ type Service interface {
 	Recall(context.Context, Caller, RecallRequest) (Entries, error)
 	Similar(context.Context, Caller, SimilarRequest) (Entries, error)
 	List(context.Context, Caller, ListRequest) (Page, error)
+	Find(context.Context, Caller, FindRequest) (Entries, error)
 	Show(context.Context, Caller, IDRequest) (Detail, error)
 	History(context.Context, Caller, IDRequest) (Entries, error)
 	Review(context.Context, Caller, ReviewRequest) (Review, error)

@@ -19,6 +19,7 @@ func routes() []*route {
 		op("Move", "POST /memories/move", s.Move, "Move memories to another project"),
 
 		op("Recall", "POST /recall", s.Recall, "Search notes and turns, best first"),
+		op("Find", "GET /find", s.Find, "List the memories that hold some text, newest first"),
 		op("Context", "POST /context", s.Context, "Build the block that an agent is shown with a prompt"),
 		op("Capture", "POST /capture", s.Capture, "Keep the turns of a session"),
 		op("Prepare", "POST /prepare", s.Prepare, "Load a project's index ahead of its first search"),

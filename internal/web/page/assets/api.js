@@ -109,6 +109,10 @@ export const api = {
   decide: (ids, approve) => post('review/decide', { ids, approve }),
   /** @type {(choice: {keep: string, other: string, both?: boolean}) => Promise<unknown>} */
   settle: (choice) => post('review/settle', choice),
+  /** @type {(limit: number, signal: AbortSignal) => Promise<T.Reports>} */
+  reports: (limit, signal) => get('dreams', { ...scope(), limit }, signal),
+  /** @type {(id: string) => Promise<T.Reports>} */
+  undoReport: (id) => post(`dreams/${segment(id)}/undo`),
 
   /** @type {() => Promise<T.Project[]>} */
   projects: async () => (await get('projects', { project: '' })).projects ?? [],

@@ -8,6 +8,7 @@ import { number, t } from '../text.js'
 import { live } from '../ui/live.js'
 import { card, column, empty } from '../ui/parts.js'
 import { conflictChoice, writeChoice } from './choices.js'
+import { reportsCard } from './reports.js'
 
 /** @import { Entry, Review } from '../../types.js' */
 
@@ -33,7 +34,7 @@ export function reviewView(signal) {
       group('fading', review.fading.map((entry) => item(entry, ['confirm', 'pin', 'archive']))),
     ]
   })
-  return column(t('review'), t('review.hint'), decisions)
+  return column(t('review'), t('review.hint'), decisions, reportsCard(signal))
 }
 
 /**
