@@ -64,5 +64,5 @@ function furnish(element, attributes, children) {
 
 /** @param {Child[]} children */
 function nodes(children) {
-  return children.flat(2).flatMap((child) => (child instanceof Node ? [child] : child || child === 0 ? [String(child)] : []))
+  return children.flat(2).filter((child) => child || child === 0).map((child) => (child instanceof Node ? child : String(child)))
 }

@@ -17,8 +17,9 @@ export function openDialog({ title, body, action }) {
   dismiss.autofocus = action?.danger ?? !action
   const submit = action && h('button', { class: `button ${action.danger ? 'danger' : 'primary'}` }, action.label)
   const form = h('form', {}, h('h2', {}, title), body, problem, h('footer', {}, dismiss, submit))
-  const dialog = h('dialog', { 'aria-label': title, close: () => dialog.remove() }, form)
+  const dialog = h('dialog', { 'aria-label': title }, form)
 
+  dialog.addEventListener('close', () => dialog.remove())
   form.addEventListener('keydown', (event) => {
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) form.requestSubmit()
   })
