@@ -62,6 +62,15 @@ need_dsh() {
   fi
 }
 
+# Chromium has no conda-forge package, so this one goes through Debian's, outside .tools/.
+need_chromium() {
+  [[ -n ${CHROMIUM_BIN:-} ]] || command -v chromium chromium-browser google-chrome >/dev/null && return
+  command -v apt-get >/dev/null && ((EUID == 0)) || fail "Chromium is needed. Put it on the PATH, or name it in CHROMIUM_BIN."
+  echo "Installing Debian's chromium"
+  apt-get -qq update
+  DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends chromium fonts-dejavu-core >/dev/null
+}
+
 need_bowhead() {
   export BOWHEAD_BIN=$tools/bin/bowhead
   go build -ldflags='-s -w' -o "$BOWHEAD_BIN" ./cmd/bowhead

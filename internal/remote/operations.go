@@ -27,6 +27,10 @@ func (c *Client) Similar(ctx context.Context, caller engine.Caller, req engine.S
 	return ask[engine.Entries](ctx, c, "Similar", caller, req)
 }
 
+func (c *Client) Find(ctx context.Context, caller engine.Caller, req engine.FindRequest) (engine.Entries, error) {
+	return ask[engine.Entries](ctx, c, "Find", caller, req)
+}
+
 func (c *Client) List(ctx context.Context, caller engine.Caller, req engine.ListRequest) (engine.Page, error) {
 	return ask[engine.Page](ctx, c, "List", caller, req)
 }

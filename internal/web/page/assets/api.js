@@ -22,6 +22,9 @@ export const signOuts = new EventTarget()
 /** The folder that a host works in, which gives the current project and the files that notes cite. */
 const dir = new URLSearchParams(location.search).get('dir') ?? undefined
 
+/** The project of that folder, which has no id until its first memory. */
+export const here = { id: '', name: '' }
+
 export const scope = () => ({ all_projects: !param('project') })
 
 /**
@@ -29,7 +32,9 @@ export const scope = () => ({ all_projects: !param('project') })
  * @param {Query} [query]
  */
 function address(path, query) {
-  const pairs = Object.entries({ dir, project: param('project'), ...query })
+  const { project = param('project'), ...rest } = query ?? {}
+  // The server looks at a project's files only when the folder, not an id, selects it.
+  const pairs = Object.entries({ dir, project: project !== here.id && project, ...rest })
     .flatMap(([name, values]) => [values].flat().filter(Boolean).map((value) => [name, String(value)]))
   return `api/v1/${path}?${new URLSearchParams(pairs)}`
 }

@@ -1,17 +1,15 @@
 // The projects that the user can choose between.
-import { api } from './api.js'
+import { api, here } from './api.js'
 import { param } from './route.js'
 import { t } from './text.js'
 
 /** @type {import('../types.js').Project[]} */
 let projects = []
-/** The project of the folder that the page was opened from. It has no id until its first memory. */
-let here = { id: '', name: '' }
 
 export async function loadProjects() {
   const [known, status] = await Promise.all([api.projects(), api.status({ project: '' })])
   projects = known
-  here = status.project
+  Object.assign(here, status.project)
   return projects
 }
 
