@@ -64,8 +64,6 @@ func routes() []*route {
 		op("BackUp", "POST /backups", (*e).BackUp, "Make a backup that is never rotated away"),
 		op("Audit", "GET /audit", s.Audit, "List the log of changes, newest first"),
 		op("AuditHead", "GET /audit/head", s.AuditHead, "Get the log's head, to keep somewhere else"),
-		op("Backups", "GET /backups", (*e).Backups, "List the backups, newest first"),
-		op("BackUp", "POST /backups", (*e).BackUp, "Make a backup that is never rotated away"),
 		op("Verify", "POST /audit/verify", s.Verify, "Check the log, and every memory against it"),
 
 		own("Settings", "GET /settings", showSettings, "Show the settings"),
