@@ -130,7 +130,16 @@ export interface Reports {
 
 export interface Status extends Switched {
   project: { id: string; name: string }
+  user?: string
+  model: { name: string; state: string; problem?: string; bytes?: number; downloaded?: number; waiting: number }
   problem?: { at: string; message: string }
+}
+
+export interface Backup {
+  number: number
+  at: string
+  reason: string
+  bytes: number
 }
 
 export interface Growth {

@@ -44,7 +44,7 @@ export class Project {
   async dream(session, reply) {
     await this.post('dreams', { session })
     for (let work; ({ work } = await this.post(`jobs/claim?session=${session}`), work);) {
-      const answer = work.kind === 'dream' ? reply(JSON.parse(work.prompt)) : { notes: [] }
+      const answer = work.kind === 'dream' ? reply(JSON.parse(work.prompt.split('\n')[0])) : { notes: [] }
       await this.post(`jobs/finish?session=${session}`, { id: work.id, reply: JSON.stringify(answer), tokens: 1840 })
     }
   }

@@ -129,6 +129,12 @@ export const api = {
   audit: (offset, limit, signal) => get('audit', { ...scope(), offset, limit }, signal),
   /** @type {() => Promise<T.Verified>} */
   verify: () => post('audit/verify'),
+  /** @type {(signal: AbortSignal) => Promise<T.Backup[]>} */
+  backups: async (signal) => (await get('backups', {}, signal)).backups ?? [],
+  /** @type {() => Promise<T.Backup>} */
+  backUp: () => post('backups'),
+  /** @type {() => Promise<unknown>} */
+  pullModel: () => post('model/pull'),
   /** @type {(file: File, dryRun: boolean) => Promise<T.ImportReport>} */
   upload: (file, dryRun) => post('import', file, { name: file.name, dry_run: dryRun }),
   /** @type {(format: 'jsonl' | 'markdown') => string} */
@@ -140,4 +146,6 @@ export const api = {
   changeSettings: (patch) => call('PATCH', 'settings', { body: patch }),
   /** @type {(token: string) => Promise<unknown>} */
   signIn: (token) => post('sign-in', { token }),
+  /** @type {() => Promise<unknown>} */
+  signOut: () => post('sign-out').then(() => signOuts.dispatchEvent(new Event('out'))),
 }

@@ -5,7 +5,7 @@ import { link } from '../route.js'
 import { t, term } from '../text.js'
 import { button } from '../ui/controls.js'
 import { live } from '../ui/live.js'
-import { card, notice, when } from '../ui/parts.js'
+import { card, notice, table, when } from '../ui/parts.js'
 
 /** @import { AuditEntry, Verified } from '../../types.js' */
 
@@ -24,9 +24,9 @@ export function auditCard(signal) {
       return refresh()
     }, { look: 'quiet', key: label })
     return [
-      entries.length === 0 ? h('p', { class: 'hint' }, t('audit.none')) : h('table', { class: 'log' },
-        h('thead', {}, h('tr', {}, [t('audit.when'), t('audit.what'), t('audit.who'), t('audit.subject')].map((name) => h('th', {}, name)))),
-        h('tbody', {}, entries.map(row))),
+      entries.length === 0
+        ? h('p', { class: 'hint' }, t('audit.none'))
+        : table([t('audit.when'), t('audit.what'), t('audit.who'), t('audit.subject')], entries.map(row)),
       h('div', { class: 'actions' },
         button(t('audit.verify'), async () => fill(state, verdict(await api.verify())), { icon: 'shield', key: 'verify' }),
         h('span', { class: 'hint spacer' }, t('audit.count', { n: total })),
@@ -38,11 +38,8 @@ export function auditCard(signal) {
 
 /** @param {AuditEntry} entry */
 function row({ at, action, writer, author, subject, content, project }) {
-  return h('tr', {},
-    h('td', {}, when(at)),
-    h('td', {}, term('action', action)),
-    h('td', {}, author ?? term('writer', writer)),
-    h('td', {}, content ? h('a', { href: link('memories', { id: subject }) }, content) : action.endsWith('_project') && project ? project : h('code', {}, subject)))
+  const name = action.endsWith('_project') && project ? project : h('code', {}, subject)
+  return [when(at), term('action', action), author ?? term('writer', writer), content ? h('a', { href: link('memories', { id: subject }) }, content) : name]
 }
 
 /** @param {Verified} result */

@@ -7,6 +7,8 @@ import { ago, compact, number, t } from '../text.js'
 import { live } from '../ui/live.js'
 import { card, column, notice } from '../ui/parts.js'
 import { auditCard } from './audit.js'
+import { backupsCard } from './backups.js'
+import { modelCard } from './model.js'
 import { transferCard } from './transfer.js'
 
 /** @import { Growth } from '../../types.js' */
@@ -20,7 +22,7 @@ export function overviewView(signal) {
     const [growth, { problem }] = await Promise.all([api.growth(DAYS, own), api.status({}, own)])
     return [problem && notice('bad', 'warning', t('overview.problem', { when: ago(problem.at), message: problem.message })), totals(growth), plots(growth)]
   })
-  return column(t('overview'), t('overview.hint'), figures, h('div', { class: 'cards' }, transferCard()), auditCard(signal))
+  return column(t('overview'), t('overview.hint'), figures, h('div', { class: 'cards' }, modelCard(signal), transferCard()), backupsCard(signal), auditCard(signal))
 }
 
 /** @param {Growth} growth */

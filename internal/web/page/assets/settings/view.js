@@ -3,7 +3,7 @@ import { api } from '../api.js'
 import { choose, embedded, language, theme } from '../appearance.js'
 import { h } from '../dom.js'
 import { t, term } from '../text.js'
-import { select, toggle } from '../ui/controls.js'
+import { button, select, toggle } from '../ui/controls.js'
 import { live } from '../ui/live.js'
 import { card, column, notice } from '../ui/parts.js'
 import { reportError, say } from '../ui/toast.js'
@@ -25,11 +25,12 @@ const GROUPS = /** @type {const} */ ({
 export function settingsView(signal, redraw) {
   const stored = h('div', { class: 'stack' })
   live(stored, signal, async (own) => {
-    const shown = await api.settings(own)
+    const [shown, { user }] = await Promise.all([api.settings(own), api.status({}, own)])
     return [
       !shown.editable && notice('info', 'lock', t('settings.readOnly')),
       ...Object.entries(GROUPS).map(([group, keys]) => rowsCard(term('settings', group), keys.map((key) => setting(key, shown)))),
       shown.path && h('p', { class: 'hint said' }, t('settings.file', { path: shown.path })),
+      !embedded && h('div', { class: 'actions' }, button(t('signOut'), api.signOut, { icon: 'lock' }), user && h('span', { class: 'hint' }, t('signedIn', { user }))),
     ]
   })
   const view = column(t('settings'), t('settings.hint'), !embedded && appearance(redraw), stored)

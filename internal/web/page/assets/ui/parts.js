@@ -61,6 +61,17 @@ export function column(title, hint, ...content) {
 }
 
 /**
+ * A table whose last column takes the room that is left.
+ * @param {string[]} names
+ * @param {Child[][]} rows
+ */
+export function table(names, rows) {
+  return h('table', { class: 'log' },
+    h('thead', {}, h('tr', {}, names.map((name) => h('th', {}, name)))),
+    h('tbody', {}, rows.map((cells) => h('tr', {}, cells.map((cell) => h('td', {}, cell))))))
+}
+
+/**
  * Lists the facts that have a value.
  * @param {[string, Child][]} pairs
  */
