@@ -40,11 +40,11 @@ export class Project {
     return (await this.call('POST', 'memories', { content, ...fields }, { 'Bowhead-Caller': encodeURIComponent(JSON.stringify(caller)) })).id
   }
 
-  /** Runs a session's dream, with `reply` standing in for the model. It is given the prompt's JSON document. */
+  /** Runs a session's dream, with `reply` standing in for the model. It is given the notes in the prompt. */
   async dream(session, reply) {
     await this.post('dreams', { session })
     for (let work; ({ work } = await this.post(`jobs/claim?session=${session}`), work);) {
-      const answer = work.kind === 'dream' ? reply(JSON.parse(work.prompt.split('\n')[0])) : { notes: [] }
+      const answer = work.kind === 'dream' ? reply(JSON.parse(work.prompt.split('\n')[0]).remembered ?? []) : { notes: [] }
       await this.post(`jobs/finish?session=${session}`, { id: work.id, reply: JSON.stringify(answer), tokens: 1840 })
     }
   }

@@ -52,7 +52,7 @@ export async function sample(server) {
   await shop.prompt('c07e52aa-refunds', 'Add the PDF receipt to refund emails.')
   await shop.agentSaves('c07e52aa-refunds', 'Receipts are rendered by the billing worker.')
   await shop.agentSaves('c07e52aa-refunds', 'The billing worker renders all receipts.')
-  await shop.dream('c07e52aa-refunds', ({ notes }) => ({
+  await shop.dream('c07e52aa-refunds', notes => ({
     actions: [{ action: 'merge', notes: notes.filter(note => /billing worker/.test(note.text)).map(note => note.id), content: 'All receipts are rendered by the billing worker.' }],
   }))
   return { shop, deploy, session: current }
