@@ -81,7 +81,7 @@ Agents that use Bowhead can go on running.`,
 				planned, err := engine.RestoreBackup(cmd.Context(), a.homeConfig(), engine.RestoreBackupRequest{Backup: req.Backup, DryRun: true})
 				// With a damaged store there is nothing to give up.
 				if err == nil && !planned.Damaged {
-					err = a.agree(func(p *printer) { showRestored(p, planned, true) }, "Undo every change since then?")
+					err = a.agree(cmd.Context(), func(p *printer) { showRestored(p, planned, true) }, "Undo every change since then?")
 				}
 				if err != nil {
 					return err

@@ -1,10 +1,9 @@
 package cli
 
 import (
-	"bufio"
+	"context"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -40,7 +39,7 @@ records that name them: from the database, the index and every backup. Nothing u
 				if err != nil {
 					return err
 				}
-				if err := a.agree(func(p *printer) { showErased(p, planned) }, "Erase for good, from the backups too?"); err != nil {
+				if err := a.agree(cmd.Context(), func(p *printer) { showErased(p, planned) }, "Erase for good, from the backups too?"); err != nil {
 					return err
 				}
 			}
@@ -86,7 +85,7 @@ func showUnreached(p *printer, s engine.Scrubbed) {
 }
 
 // agree shows what is about to happen and asks the person at the terminal. Without one it refuses.
-func (a *app) agree(show func(*printer), question string) error {
+func (a *app) agree(ctx context.Context, show func(*printer), question string) error {
 	var p printer
 	p.width, _, _ = term.GetSize(int(os.Stderr.Fd()))
 	show(&p)
@@ -94,9 +93,7 @@ func (a *app) agree(show func(*printer), question string) error {
 	if !onTerminal(a.stdin) {
 		return memory.Errorf(memory.Invalid, "nothing was changed, since there is no terminal to ask at; add --yes to go ahead")
 	}
-	fmt.Fprint(a.stderr, question, " [y/N] ")
-	answer, _ := bufio.NewReader(a.stdin).ReadString('\n')
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+	if !a.answersYes(ctx, question) {
 		return memory.Errorf(memory.Invalid, "nothing was changed")
 	}
 	return nil

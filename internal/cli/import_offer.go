@@ -56,9 +56,10 @@ func (a *app) offerImport(ctx context.Context) error {
 
 // agrees asks a question that defaults to no. With nobody at a terminal it asks nothing.
 func (a *app) agrees(ctx context.Context, question string) bool {
-	if a.json || !onTerminal(a.stdin) || !onTerminal(a.stderr) {
-		return false
-	}
+	return !a.json && onTerminal(a.stdin) && onTerminal(a.stderr) && a.answersYes(ctx, question)
+}
+
+func (a *app) answersYes(ctx context.Context, question string) bool {
 	fmt.Fprint(a.stderr, question, " [y/N] ")
 	// Reading a terminal cannot be cancelled, and Ctrl-C must still end the command.
 	answers := make(chan string, 1)

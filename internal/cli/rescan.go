@@ -26,7 +26,7 @@ func (a *app) rescanCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if err := a.agree(func(p *printer) { showRescanned(p, planned) }, "Redact for good, in the backups too?"); err != nil {
+				if err := a.agree(cmd.Context(), func(p *printer) { showRescanned(p, planned) }, "Redact for good, in the backups too?"); err != nil {
 					return err
 				}
 			}

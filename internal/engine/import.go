@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -63,11 +64,8 @@ func (e *Engine) Import(ctx context.Context, caller Caller, req ImportRequest) (
 		if err := g.requirePerson("import memories"); err != nil {
 			return Imported{}, err
 		}
-		batch, err := g.admit(req)
+		batch, err := g.plan(req)
 		if err != nil {
-			return Imported{}, err
-		}
-		if err := g.identify(batch); err != nil {
 			return Imported{}, err
 		}
 		result := Imported{Arrivals: make([]memory.Arrival, len(batch))}
@@ -87,14 +85,40 @@ func (e *Engine) Import(ctx context.Context, caller Caller, req ImportRequest) (
 	})
 }
 
-// admit checks, redacts and places each memory of a batch.
+// plan decides what becomes of each memory. It creates a project only for one that is to be stored,
+// so that the name of an erased project does not come back with nothing in it.
+func (g *gate) plan(req ImportRequest) ([]*newcomer, error) {
+	for range len(req.Memories) + 1 {
+		batch, err := g.admit(req)
+		if err == nil {
+			err = g.identify(batch)
+		}
+		if err != nil || req.DryRun {
+			return batch, err
+		}
+		created := homes{gate: g, creating: true, found: map[string]memory.Project{}}
+		for _, n := range batch {
+			if n.arrival.Outcome == memory.OutcomeImported && n.Scope == "" {
+				if _, _, err := created.of(n.source, n.Level); err != nil {
+					return nil, err
+				}
+			}
+		}
+		if len(created.found) == 0 {
+			return batch, nil
+		}
+	}
+	return nil, errors.New("find the projects that an import created")
+}
+
+// admit checks, redacts and places each memory of a batch. One whose project is new has no scope yet.
 func (g *gate) admit(req ImportRequest) ([]*newcomer, error) {
-	homes := homes{gate: g, dryRun: req.DryRun, found: map[string]memory.Project{}}
+	homes := homes{gate: g, found: map[string]memory.Project{}}
 	batch := make([]*newcomer, len(req.Memories))
 	for i := range batch {
 		n := &newcomer{source: &req.Memories[i], Memory: new(req.Memories[i].Memory)}
 		batch[i] = n
-		if err := checkImported(n.Memory); err != nil {
+		if err := cmp.Or(checkImported(n.Memory), n.source.Project.Check()); err != nil {
 			return nil, fmt.Errorf("memory %d of the batch: %w", i+1, err)
 		}
 		g.completeImported(n.Memory)

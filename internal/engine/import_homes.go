@@ -2,8 +2,8 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strings"
 
 	"bowhead/internal/memory"
 )
@@ -11,11 +11,12 @@ import (
 // homes finds the projects that a batch's memories belong in.
 type homes struct {
 	*gate
-	dryRun bool
-	found  map[string]memory.Project
+	// creating is false where a new project is only named, and has no ID.
+	creating bool
+	found    map[string]memory.Project
 }
 
-// of returns p's project, creating it unless this is a dry run, in which a new project has no ID.
+// of returns p's project, or that it is excluded from memory.
 func (h *homes) of(p *memory.Portable, level memory.Level) (home memory.Project, excluded bool, err error) {
 	global := memory.Project{ID: memory.Global}
 	switch {
@@ -42,29 +43,20 @@ func (h *homes) of(p *memory.Portable, level memory.Level) (home memory.Project,
 
 // once calls find for the first memory of a batch that names a project in this way.
 func (h *homes) once(name string, id memory.Scope, marks []memory.Mark, find func(memory.Place) (memory.Project, error)) (memory.Project, error) {
-	var key strings.Builder
-	key.WriteString(string(id))
-	for _, mark := range marks {
-		key.WriteString("\x00" + string(mark))
-	}
-	if home, ok := h.found[key.String()+"\x00"+name]; ok {
+	key := fmt.Sprintf("%q %q %q", id, name, marks)
+	if home, ok := h.found[key]; ok {
 		return home, nil
 	}
-	// A project that was merged from several has more marks than any one place.
-	err := cmp.Or(checkID("the project's id", string(id)), checkNames("mark", make([]string, len(marks))))
-	for few := range slices.Chunk(marks, maxMarks) {
-		err = cmp.Or(err, checkPlace(memory.Place{Marks: few}))
-	}
-	if err = cmp.Or(err, checkPlace(memory.Place{Name: name})); err != nil {
-		return memory.Project{}, err
-	}
 	home, err := find(h.cleanPlace(memory.Place{Name: name, Marks: marks}))
-	h.found[key.String()+"\x00"+name] = home
+	h.found[key] = home
 	return home, err
 }
 
 func (h *homes) workspace(place memory.Place) (memory.Project, error) {
-	if h.dryRun && len(place.Marks) > 0 {
+	if err := checkPlace(place); err != nil {
+		return memory.Project{}, err
+	}
+	if !h.creating && len(place.Marks) > 0 {
 		r, err := h.recognise(place)
 		return r.project, err
 	}
@@ -85,7 +77,7 @@ func (h *homes) exported(was memory.Project) func(memory.Place) (memory.Project,
 			return r.project, err
 		}
 		home := memory.Project{Name: cmp.Or(place.Name, string(was.ID), "imported"), CreatedAt: cmp.Or(was.CreatedAt, h.now)}
-		if h.dryRun {
+		if !h.creating {
 			return home, nil
 		}
 		for _, mark := range place.Marks {

@@ -48,7 +48,7 @@ func (g *gate) identify(batch []*newcomer) error {
 func (g *gate) spareID(n *newcomer) string {
 	parts := []string{"import", g.caller.Account, n.ID, n.Content}
 	if n.ID == "" {
-		parts = append(parts, string(n.Scope), string(n.Level), n.Session, n.Speaker, strconv.Itoa(n.source.Repeat))
+		parts = append(parts, cmp.Or(string(n.Scope), n.arrival.Project), string(n.Level), n.Session, n.Speaker, strconv.Itoa(n.source.Repeat))
 		parts = append(parts, labelSet(n.Memory)...)
 	}
 	return memory.DerivedID(n.source.CreatedAt, parts...)
@@ -77,6 +77,11 @@ func (g *gate) outcome(n *newcomer, stored map[string]*memory.Memory, removed ma
 	case removal.CreatedAt.Equal(n.CreatedAt), n.source.CreatedAt.IsZero() && removal.Scope == n.Scope:
 		// Its text is gone, so when in doubt it stays away.
 		return memory.OutcomeRemoved, n.ID, nil
+	case n.source.CreatedAt.IsZero() && removal.Scope != memory.Global:
+		// An erased project's folder gets a new scope.
+		if still, err := g.tx.Projects("", removal.Scope); len(still) == 0 {
+			return memory.OutcomeRemoved, n.ID, err
+		}
 	}
 	return memory.OutcomeImported, n.spareID, nil
 }

@@ -83,6 +83,16 @@ func TestImportRevivesNothing(t *testing.T) {
 	wantTexts(t, k.list(ListRequest{Statuses: memory.Statuses()}), "Another source's.")
 }
 
+func TestImportRevivesNoErasedProject(t *testing.T) {
+	k := newKit(t)
+	lines := []string{`{"id":"a","content":"Mugs sell best."}`, `{"id":"b","content":"Bowls chip.","created_at":"2026-01-02T09:00:07Z"}`}
+	k.bring(k.user, lines...)
+	exported := k.exported(k.user)
+	do(k, k.Erase, k.user, EraseRequest{WholeProject: true})
+	wantTexts(t, slices.Compact(k.bring(k.user, append(lines, exported...)...)), "removed")
+	k.wantNowhere("acme/shop")
+}
+
 func TestAnEntryEditedInItsSourceBecomesAVersion(t *testing.T) {
 	line := func(cone int) string {
 		return fmt.Sprintf(`{"id":"a","content":"Cone %d.","origin":"vault","created_at":"2026-01-01T09:00:07Z","updated_at":"2026-02-0%dT09:00:00Z"}`, cone, cone)

@@ -24,17 +24,18 @@ func TestRescanLeavesNoBytes(t *testing.T) {
 	wantIn(t, k.prompt("s2", "How is the alarm silenced?").Text, secret)
 	do(k, k.Recall, k.user, RecallRequest{Query: secret})
 	k.reopen()
+	do(k, k.BackUp, k.user, None{})
 	before := k.show(old)
 
 	k.configure(func(s *settings.Settings) { s.RedactPatterns = []string{`zorb[a-z]+\d+`} })
 	refused(k, memory.Forbidden, k.Rescan, k.agent("s1"), RescanRequest{})
 	planned := do(k, k.Rescan, k.user, RescanRequest{DryRun: true})
-	if planned.Count != 4 || planned.Records != 2 || planned.Projects != 1 || len(k.filesHolding(secret)) == 0 {
+	if planned.Count != 4 || planned.Records != 2 || planned.Projects != 1 || len(k.filesHolding(secret)) < 2 {
 		t.Fatalf("planned %+v, in %q", planned, k.filesHolding(secret))
 	}
 	wantNotIn(t, fmt.Sprint(planned), secret)
 
-	if done := do(k, k.Rescan, k.user, RescanRequest{}); done.Count != 4 || done.Records != 2 {
+	if done := do(k, k.Rescan, k.user, RescanRequest{}); done.Count != 4 || done.Records != 2 || done.Backups == 0 {
 		t.Fatalf("did %+v", done)
 	}
 	wantTexts(t, k.filesHolding("zorblatt"))
@@ -45,12 +46,13 @@ func TestRescanLeavesNoBytes(t *testing.T) {
 		t.Errorf("more than the text changed: %+v", after)
 	}
 	wantNotIn(t, k.prompt("s2", "How is the alarm silenced?").Text, "alarm")
-	if verified := do(k, k.Verify, k.user, VerifyRequest{}); !verified.Intact {
-		t.Errorf("the log fails: %+v", verified)
-	}
+	k.wantIntact()
 	if again := do(k, k.Rescan, k.user, RescanRequest{}); again.Count+again.Records+again.Projects+again.Backups != 0 {
 		t.Errorf("a second rescan did %+v", again)
 	}
+	k.restoreBackup("")
+	k.wantNowhere("zorblatt")
+	k.wantIntact()
 }
 
 func TestRescanCoversAccountsAndShowsNoneOfTheirText(t *testing.T) {

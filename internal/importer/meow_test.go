@@ -14,7 +14,7 @@ import (
 
 // newMeow makes a database in WAL mode and leaves it open, as a running meow does.
 // An early one lacks the rules table and the later columns.
-func newMeow(t *testing.T, path string, early bool, statements ...string) *sql.DB {
+func newMeow(t testing.TB, path string, early bool, statements ...string) *sql.DB {
 	t.Helper()
 	db, err := sql.Open("sqlite", write(t, path, ""))
 	if err != nil {

@@ -54,6 +54,7 @@ func readOwnScope(f *record, e *Entry) {
 	global := f.flag("global") || memory.NamesGlobal(string(e.Scope))
 	if _, exported := f.fields["project"].(map[string]any); exported {
 		f.decode("project", &e.Project)
+		f.failWith(e.Project.Check())
 	} else { // As in the tools, a project's name is a label.
 		labels, namesGlobal := f.labels("project")
 		e.Labels, global = append(e.Labels, labels...), global || namesGlobal

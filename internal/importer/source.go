@@ -214,7 +214,7 @@ func (r *reader) add(entry Entry) {
 }
 
 func foreign(entry Entry, format Format) Entry {
-	entry.Origin = string(format)
+	entry.Origin, entry.Importance = string(format), min(entry.Importance, memory.MaxImportance)
 	switch {
 	case entry.Skip != "":
 	case strings.TrimSpace(entry.Content) == "":

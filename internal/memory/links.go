@@ -50,3 +50,14 @@ func (m *Memory) CheckLinks() error {
 	}
 	return nil
 }
+
+// Check checks a project that comes with an import. It accepts nil.
+func (p *Project) Check() error {
+	if p == nil {
+		return nil
+	}
+	if len(p.Name) > MaxName || len(p.Marks) > maxLinks || slices.ContainsFunc(p.Marks, func(mark Mark) bool { return len(mark) > MaxField }) {
+		return Errorf(TooLarge, "a project has a name of at most %d bytes, and at most %d marks of %d; shorten it", MaxName, maxLinks, MaxField)
+	}
+	return (&Memory{ID: string(p.ID)}).CheckLinks()
+}
