@@ -8,6 +8,7 @@
   factory(fromHost) {
     const { createElement, useSyncExternalStore } = fromHost('react')
     const root = document.documentElement
+    const style = { display: 'block', boxSizing: 'border-box', width: '100%', height: '100%', minHeight: 360, border: '1px solid #8884', borderRadius: 12 }
 
     const language = () => (root.lang.startsWith('zh') ? 'zh' : 'en')
     const title = () => (language() === 'zh' ? '记忆' : 'Memory')
@@ -33,7 +34,6 @@
       query.set('embed', '1')
       const workspace = useSessions?.(({ byId, current = '' }) => byId[current]?.cwd)
       if (workspace) query.set('dir', workspace)
-      const style = { display: 'block', width: '100%', height: '100%', minHeight: 360, border: 0 }
       return createElement('iframe', { src: `/bowhead/?${query}`, title: title(), style })
     }
 

@@ -1,7 +1,8 @@
 // Every difference between versions of DSH is in this file, detected by feature and never by
 // version number. docs/dsh.md says which versions were run.
 
-/** @import { ContentBlock, Message, Session, SessionEvent, SessionLog, SessionRef } from './types.js' */
+/** @import { IncomingMessage } from 'node:http' */
+/** @import { ContentBlock, Context, Message, Session, SessionEvent, SessionLog, SessionRef } from './types.js' */
 
 const pluginName = 'bowhead'
 
@@ -89,4 +90,15 @@ export function toolOutcome({ data: { message } }) {
  */
 export function isCallFromCode({ type }) {
   return type === 'tool/code-dispatch' || type === 'tool/ptc-dispatch'
+}
+
+/**
+ * Whether DSH would refuse this request to its own API. Newer hosts sign a browser in, and a
+ * plugin's routes must ask for that themselves.
+ * @param {Context} ctx
+ * @param {IncomingMessage} request
+ * @returns {boolean}
+ */
+export function lacksSignIn({ connection }, request) {
+  return Boolean(connection.requestRejection?.(request))
 }

@@ -1,6 +1,7 @@
 import { request as httpRequest } from 'node:http'
 import { BlockList, isIPv6 } from 'node:net'
 import { pipeline } from 'node:stream'
+import { lacksSignIn } from './host.js'
 import { messageOf } from './problems.js'
 
 /** @import { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http' */
@@ -21,30 +22,38 @@ const withheldHeaders = ['authorization', 'connection', 'cookie', 'expect', 'hos
  * @param {Bowhead} bowhead
  */
 export function addRoutes(ctx, { core, problems }) {
-  /**
-   * @param {IncomingMessage} request
-   * @param {ServerResponse} response
-   */
-  async function handler(request, response) {
-    const refusal = refusalOf(request)
-    const { pathname, search } = new URL(request.url ?? '', 'http://localhost')
-    const path = (pathname.startsWith(pagePrefix) ? pathname.slice(pagePrefix.length) : pathname) + search
-    if (refusal) fail(request, response, 403, 'forbidden', refusal)
-    // The page's links are relative, so its address must end in a slash.
-    else if (pathname === pagePrefix) response.writeHead(308, { location: `${pagePrefix}/${search}` }).end()
-    else await forward(core, path, request, response).catch(error => fail(request, response, 503, 'unavailable', messageOf(error)))
-  }
-
-  ctx.inject(['webServer'], scope => void problems.contain(async () => {
-    scope.effect(() => scope.webServer.register({ kind: 'prefix', path: pagePrefix, handler }))
+  ctx.inject(['webServer', 'connection'], scope => void problems.contain(async () => {
+    /** @param {string} path */
+    const claim = path => scope.effect(() => {
+      return scope.webServer.register({ kind: 'prefix', path, handler: (request, response) => answer(scope, core, request, response) })
+    })
+    claim(pagePrefix)
     // A plugin that finds its route taken stops the host from booting, so every other one goes first.
     await ctx.get('loader')?.await()
     try {
-      scope.effect(() => scope.webServer.register({ kind: 'prefix', path: vaultPrefix, handler }))
+      claim(vaultPrefix)
     } catch {
       // Another plugin holds the route.
     }
   }))
+}
+
+/**
+ * @param {Context} ctx
+ * @param {Core} core
+ * @param {IncomingMessage} request
+ * @param {ServerResponse} response
+ * @returns {Promise<unknown>}
+ */
+async function answer(ctx, core, request, response) {
+  const refusal = refusalOf(request) ?? (lacksSignIn(ctx, request) && 'this browser is not signed in to DSH; open the URL that "dsh web" printed')
+  if (refusal) return fail(request, response, 403, 'forbidden', refusal)
+
+  const { pathname, search } = new URL(request.url ?? '', 'http://localhost')
+  // The page's links are relative, so its address must end in a slash.
+  if (pathname === pagePrefix) return response.writeHead(308, { location: `${pagePrefix}/${search}` }).end()
+  const path = pathname.startsWith(pagePrefix) ? pathname.slice(pagePrefix.length) : pathname
+  return forward(core, path + search, request, response).catch(error => fail(request, response, 503, 'unavailable', messageOf(error)))
 }
 
 /**
@@ -100,9 +109,9 @@ async function forward(core, path, request, response) {
   request.pipe(onward)
 
   /** @type {IncomingMessage} */
-  const answer = await new Promise((resolve, reject) => onward.on('response', resolve).on('error', reject))
-  response.writeHead(answer.statusCode ?? 502, passedOn(answer.headers))
-  pipeline(answer, response, () => request.unpipe().resume())
+  const reply = await new Promise((resolve, reject) => onward.on('response', resolve).on('error', reject))
+  response.writeHead(reply.statusCode ?? 502, passedOn(reply.headers))
+  pipeline(reply, response, () => request.unpipe().resume())
 }
 
 /**

@@ -114,6 +114,8 @@ export interface Services {
   agentDefaultModel: { currentSelection(): Route }
   appExit(code: number): void
   commands: { register(command: Command): () => void }
+  /** `requestRejection` gives an HTTP status, or nothing if the request may pass. */
+  connection: { requestRejection?(request: IncomingMessage): number | undefined }
   llm: {
     stream(request: object): AsyncIterable<StreamChunk>
     resolveModelInfo(provider: string, model: string): Promise<{ reasoning?: { efforts: { id: string }[] } }>

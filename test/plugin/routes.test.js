@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict'
+import { once } from 'node:events'
+import { createServer } from 'node:http'
 import { test } from 'node:test'
 import { refusalOf } from '../../plugin/routes.js'
+import { fakeHost } from './fakes.js'
 
 const judge = (headers, remoteAddress = '127.0.0.1') => refusalOf({ headers: { host: '127.0.0.1:3080', ...headers }, socket: { remoteAddress } })
 
@@ -26,4 +29,26 @@ test('a Host that is not loopback is refused', () => {
 test('a request from another site is refused, and another port is another site', () => {
   for (const origin of ['https://example.com', 'null', '', 'http://127.0.0.1:3081', 'http://localhost:3080']) assert.match(judge({ origin }), /another site/, origin)
   for (const site of ['cross-site', 'same-site']) assert.match(judge({ 'sec-fetch-site': site }), /another site/, site)
+})
+
+async function listen(t, handler) {
+  const server = createServer(handler)
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  t.after(() => server.close().closeAllConnections())
+  return server.address().port
+}
+
+test('a DSH that signs browsers in guards the routes too, and its cookie stays with it', async t => {
+  const port = await listen(t, ({ url, headers }, response) => response.end(JSON.stringify([url, headers.authorization, headers.cookie])))
+  const handlers = new Map()
+  const webServer = { register: ({ path, handler }) => handlers.set(path, handler) && (() => {}) }
+  const connection = { requestRejection: ({ headers }) => (headers.cookie === 'dsh=signed-in' ? undefined : 401) }
+  fakeHost(t, { services: { webServer, connection }, script: { listen: { result: { port, token: 'secret' } } } })
+  const url = `http://127.0.0.1:${await listen(t, handlers.get('/bowhead'))}/bowhead/api/v1/status?dir=a`
+
+  const refused = await fetch(url)
+  assert.equal(refused.status, 403)
+  assert.match((await refused.json()).error.message, /not signed in/)
+  const passed = await fetch(url, { headers: { cookie: 'dsh=signed-in' } })
+  assert.deepEqual(await passed.json(), ['/api/v1/status?dir=a', 'Bearer secret', null])
 })
