@@ -2,7 +2,10 @@ package engine
 
 import (
 	"fmt"
+	"os"
 	"testing"
+
+	"bowhead/internal/memory"
 )
 
 func TestIdleIndexesAreDroppedAndComeBackWhole(t *testing.T) {
@@ -35,5 +38,20 @@ func TestIdleIndexesAreDroppedAndComeBackWhole(t *testing.T) {
 	k.config.IndexBytes = 1
 	for project := range 20 {
 		find(project)
+	}
+}
+
+func TestAServerKeepsNoWordsOnItsOwnDisk(t *testing.T) {
+	for want, k := range map[bool]*kit{true: newKit(t), false: newPostgresKit(t)} {
+		batch := make([]memory.Portable, snapshotEvery)
+		for i := range batch {
+			batch[i].Content = fmt.Sprint("Heron ", i)
+		}
+		do(k, k.Import, k.user, ImportRequest{Memories: batch})
+		do(k, k.Recall, k.user, RecallRequest{Query: "heron"})
+		must(t, k.saveSnapshots(t.Context()))
+		if files, _ := os.ReadDir(k.snapshotFolder()); len(files) > 0 != want {
+			t.Errorf("with the database %q there are %d snapshots", k.databaseURL, len(files))
+		}
 	}
 }

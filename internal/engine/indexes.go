@@ -125,7 +125,8 @@ func (g *gate) catchUp(shelf store.Shelf, index *shelfIndex) error {
 		index.words, index.head = readSnapshot(g.tx, g.engine.snapshotPath(shelf), search.ReadIndex, search.NewIndex)
 		index.unsaved = 0
 	}
-	if index.words.Len() > 0 {
+	empty := index.words.Len() == 0
+	if !empty {
 		departed, err := g.tx.Departed(shelf, index.head.Change)
 		if err != nil {
 			return err
@@ -143,6 +144,10 @@ func (g *gate) catchUp(shelf store.Shelf, index *shelfIndex) error {
 		return err
 	}
 	index.head = head
+	if empty && g.engine.config.DatabaseURL != "" {
+		// A server holds many indexes, and has no snapshots to load them packed from.
+		index.words.Pack()
+	}
 	if index.unsaved >= snapshotEvery {
 		g.engine.chores.ask()
 	}

@@ -52,6 +52,10 @@ func descendsFrom(tx *store.Tx, head store.Head) bool {
 }
 
 func (e *Engine) saveSnapshots(ctx context.Context) error {
+	// An erase through another machine could not reach this one's files.
+	if e.config.DatabaseURL != "" {
+		return nil
+	}
 	e.indexes.mu.Lock()
 	shelves := maps.Clone(e.indexes.shelves)
 	e.indexes.mu.Unlock()

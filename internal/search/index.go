@@ -126,9 +126,12 @@ func (ix *Index) Remove(num int64) {
 	ix.lengths[slot] = 0
 	delete(ix.addedSlots, num)
 	if empty := len(ix.records) - ix.count; empty > repackAfter && empty > ix.count/4 {
-		ix.load(ix.pack())
+		ix.Pack()
 	}
 }
+
+// Pack makes the index as small as one read from a snapshot. Like Put it needs the index to itself.
+func (ix *Index) Pack() { ix.load(ix.pack()) }
 
 func (ix *Index) slotOf(num int64) (uint32, bool) {
 	if slot, found := ix.addedSlots[num]; found {

@@ -19,7 +19,10 @@ import (
 )
 
 // local are the engine's operations that have no route on purpose, with the reason.
-var local = map[string]string{}
+var local = map[string]string{
+	"Index":  "it takes every core for as long as it needs, and a server embeds in the background anyway",
+	"Rescan": "it rewrites every account's memories and the backups, by the patterns in this machine's settings",
+}
 
 func TestEveryOperationHasARouteOrIsLocalOnPurpose(t *testing.T) {
 	byName := map[string]*route{}
@@ -147,9 +150,10 @@ func TestAnswersFitTheOpenAPIDocument(t *testing.T) {
 		if doc.Paths[rt.path][strings.ToLower(rt.method)] == nil {
 			t.Errorf("the document lacks %s", rt.name)
 		}
+		query := map[string]string{"Find": "?text=mascot"}[rt.name]
 		aboutANote := strings.HasPrefix(rt.path, "/memories/{id}")
 		if rt.method == http.MethodGet && rt.gives == "" && (aboutANote || !strings.Contains(rt.path, "{")) {
-			fits(rt.name+"Result", k.api("GET "+strings.Replace(rt.path, "{id}", decoded[engine.Remembered](note).ID, 1), "").is(200))
+			fits(rt.name+"Result", k.api("GET "+strings.Replace(rt.path, "{id}", decoded[engine.Remembered](note).ID, 1)+query, "").is(200))
 		}
 	}
 }
