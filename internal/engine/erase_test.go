@@ -74,7 +74,7 @@ func TestEraseLeavesNoBytes(t *testing.T) {
 			must(t, err)
 			return paths
 		}
-		if len(snapshots()) == 0 {
+		if len(snapshots()) == 0 && k.databaseURL == "" {
 			t.Fatal("the index should start out on disk")
 		}
 		// This one keeps the WAL alive, and has the text in its index and in a record yet to be written.
