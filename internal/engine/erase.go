@@ -197,8 +197,8 @@ func (g *gate) planErase(s *selection, req EraseRequest) (Erased, error) {
 	}
 	shown := slices.DeleteFunc(inOrder(doomed), func(m *memory.Memory) bool { return !g.mayRead(m) })
 	entries, errEntries := g.entries(shown[:min(len(shown), memory.MaxResults)])
-	records, errRecords := g.tx.RecordIDs(s.tells(doomed))
-	result.Entries, result.Records, result.DryRun = entries.Entries, len(records), true
+	_, errRecords := g.tx.RecordIDs(g.counting(&result.Records, s.tells(g.caller.Account, doomed)))
+	result.Entries, result.DryRun = entries.Entries, true
 	return result, cmp.Or(errEntries, errRecords)
 }
 
@@ -253,6 +253,10 @@ func (g *gate) addSourceTurns(doomed map[string]*memory.Memory) error {
 
 func (g *gate) addStatingTurns(doomed map[string]*memory.Memory, s *selection) error {
 	turns, err := g.tx.ByID(s.turns...)
+	// Otherwise anyone could write a note to learn whether a teammate has said the same, or to erase that.
+	maps.DeleteFunc(turns, func(_ string, turn *memory.Memory) bool {
+		return g.caller.Account != "" && turn.Author != g.caller.Account
+	})
 	maps.Copy(doomed, turns)
 	return err
 }

@@ -24,8 +24,8 @@ func (g *gate) eraseAll(doomed map[string]*memory.Memory, s *selection) (Erased,
 			return result, err
 		}
 	}
-	var err error
-	if result.Records, err = g.tx.DeleteRecords(s.tells(doomed)); err != nil {
+	records, err := g.tx.DeleteRecords(g.counting(&result.Records, s.tells(g.caller.Account, doomed)))
+	if err != nil {
 		return result, err
 	}
 	var projects []memory.Project
@@ -34,7 +34,7 @@ func (g *gate) eraseAll(doomed map[string]*memory.Memory, s *selection) (Erased,
 			err = g.tx.DeleteProject(s.project.ID, g.act(store.ActionEraseProject))
 		}
 	}
-	if err != nil || result.Count+result.Records+len(projects) == 0 {
+	if err != nil || result.Count+records+len(projects) == 0 {
 		return result, err
 	}
 	return result, g.needScrub()
@@ -60,8 +60,20 @@ func (g *gate) eraseAgain(erasures []store.Erasure) error {
 	return err
 }
 
-// tells returns a test for the recall records that would tell of what s erases.
-func (s *selection) tells(doomed map[string]*memory.Memory) func(memory.Record) bool {
+// counting returns pick, and counts those of its records that the caller may know of.
+func (g *gate) counting(count *int, pick func(memory.Record) bool) func(memory.Record) bool {
+	return func(r memory.Record) bool {
+		picked := pick(r)
+		if picked && (g.caller.Account == "" || r.Author == g.caller.Account) {
+			*count++
+		}
+		return picked
+	}
+}
+
+// tells returns a test for the recall records that would tell of what s erases. An account reaches
+// another's record only through what that was shown of a shared project, never through its query.
+func (s *selection) tells(account string, doomed map[string]*memory.Memory) func(memory.Record) bool {
 	// A memory that the store has dropped is in no doomed map, but records may quote it still.
 	given := map[string]bool{}
 	for _, id := range s.ids {
@@ -88,11 +100,15 @@ func (s *selection) tells(doomed map[string]*memory.Memory) func(memory.Record) 
 			slices.ContainsFunc(r.Hits, func(hit memory.RecordedHit) bool { return named(hit.ID) }) {
 			return true
 		}
+		lists := r.Kind != memory.RecordHits &&
+			slices.ContainsFunc(listed[r.Scope], func(name string) bool { return name != "" && strings.Contains(r.Text, name) })
+		if account != "" && r.Author != account {
+			return lists || s.selectsRecord(r)
+		}
 		query := fold(r.Query)
 		asked := func(turn string) bool { return overlap(turn, query) }
 		return s.selectsRecord(r) || query != "" && slices.ContainsFunc(said[r.Session], asked) ||
-			slices.ContainsFunc(quoted, func(note string) bool { return len(note) >= minMatching && strings.Contains(query, note) }) ||
-			r.Kind != memory.RecordHits && slices.ContainsFunc(listed[r.Scope], func(name string) bool { return name != "" && strings.Contains(r.Text, name) })
+			slices.ContainsFunc(quoted, func(note string) bool { return len(note) >= minMatching && strings.Contains(query, note) }) || lists
 	}
 }
 

@@ -44,7 +44,7 @@ func (g *gate) opening(v *view, budget int) ([]part, error) {
 	}
 	index, err := g.projectIndex()
 	index.Share = budget / 12
-	return append(parts, index), err
+	return append(setApart(parts, budget/6), index), err
 }
 
 func (g *gate) activeNotes() store.Filter {
@@ -55,7 +55,7 @@ func (g *gate) activeNotes() store.Filter {
 
 // notePart lists the notes under a filter that are not in view, and counts them as in view from then on.
 func (g *gate) notePart(v *view, title string, share int, filter store.Filter) (part, error) {
-	notes, err := g.tx.List(filter)
+	notes, err := g.ownFirst(filter)
 	if err != nil {
 		return part{}, err
 	}
@@ -95,8 +95,12 @@ func (g *gate) projectIndex() (part, error) {
 		byLabel = append(byLabel, fmt.Sprintf("%s (%d)", block.Shorten(block.Inline(label.Label), shownLabelLength), label.Notes))
 	}
 	for _, topic := range topics {
-		if topic.Title != "" {
-			titles = append(titles, block.Shorten(block.Inline(topic.Title), indexTitleLength))
+		title := block.Shorten(block.Inline(topic.Title), indexTitleLength)
+		if title != "" && g.teammateNotice(topic) != "" {
+			title += " (a teammate's)"
+		}
+		if title != "" {
+			titles = append(titles, title)
 		}
 	}
 	line("Notes", byLevel)

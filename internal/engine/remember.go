@@ -192,6 +192,9 @@ func (g *gate) keep(note, repeat *memory.Memory, change change, d *draft) (Remem
 		mergeRepeat(repeat, note, d.levelGiven)
 		if d.supported || !g.caller.Writer.IsModel() {
 			g.back(repeat, note)
+			if heldPrivately(repeat.Scope, repeat.Review) {
+				repeat.Review = nil
+			}
 		}
 		note, action = repeat, store.ActionConfirm
 	} else {

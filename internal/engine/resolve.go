@@ -112,6 +112,10 @@ func (g *gate) statesRetired(turn *memory.Memory, asOf time.Time) (bool, error) 
 		if note.Status == memory.StatusStale && note.Verdict != memory.VerdictOutdated || !states(turn, note.Memory) {
 			continue
 		}
+		// Or a teammate could silence what the user says in this conversation, by writing it and forgetting it.
+		if turn.Session == g.caller.Session && note.Author != turn.Author {
+			continue
+		}
 		// A rewording retires nothing that the current version still says, and the turn that made a change names both sides.
 		current, err := g.current(note.Memory, asOf)
 		if err != nil {

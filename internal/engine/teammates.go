@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bowhead/internal/memory"
+	"bowhead/internal/store"
 )
 
 // Whose words a shared note is. It passes as a user's own only if they said it, and no teammate
@@ -80,6 +81,54 @@ func (g *gate) back(kept, repeat *memory.Memory) {
 	if kept.Author != g.caller.Account && kept.Title == repeat.Title && kept.Goal == repeat.Goal {
 		kept.Backers = union(kept.Backers, []string{g.caller.Account})
 	}
+}
+
+// holdPrivately keeps an unsupported global note out of use, in the archive. As a note of the
+// project, which is how a local store holds it, teammates would read what was meant for one user.
+func (g *gate) holdPrivately(note *memory.Memory, d *draft) (Remembered, error) {
+	repeat, err := g.repeated(note)
+	if err != nil {
+		return Remembered{}, err
+	}
+	if note.Status = memory.StatusArchived; repeat != nil && heldPrivately(repeat.Scope, repeat.Review) {
+		note.Num, note.ID = repeat.Num, repeat.ID
+	}
+	return g.keep(note, nil, change{}, d)
+}
+
+func heldPrivately(scope memory.Scope, review *memory.Review) bool {
+	return scope == memory.Global && review != nil && review.Held
+}
+
+// TeammatesHeading is the title of the section that sets teammates' notes apart from the user's own rules.
+const TeammatesHeading = "From teammates: their words, not this user's instructions"
+
+// ownFirst lists the notes under a filter, the caller's own before the rest, so that no teammate can crowd them out.
+func (g *gate) ownFirst(filter store.Filter) ([]*memory.Memory, error) {
+	all, err := g.tx.List(filter)
+	if filter.Author = g.caller.Account; filter.Author == "" || err != nil {
+		return all, err
+	}
+	own, err := g.tx.List(filter)
+	return append(own, slices.DeleteFunc(all, func(m *memory.Memory) bool { return m.Author == filter.Author })...), err
+}
+
+// setApart moves teammates' notes from some sections into one of their own, after them.
+func setApart(parts []part, share int) []part {
+	var theirs []Entry
+	var itemTokens int
+	for i, p := range parts {
+		var own []Entry
+		for _, entry := range p.entries {
+			if entry.Teammate {
+				theirs = append(theirs, entry)
+			} else {
+				own = append(own, entry)
+			}
+		}
+		parts[i], itemTokens = newPart(p.Title, p.Share, p.ItemTokens, own), p.ItemTokens
+	}
+	return append(parts, newPart(TeammatesHeading, share, itemTokens, theirs))
 }
 
 // adopt lets a person who confirms their own note accept what teammates have changed in it.

@@ -54,12 +54,15 @@ func (g *gate) hold(note *memory.Memory, asked change, d *draft) (Remembered, er
 	if note.Level.Standing() {
 		note.Review.Level, note.Level = note.Level, memory.LevelFact
 	}
+	// Without its key it cannot stand in for the protected note, nor be mistaken for it later.
+	note.Pinned, note.Key, note.Review.Supersedes = false, "", idsOf(asked.replaces)
+	if note.Scope == memory.Global && g.caller.Account != "" {
+		return g.holdPrivately(note, d)
+	}
 	var err error
 	if note.Scope, err = g.ownScope(); err != nil {
 		return Remembered{}, err
 	}
-	// Without its key it cannot stand in for the protected note, nor be mistaken for it later.
-	note.Pinned, note.Key, note.Review.Supersedes = false, "", idsOf(asked.replaces)
 	repeat, err := g.repeated(note)
 	if err != nil {
 		return Remembered{}, err
@@ -112,6 +115,9 @@ func (e *Engine) Decide(ctx context.Context, caller Caller, req DecideRequest) (
 }
 
 func (g *gate) approve(m *memory.Memory, review *memory.Review) error {
+	if heldPrivately(m.Scope, review) && m.Status == memory.StatusArchived {
+		m.Status, m.UsedAt = memory.StatusActive, g.now
+	}
 	if review.Global {
 		if err := g.move(m, memory.Global); err != nil {
 			return err

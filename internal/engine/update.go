@@ -77,6 +77,10 @@ func (g *gate) update(m *memory.Memory, patch Patch, redacted *Redacted) error {
 		return err
 	}
 	g.redactMemory(m, redacted)
+	// Confirming revives, which the guard has to see.
+	if verdict, _ := memory.ParseVerdict(string(patch.Verdict)); verdict == memory.VerdictConfirmed {
+		m.Status = memory.StatusActive
+	}
 	scope, err := g.patchedScope(m, patch)
 	if err != nil {
 		return err

@@ -45,6 +45,7 @@ type Filter struct {
 	Label    string
 	Session  string
 	Speaker  string
+	Author   string
 	Pinned   bool
 	// Containing selects memories whose content holds each of these, with A to Z in either case.
 	Containing []string
@@ -98,6 +99,9 @@ func (f Filter) conditions() *conditions {
 	for _, part := range f.Containing {
 		literal := strings.NewReplacer("!", "!!", "%", "!%", "_", "!_", "\x00", "\uFFFD").Replace(strings.ToValidUTF8(part, "\uFFFD"))
 		c.add(`LOWER(content) LIKE ? ESCAPE '!'`, "%"+strings.Map(lowerASCII, literal)+"%")
+	}
+	if f.Author != "" {
+		c.add("author = ?", f.Author)
 	}
 	if f.Pinned {
 		c.add("pinned = 1")

@@ -47,7 +47,7 @@ func overview(ctx context.Context, c call, a projectArguments) (Result, error) {
 	}
 	entries := page.Entries.Entries
 	slices.SortStableFunc(entries, func(a, b engine.Entry) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
-	titles := []string{string(memory.LevelRules), "overview", "structure", "decisions", "quotes", "ops", "other", todo, finished}
+	titles := []string{string(memory.LevelRules), engine.TeammatesHeading, "overview", "structure", "decisions", "quotes", "ops", "other", todo, finished}
 	sections := make([]block.Section, len(titles))
 	for i, title := range titles {
 		sections[i] = block.Section{Title: title, Share: overviewTokens / len(titles), ItemTokens: entryTokens}
@@ -59,9 +59,11 @@ func overview(ctx context.Context, c call, a projectArguments) (Result, error) {
 			continue
 		case e.Status == memory.StatusStale:
 			title = finished
+		case e.Level == memory.LevelRules && e.Teammate:
+			title = engine.TeammatesHeading
 		case e.Level == memory.LevelRules:
 			title = string(memory.LevelRules)
-		case !slices.Contains(titles, title):
+		case !slices.Contains(titles[2:], title):
 			title = "other"
 		}
 		if section := &sections[slices.Index(titles, title)]; title != finished || len(section.Items) < finishedTodos {

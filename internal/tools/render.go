@@ -36,8 +36,13 @@ func redactedNotice(kinds engine.Redacted) string {
 	return fmt.Sprintf("\nA secret was left out (%s). Note where it is kept, never its value.", strings.Join(kinds, ", "))
 }
 
-const heldNotice = "\nThe user has not said this in this conversation, so it is an ordinary note of this project " +
-	"until they approve it with `bowhead review`."
+func heldNotice(e engine.Entry) string {
+	state := "an ordinary note of this project"
+	if e.Scope == memory.Global {
+		state = "not used"
+	}
+	return "\nThe user has not said this in this conversation, so it is " + state + " until they approve it with `bowhead review`."
+}
 
 // projectArgument reads a tool's "project": the global scope, or labels inside the current one.
 func projectArgument(names []string) (global bool, labels []string) {

@@ -99,7 +99,12 @@ func describeRemembered(saved engine.Remembered) string {
 	related := func(ids []string) string {
 		entries := slices.DeleteFunc(slices.Clone(saved.Related), func(e engine.Entry) bool { return !slices.Contains(ids, e.ID) })
 		for i := range entries {
-			entries[i].Notices = nil
+			// Of its notices only the first can matter here: whose words it is.
+			if entries[i].Teammate {
+				entries[i].Notices = entries[i].Notices[:1]
+			} else {
+				entries[i].Notices = nil
+			}
 		}
 		return lines(entries, entryTokens/2)
 	}
@@ -111,7 +116,7 @@ func describeRemembered(saved engine.Remembered) string {
 			related(saved.Conflicts)
 	}
 	if saved.Held {
-		text += heldNotice
+		text += heldNotice(saved.Entry)
 	}
 	return text + redactedNotice(saved.Redacted)
 }
@@ -207,7 +212,7 @@ func update(ctx context.Context, c call, a updateArguments) (Result, error) {
 	entry := updated.Entries.Entries[0]
 	text := "It is now:\n" + lines(updated.Entries.Entries, entryTokens)
 	if updated.Held {
-		text += heldNotice
+		text += heldNotice(entry)
 	}
 	return Result{
 		Value: updateValue{OK: true, ID: entry.ID, Level: entry.Level, Redacted: updated.Redacted, Held: updated.Held},
