@@ -48,6 +48,7 @@ func (w *team) attempts() []attempt {
 		{"Recall", RecallRequest{Query: "deploy port", AllProjects: true, Statuses: all, Limit: 100}, everyone},
 		{"List", ListRequest{AllProjects: true, Levels: memory.Levels(), Statuses: all}, everyone},
 		{"List", ListRequest{Session: "session", Levels: memory.Levels()}, everyone},
+		{"Find", FindRequest{Text: "depl", ListRequest: ListRequest{AllProjects: true, Levels: memory.Levels(), Statuses: all}}, everyone},
 		{"Review", ReviewRequest{AllProjects: true}, everyone},
 		{"Tags", TagsRequest{AllProjects: true, Statuses: all}, everyone},
 		{"Growth", GrowthRequest{AllProjects: true}, everyone},
@@ -83,6 +84,10 @@ func (w *team) attempts() []attempt {
 		{"BackUp", None{}, operators},
 		{"Backups", None{}, operators},
 		{"Load", None{}, operators},
+		{"Rescan", RescanRequest{}, operators},
+		{"Model", None{}, everyone},
+		{"PullModel", None{}, operators},
+		{"Index", IndexRequest{}, operators},
 
 		{"Dream", DreamRequest{}, everyone},
 		{"Dreams", DreamsRequest{AllProjects: true}, people},
@@ -145,6 +150,10 @@ func (w *team) try(t *testing.T, a attempt, role string) {
 	if err != nil {
 		answer = []byte(err.Error())
 	}
+	// With no model set, that is as far as the gate can let it go.
+	if a.operation == "PullModel" && errors.Is(err, memory.Invalid) {
+		err = nil
+	}
 	denied := errors.Is(err, memory.Forbidden) || errors.Is(err, memory.NotFound)
 	hidden := []string{ownersWord}
 	if !slices.Contains(strings.Fields(members), role) {
@@ -203,7 +212,7 @@ func TestEveryOperationAgainstEveryRole(t *testing.T) {
 // attempts there, so of those that are allowed, only the ones that leave the project as it is are made.
 func TestEveryRoleOnPostgreSQL(t *testing.T) {
 	w := newTeam(newPostgresKit(t))
-	harmless := strings.Fields(`Prepare Status Context Sessions Records Recall List Review Tags Growth Show History Similar
+	harmless := strings.Fields(`Prepare Status Context Sessions Records Recall Find List Review Tags Growth Show History Similar
 		Export Audit AuditHead Verify Load Dreams Tick Claim Finish Release Projects Members Whoami Accounts Tokens IssueToken`)
 	for _, a := range w.attempts() {
 		for role := range strings.FieldsSeq(everyone) {

@@ -35,7 +35,7 @@ func (w *team) remembers(account string, req RememberRequest) string {
 // opening returns a user's opening block, cut where the teammates' section starts.
 func (w *team) opening(account string) (own, theirs string) {
 	w.t.Helper()
-	block := do(w.kit, w.Context, w.agentOf(account), ContextRequest{Prompt: "Hello.", Peek: true})
+	block := do(w.kit, w.Context, w.as(account), ContextRequest{Prompt: "Hello.", Peek: true})
 	own, theirs, _ = strings.Cut(block.Text, TeammatesHeading)
 	return own, theirs
 }

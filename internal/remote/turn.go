@@ -44,7 +44,7 @@ func (c *Client) Capture(ctx context.Context, caller engine.Caller, req engine.C
 
 // Recall sends no query where memory is off.
 func (c *Client) Recall(ctx context.Context, caller engine.Caller, req engine.RecallRequest) (engine.Entries, error) {
-	if err := c.requireOn(caller); err != nil && !req.AllProjects {
+	if err := c.requireOn(caller); err != nil && (!req.AllProjects || caller.Writer.IsModel()) {
 		return engine.Entries{}, err
 	}
 	return ask[engine.Entries](ctx, c, "Recall", caller, req)
@@ -62,6 +62,9 @@ func (c *Client) Remember(ctx context.Context, caller engine.Caller, req engine.
 
 // Update refuses a bad change at once, so that none is queued.
 func (c *Client) Update(ctx context.Context, caller engine.Caller, req engine.UpdateRequest) (engine.Updated, error) {
+	if err := c.requireOn(caller); err != nil && caller.Writer.IsModel() {
+		return engine.Updated{}, err
+	}
 	if err := req.Check(); err != nil {
 		return engine.Updated{}, err
 	}
