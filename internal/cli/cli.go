@@ -118,6 +118,7 @@ func (a *app) root() *cobra.Command {
 		a.workCommand(),
 		a.settingsCommand(),
 		a.projectCommand(),
+		a.evalCommand(),
 		a.importCommand(),
 		a.exportCommand(),
 		a.modelCommand(),

@@ -120,6 +120,10 @@ func (a *app) runImport(ctx context.Context, job importer.Job, passedOver []stri
 		}
 		return err
 	}
+	if report.Imported > 0 && !job.DryRun {
+		// The index is built and saved now, so that no prompt waits for it. A search does the same if this fails.
+		_, _ = ask(ctx, a, engine.Service.Prepare, engine.None{})
+	}
 	report.PassedOver = passedOver
 	a.warnOfCaps(report)
 	return a.print(report, func(p *printer) { showImport(p, report) })

@@ -101,7 +101,12 @@ func (s *searcher) standing(p place) (standing float64, embedded bool) {
 	if !found {
 		return 0, false
 	}
-	return max((float64(sc.closeness[row])-s.mean)/s.deviation, 0), true
+	var least float64
+	if s.compared < fewVectors {
+		// Among so few, being no closer than the mean says nothing: a store's only note never is.
+		least = leastStanding
+	}
+	return max((float64(sc.closeness[row])-s.mean)/s.deviation, least), true
 }
 
 // addMeaning scores the candidates by their vectors. coverage is the share of the query that the

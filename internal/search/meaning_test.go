@@ -61,6 +61,19 @@ func TestMeaningFindsWhatSharesNoWord(t *testing.T) {
 	}
 }
 
+func TestMeaningFindsTheOnlyNotesOfANewStore(t *testing.T) {
+	d, s := newDirections(), newStore()
+	subject := d.next()
+	for num := range int64(2) {
+		s.add(memory.Memory{Content: "The mirror is in Oslo."})
+		s.Vectors.Set(num, Quantise(d.near(subject, 0.2)))
+		query := Query{Text: "Which city has our replica?", Vector: subject, Model: "granite-embedding-97m-multilingual-r2"}
+		if got := s.injected(query); len(got) != int(num)+1 {
+			t.Errorf("of %d notes, it draws %v", num+1, got)
+		}
+	}
+}
+
 func TestBeingNearestDoesNotMakeAMemoryRelevant(t *testing.T) {
 	d := newDirections()
 	s, _ := embeddedStore(t, d)

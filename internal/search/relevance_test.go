@@ -23,7 +23,7 @@ type injection struct {
 
 // measureInjection divides the labelled notes into stores of one size, filled up if need be.
 // embed, unless nil, is the model that Query.Model names.
-func measureInjection(t *testing.T, size int, model string, embed func(string) []float32) injection {
+func measureInjection(t testing.TB, size int, model string, embed func(string) []float32) injection {
 	if embed == nil {
 		embed = func(string) []float32 { return nil }
 	}

@@ -96,6 +96,8 @@ const (
 	// waitingStanding is the share of the closest vector's standing that the best match by words
 	// is assumed to have until it is embedded.
 	waitingStanding = 0.7
+	// leastStanding only keeps a memory among the hits, where its relevance is judged.
+	leastStanding = 0.01
 )
 
 // Relevance by words, in log-odds. The coefficients are rounded from a logistic regression on
