@@ -63,7 +63,7 @@ export const percent = (share) => number(share, { style: 'percent' })
 export function bytes(count) {
   const power = Math.min(2, Math.max(0, Math.floor(Math.log10(count) / 3) - 1))
   const unit = ['kilobyte', 'megabyte', 'gigabyte'][power]
-  return number(count / 1000 ** (power + 1), { style: 'unit', unit, maximumFractionDigits: 1 })
+  return number(count / 1000 ** (power + 1), { style: 'unit', unit, maximumSignificantDigits: 3 })
 }
 
 /**

@@ -12,15 +12,20 @@ const POLL = 1000
 /** @param {AbortSignal} signal */
 export function modelCard(signal) {
   const content = h('div', { class: 'stack' })
+  let pulled = false
   const refresh = live(content, signal, async (own) => {
     const { name, state, problem, bytes: size, downloaded = 0, waiting } = (await api.status({}, own)).model
     const embedding = state === 'ready' && waiting > 0
     if (state === 'downloading' || state === 'loading' || embedding) setTimeout(() => own.aborted || refresh(), POLL)
     const tone = state === 'ready' ? 'good' : state === 'damaged' || state === 'failing' ? 'bad' : ''
-    const pull = () => api.pullModel().then(refresh)
+    const pull = () => {
+      pulled = true
+      return api.pullModel().then(refresh)
+    }
     return [
       h('div', { class: 'actions' }, badge(term('model', state), tone), state !== 'off' && h('code', { class: 'said' }, name)),
-      problem && notice('warn', 'warning', problem),
+      // Until a download has failed, all that a missing model's problem says is to download it.
+      problem && (state !== 'missing' || pulled || !size) && notice('warn', 'warning', problem),
       state === 'off' && h('p', { class: 'hint' }, t('model.off.hint')),
       embedding && h('p', { class: 'hint' }, t('model.waiting', { n: waiting })),
       state === 'downloading' && size ? h('progress', { value: downloaded, max: size, 'aria-label': t('model.downloading') }) : null,

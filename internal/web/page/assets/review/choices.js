@@ -2,6 +2,7 @@
 import { api } from '../api.js'
 import { h } from '../dom.js'
 import { entryLink } from '../memories/entry.js'
+import { link } from '../route.js'
 import { t, term } from '../text.js'
 import { button } from '../ui/controls.js'
 import { when } from '../ui/parts.js'
@@ -27,7 +28,7 @@ export function conflictChoice(one, other) {
     button(t('review.both'), async () => {
       await api.settle({ keep: one.id, other: other.id, both: true })
       reportChange(t('review.keptBoth'))
-    }, { look: 'quiet' }))
+    }))
 }
 
 /** @param {Entry} entry one that has a review */
@@ -38,7 +39,7 @@ export function writeChoice(entry) {
     reportChange(t(approve ? 'review.approved' : 'review.rejected'))
   }
   return h('div', { class: 'actions' },
-    h('p', { class: 'hint ask' }, request(entry)),
+    h('p', { class: 'hint ask' }, request(entry), entry.review?.supersedes?.map((id) => [' ', h('a', { href: link('memories', { id }) }, t('review.replaced'))]).flat()),
     button(t('review.approve'), () => decide(true), { icon: 'check' }),
     button(t('review.reject'), () => decide(false), { icon: 'close' }))
 }

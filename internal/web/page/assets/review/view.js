@@ -3,7 +3,7 @@ import { api } from '../api.js'
 import { h } from '../dom.js'
 import { actionButtons } from '../memories/actions.js'
 import { changedFiles } from '../memories/detail.js'
-import { entrySummary } from '../memories/entry.js'
+import { entrySummary, metaLine } from '../memories/entry.js'
 import { number, t } from '../text.js'
 import { live } from '../ui/live.js'
 import { card, column, empty } from '../ui/parts.js'
@@ -29,7 +29,7 @@ export function reviewView(signal) {
     if (waiting(review) + review.fading.length === 0) return h('div', { class: 'card' }, empty('check', t('review.none'), t('review.none.hint')))
     return [
       group('conflicts', review.conflicts.map(({ later, earlier }) => conflictChoice(later, earlier))),
-      group('writes', review.writes.map((entry) => [entrySummary(entry), writeChoice(entry)])),
+      group('writes', review.writes.map((entry) => [whole(entry), writeChoice(entry)])),
       group('changed', review.changed.map((entry) => [item(entry, ['confirm', 'edit', 'trash']), ...changedFiles(entry) ?? []])),
       group('fading', review.fading.map((entry) => item(entry, ['confirm', 'pin', 'archive']))),
     ]
@@ -46,6 +46,14 @@ function group(kind, items) {
   const section = card(t(`review.${kind}`), t(`review.${kind}.hint`), h('ul', { class: 'items' }, items.map((one) => h('li', {}, one))))
   section.querySelector('h2')?.append(h('span', { class: 'tally' }, number(items.length), items.length >= MOST_LISTED && '+'))
   return section
+}
+
+/**
+ * Nobody should approve words that were cut off.
+ * @param {Entry} entry
+ */
+function whole(entry) {
+  return h('div', { class: 'summary' }, h('p', { class: 'said' }, entry.title && h('strong', {}, entry.title, ' '), entry.content), metaLine(entry))
 }
 
 /**
