@@ -44,13 +44,13 @@ type TagCount struct {
 	Count int    `json:"count"`
 }
 
-// TagCounts returns the most used tags of the memories that f selects, up to its limit.
+// TagCounts returns the most used tags under f's account, scopes, levels and statuses, up to its limit.
 func (tx *Tx) TagCounts(f Filter) ([]TagCount, error) {
-	c := f.conditions()
+	c := Filter{Account: f.Account, Scopes: f.Scopes, Levels: f.Levels, Statuses: f.Statuses}.conditions()
+	c.add("is_label = 0")
 	scan := func(rows *sql.Rows) (t TagCount, err error) {
 		err = rows.Scan(&t.Tag, &t.Count)
 		return t, err
 	}
-	return collect(tx, scan, `SELECT value, COUNT(*) FROM (SELECT num FROM memories`+c.where()+`) AS chosen
-		JOIN tags ON tags.num = chosen.num WHERE is_label = 0 GROUP BY value ORDER BY 2 DESC, 1 LIMIT ?`, append(c.args, f.Limit)...)
+	return collect(tx, scan, `SELECT value, COUNT(*) FROM tags`+c.where()+` GROUP BY value ORDER BY 2 DESC, 1 LIMIT ?`, append(c.args, f.Limit)...)
 }

@@ -164,7 +164,7 @@ func (tx *Tx) Labels(project memory.Scope, limit int) ([]LabelCount, error) {
 		err = rows.Scan(&l.Label, &l.Notes)
 		return l, err
 	}
-	return collect(tx, scan, `SELECT value, COUNT(*) FROM tags JOIN memories ON memories.num = tags.num
-		WHERE is_label = 1 AND tags.scope = ? AND reader = '' AND status = ? GROUP BY value ORDER BY 2 DESC, 1 LIMIT ?`,
+	return collect(tx, scan, `SELECT value, COUNT(*) FROM tags
+		WHERE is_label = 1 AND scope = ? AND reader = '' AND status = ? GROUP BY value ORDER BY 2 DESC, 1 LIMIT ?`,
 		project, memory.StatusActive, limit)
 }

@@ -42,7 +42,7 @@ func (tx *Tx) Save(m *memory.Memory, analysis Analysis, act Act) error {
 	}
 	for isLabel, values := range [][]string{m.Tags, m.Labels} {
 		for _, value := range values {
-			if err := tx.exec(`INSERT INTO tags VALUES (?, ?, ?, ?)`, m.Num, isLabel, m.Scope, value); err != nil {
+			if err := tx.exec(`INSERT INTO tags VALUES (?, ?, ?, ?, ?, ?, ?)`, m.Num, isLabel, m.Scope, value, r.reader, m.Level, m.Status); err != nil {
 				return err
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"reflect"
 	"regexp"
 	"slices"
@@ -154,6 +155,16 @@ func TestAnswersFitTheOpenAPIDocument(t *testing.T) {
 		aboutANote := strings.HasPrefix(rt.path, "/memories/{id}")
 		if rt.method == http.MethodGet && rt.gives == "" && (aboutANote || !strings.Contains(rt.path, "{")) {
 			fits(rt.name+"Result", k.api("GET "+strings.Replace(rt.path, "{id}", decoded[engine.Remembered](note).ID, 1)+query, "").is(200))
+		}
+	}
+}
+
+func TestTheManualListsEveryRoute(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/api.md")
+	must(t, err)
+	for _, rt := range routes() {
+		if row := "| `" + rt.method + " " + rt.path + "` | "; !strings.Contains(string(manual), row) {
+			t.Errorf("docs/api.md lacks the row: %s%s |", row, rt.summary)
 		}
 	}
 }

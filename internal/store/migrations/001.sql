@@ -106,15 +106,18 @@ CREATE INDEX memories_by_successor ON memories (superseded_by) WHERE superseded_
 CREATE INDEX memories_pinned ON memories (scope, status, pinned) WHERE pinned = 1;
 CREATE INDEX memories_flagged ON memories (scope, status, flagged) WHERE flagged = 1;
 
--- Tags and labels again, from memories.details, to filter by.
+-- Tags and labels again, from memories.details, to filter by, and to count without reading the memories.
 CREATE TABLE tags (
     num      BIGINT NOT NULL,
     is_label BIGINT NOT NULL,
     scope    TEXT NOT NULL,
     value    TEXT NOT NULL,
+    reader   TEXT NOT NULL,
+    level    TEXT NOT NULL,
+    status   TEXT NOT NULL,
     PRIMARY KEY (num, is_label, value)
 );
-CREATE INDEX tags_by_value ON tags (is_label, scope, value);
+CREATE INDEX tags_by_value ON tags (is_label, scope, value, reader, level, status);
 
 -- Kept by every write, since counting rows would make a write slower as the store grows.
 CREATE TABLE counts (
