@@ -111,6 +111,7 @@ func (a *app) root() *cobra.Command {
 	)
 	group("store", "Look after the store:",
 		a.statusCommand(),
+		a.doctorCommand(),
 		a.auditCommand(),
 		a.backupCommand(),
 		a.uiCommand(),

@@ -131,7 +131,8 @@ func namedBackup(backups []backup.Backup, name string) (backup.Backup, error) {
 	return backup.Backup{At: info.ModTime().UTC(), Reason: backup.Manual, Path: path, Bytes: info.Size()}, nil
 }
 
-var restorer = Caller{Writer: memory.WriterUser}
+// atHome is the person who has the home itself.
+var atHome = Caller{Writer: memory.WriterUser}
 
 // cleanDraft takes what was erased out of a backup's copy, and leaves the erasures in it so that no import undoes them.
 func (e *Engine) cleanDraft(ctx context.Context, folder *backup.Locked, draft string, more []store.Erasure, then func(*gate) error) error {
@@ -139,7 +140,7 @@ func (e *Engine) cleanDraft(ctx context.Context, folder *backup.Locked, draft st
 	if err != nil {
 		return err
 	}
-	_, err = e.scrubBackup(ctx, folder, draft, restorer, func(g *gate) error {
+	_, err = e.scrubBackup(ctx, folder, draft, atHome, func(g *gate) error {
 		if err := g.eraseAgain(erasures); err != nil {
 			return err
 		}
@@ -166,7 +167,7 @@ func (g *gate) logRestore(from backup.Backup) error {
 
 // rollBack restores in one transaction, so another process's write is either in the undo backup or comes after.
 func (e *Engine) rollBack(ctx context.Context, folder *backup.Locked, draft string, result *RestoredBackup) error {
-	_, err := write(ctx, e, restorer, func(g *gate) (None, error) {
+	_, err := write(ctx, e, atHome, func(g *gate) (None, error) {
 		erasures, err := g.tx.Erasures()
 		if err == nil {
 			err = e.cleanDraft(ctx, folder, draft, erasures, nil)

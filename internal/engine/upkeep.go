@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"time"
@@ -15,6 +16,10 @@ const (
 	// sweepEvery is how often the trash and the recall records are looked at.
 	sweepEvery = time.Hour
 	sweptState = "swept_at"
+	// A gap of longJump between sweeps may be a wrong clock, so the trash then waits out jumpGrace.
+	longJump    = 2 * TrashLifetime
+	jumpGrace   = 24 * time.Hour
+	jumpedState = "jumped_at"
 )
 
 var upkeeper = Caller{Writer: memory.WriterUpkeep}
@@ -112,12 +117,19 @@ func (g *gate) trim(shelf store.Shelf) error {
 // sweep empties old trash and trims the recall records, unless some process has just done so.
 func (e *Engine) sweep(ctx context.Context) error {
 	var due bool
+	var jumped time.Time
 	expired, err := read(ctx, e, upkeeper, func(g *gate) ([]expiredTrash, error) {
 		var swept time.Time
-		if err := g.tx.State(sweptState, &swept); err != nil {
+		if err := cmp.Or(g.tx.State(sweptState, &swept), g.tx.State(jumpedState, &jumped)); err != nil {
 			return nil, err
 		}
 		if due = g.now.Sub(swept).Abs() >= sweepEvery; !due {
+			return nil, nil
+		}
+		if !swept.IsZero() && g.now.Sub(swept) > longJump {
+			jumped = g.now
+		}
+		if g.now.Sub(jumped).Abs() < jumpGrace {
 			return nil, nil
 		}
 		return g.expiredTrash()
@@ -134,7 +146,7 @@ func (e *Engine) sweep(ctx context.Context) error {
 		if err := g.tx.TrimRecords(g.settings.MaxRecords); err != nil {
 			return None{}, err
 		}
-		return None{}, g.tx.SetState(sweptState, g.now)
+		return None{}, cmp.Or(g.tx.SetState(sweptState, g.now), g.tx.SetState(jumpedState, jumped))
 	})
 	return err
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -84,8 +83,8 @@ func (d *DSH) Remove(ctx context.Context, profile string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	installed, err := dependsOnPlugin(dir)
-	if err != nil || !installed {
+	installed, err := readManifest(dir)
+	if err != nil || installed.Dependencies[dshPackage] == "" {
 		return false, err
 	}
 	if err := d.run(ctx, "plugin", "--profile", profile, "remove", dshPackage); err != nil {
@@ -99,22 +98,6 @@ func (d *DSH) profileDir(profile string) (string, error) {
 		return "", memory.Errorf(memory.Invalid, "%.40q is not the name of a DSH profile; use one such as web or headless", profile)
 	}
 	return filepath.Join(d.home, "profiles", profile), nil
-}
-
-func dependsOnPlugin(profileDir string) (bool, error) {
-	path := filepath.Join(profileDir, "package.json")
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	}
-	var manifest struct{ Dependencies map[string]string }
-	if err == nil {
-		err = json.Unmarshal(data, &manifest)
-	}
-	if err != nil {
-		return false, fmt.Errorf("read %s: %w", path, err)
-	}
-	return manifest.Dependencies[dshPackage] != "", nil
 }
 
 // removeTarballs deletes the packages that earlier installs left in a profile.
