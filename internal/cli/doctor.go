@@ -23,14 +23,14 @@ func (a *app) doctorCommand() *cobra.Command {
 memory plugins. It changes no memory. The exit code is 1 if a check fails; a warning leaves it 0.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			var findings engine.Findings
-			if a.examineStore(cmd.Context(), &findings) {
-				a.examineStatus(cmd.Context(), &findings)
+			var diagnoses engine.Diagnoses
+			if a.examineStore(cmd.Context(), &diagnoses) {
+				a.examineStatus(cmd.Context(), &diagnoses)
 			}
-			examineDSH(&findings)
-			healthy := !slices.ContainsFunc(findings, func(f engine.Finding) bool { return f.Grade == engine.GradeFailed })
-			err := a.print(map[string]any{"healthy": healthy, "findings": findings}, func(p *printer) {
-				for _, f := range findings {
+			examineDSH(&diagnoses)
+			healthy := !slices.ContainsFunc(diagnoses, func(f engine.Diagnosis) bool { return f.Grade == engine.GradeFailed })
+			err := a.print(map[string]any{"healthy": healthy, "checks": diagnoses}, func(p *printer) {
+				for _, f := range diagnoses {
 					p.line("%-7s  %-10s  %s", f.Grade, f.Check, f.Message)
 				}
 			})
@@ -43,46 +43,46 @@ memory plugins. It changes no memory. The exit code is 1 if a check fails; a war
 }
 
 // examineStore reports whether there is a store, or a server, to ask more of.
-func (a *app) examineStore(ctx context.Context, findings *engine.Findings) bool {
+func (a *app) examineStore(ctx context.Context, diagnoses *engine.Diagnoses) bool {
 	_, errSettings := a.settings.Load()
 	login, errLogin := a.currentLogin()
 	switch {
-	case findings.Failed("settings", errSettings), findings.Failed("server", errLogin):
+	case diagnoses.Failed("settings", errSettings), diagnoses.Failed("server", errLogin):
 		return false
 	case login.URL == "":
 		found, usable := engine.Examine(ctx, a.homeConfig())
-		*findings = append(*findings, found...)
+		*diagnoses = append(*diagnoses, found...)
 		return usable
 	}
 	account, err := ask(ctx, a, engine.Service.Whoami, engine.None{})
-	if findings.Failed("server", err) {
+	if diagnoses.Failed("server", err) {
 		return false
 	}
-	findings.Add("server", engine.GradeOK, "logged in to %s as %s", login.URL, account.Name)
+	diagnoses.Add("server", engine.GradeOK, "logged in to %s as %s", login.URL, account.Name)
 	return true
 }
 
-func (a *app) examineStatus(ctx context.Context, findings *engine.Findings) {
+func (a *app) examineStatus(ctx context.Context, diagnoses *engine.Diagnoses) {
 	status, err := ask(ctx, a, engine.Service.Status, engine.None{})
-	if findings.Failed("project", err) {
+	if diagnoses.Failed("project", err) {
 		return
 	}
 	if !status.On {
-		findings.Add("project", engine.GradeWarning, "%s", status.WhyOff)
+		diagnoses.Add("project", engine.GradeWarning, "%s", status.WhyOff)
 	}
 	if status.Refused > 0 {
-		findings.Add("server", engine.GradeWarning, "it refused %s; `bowhead queue` says why", counted(status.Refused, "queued write", "queued writes"))
+		diagnoses.Add("server", engine.GradeWarning, "it refused %s; `bowhead queue` says why", counted(status.Refused, "queued write", "queued writes"))
 	}
 	if status.Problem != nil {
-		findings.Add("background", engine.GradeWarning, "at %s, %s", status.Problem.At.Local().Format(time.DateTime), status.Problem.Message)
+		diagnoses.Add("background", engine.GradeWarning, "at %s, %s", status.Problem.At.Local().Format(time.DateTime), status.Problem.Message)
 	}
 	switch model := status.Model; model.State {
 	case engine.ModelDamaged, engine.ModelFailing:
-		findings.Add("model", engine.GradeFailed, "recall is %s", model)
+		diagnoses.Add("model", engine.GradeFailed, "recall is %s", model)
 	case engine.ModelMissing:
-		findings.Add("model", engine.GradeWarning, "recall is %s", model)
+		diagnoses.Add("model", engine.GradeWarning, "recall is %s", model)
 	default:
-		findings.Add("model", engine.GradeOK, "recall is %s", model)
+		diagnoses.Add("model", engine.GradeOK, "recall is %s", model)
 	}
 	sources, err := a.foundSources(ctx)
 	if len(sources) == 0 && err == nil {
@@ -90,40 +90,40 @@ func (a *app) examineStatus(ctx context.Context, findings *engine.Findings) {
 	}
 	preview, errRun := importer.Job{Sources: sources, Target: a.importTarget(), DryRun: true}.Run(ctx)
 	if err = errors.Join(err, errRun); err != nil {
-		findings.Add("rivals", engine.GradeWarning, "could not read other memory plugins' stores: %v", err)
+		diagnoses.Add("rivals", engine.GradeWarning, "could not read other memory plugins' stores: %v", err)
 	} else if preview.Imported > 0 {
-		findings.Add("rivals", engine.GradeWarning, "other memory plugins' stores hold %s that Bowhead lacks; run: bowhead import --found",
+		diagnoses.Add("rivals", engine.GradeWarning, "other memory plugins' stores hold %s that Bowhead lacks; run: bowhead import --found",
 			counted(preview.Imported, "memory", "memories"))
 	}
 }
 
-func examineDSH(findings *engine.Findings) {
+func examineDSH(diagnoses *engine.Diagnoses) {
 	dsh, err := setup.FindDSH()
 	if errors.Is(err, memory.NotFound) {
-		findings.Add("plugin", engine.GradeWarning, "%v; other agents do not need it", err)
+		diagnoses.Add("plugin", engine.GradeWarning, "%v; other agents do not need it", err)
 		return
 	}
-	if findings.Failed("plugin", err) {
+	if diagnoses.Failed("plugin", err) {
 		return
 	}
 	profiles, err := dsh.Profiles()
-	if !findings.Failed("plugin", err) && len(profiles) == 0 {
-		findings.Add("plugin", engine.GradeWarning, "not installed in DSH; run: bowhead setup dsh")
+	if !diagnoses.Failed("plugin", err) && len(profiles) == 0 {
+		diagnoses.Add("plugin", engine.GradeWarning, "not installed in DSH; run: bowhead setup dsh")
 	}
 	for _, p := range profiles {
 		install := "run: bowhead setup dsh --profile " + p.Name
 		switch {
 		case !p.Listed:
-			findings.Add("plugin", engine.GradeWarning, "not installed in DSH's %s profile; %s", p.Name, install)
+			diagnoses.Add("plugin", engine.GradeWarning, "not installed in DSH's %s profile; %s", p.Name, install)
 		case p.Version == "":
-			findings.Add("plugin", engine.GradeFailed, "DSH's %s profile lists it, but its files are missing; %s", p.Name, install)
+			diagnoses.Add("plugin", engine.GradeFailed, "DSH's %s profile lists it, but its files are missing; %s", p.Name, install)
 		case p.Version != version.Number:
-			findings.Add("plugin", engine.GradeWarning, "DSH's %s profile has %s, and this is %s; with the newer one, %s", p.Name, p.Version, version.Number, install)
+			diagnoses.Add("plugin", engine.GradeWarning, "DSH's %s profile has %s, and this is %s; with the newer one, %s", p.Name, p.Version, version.Number, install)
 		default:
-			findings.Add("plugin", engine.GradeOK, "%s is in DSH's %s profile", p.Version, p.Name)
+			diagnoses.Add("plugin", engine.GradeOK, "%s is in DSH's %s profile", p.Version, p.Name)
 		}
 		for _, rival := range p.Rivals {
-			findings.Add("rivals", engine.GradeWarning,
+			diagnoses.Add("rivals", engine.GradeWarning,
 				"%s looks like another memory plugin, and two inject twice and share tool names; import its notes, then run: dsh plugin --profile %s remove %s",
 				rival, p.Name, rival)
 		}

@@ -16,8 +16,8 @@ import (
 	"time"
 )
 
-// machine runs real processes on a home of their own.
-type machine struct {
+// rig runs real processes on a home of their own.
+type rig struct {
 	t         *testing.T
 	dir, home string
 	program   string
@@ -26,13 +26,13 @@ type machine struct {
 	user   *syscall.Credential
 }
 
-func newMachine(t *testing.T) *machine {
+func newRig(t *testing.T) *rig {
 	t.Parallel()
 	// Unlike t.TempDir's, this folder can be opened to another user.
 	dir, err := os.MkdirTemp("", "bowhead")
 	check(t, err)
 	t.Cleanup(func() { os.RemoveAll(dir) })
-	return &machine{t: t, dir: dir, home: filepath.Join(dir, "home"), program: "bowhead", before: ":"}
+	return &rig{t: t, dir: dir, home: filepath.Join(dir, "home"), program: "bowhead", before: ":"}
 }
 
 func check(t *testing.T, err error) {
@@ -42,119 +42,119 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func (m *machine) command(args ...string) *exec.Cmd {
-	cmd := exec.Command("sh", append([]string{"-c", m.before + `; exec "$@"`, "sh", m.program}, args...)...)
-	cmd.Dir, cmd.SysProcAttr = m.dir, &syscall.SysProcAttr{Credential: m.user}
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + m.dir, "BOWHEAD_HOME=" + m.home, "BOWHEAD_EMBEDDING_MODEL=none", "DSH_BIN=none"}
+func (r *rig) command(args ...string) *exec.Cmd {
+	cmd := exec.Command("sh", append([]string{"-c", r.before + `; exec "$@"`, "sh", r.program}, args...)...)
+	cmd.Dir, cmd.SysProcAttr = r.dir, &syscall.SysProcAttr{Credential: r.user}
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + r.dir, "BOWHEAD_HOME=" + r.home, "BOWHEAD_EMBEDDING_MODEL=none", "DSH_BIN=none"}
 	return cmd
 }
 
 // exits runs a command that has to end with this code, and returns all that it printed.
-func (m *machine) exits(code int, args ...string) string {
-	m.t.Helper()
-	cmd := m.command(args...)
+func (r *rig) exits(code int, args ...string) string {
+	r.t.Helper()
+	cmd := r.command(args...)
 	output, _ := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != code {
-		m.t.Fatalf("bowhead %.60q: %v, want exit status %d:\n%.2000s", args, cmd.ProcessState, code, output)
+		r.t.Fatalf("bowhead %.60q: %v, want exit status %d:\n%.2000s", args, cmd.ProcessState, code, output)
 	}
 	return string(output)
 }
 
-func (m *machine) says(code int, text string, args ...string) {
-	m.t.Helper()
-	if output := m.exits(code, args...); !strings.Contains(output, text) {
-		m.t.Fatalf("bowhead %.60q should say %q:\n%.2000s", args, text, output)
+func (r *rig) says(code int, text string, args ...string) {
+	r.t.Helper()
+	if output := r.exits(code, args...); !strings.Contains(output, text) {
+		r.t.Fatalf("bowhead %.60q should say %q:\n%.2000s", args, text, output)
 	}
 }
 
-func (m *machine) notes() int {
-	m.t.Helper()
+func (r *rig) notes() int {
+	r.t.Helper()
 	var page struct{ Total int }
-	check(m.t, json.Unmarshal([]byte(m.exits(0, "list", "--json", "--limit", "1")), &page))
+	check(r.t, json.Unmarshal([]byte(r.exits(0, "list", "--json", "--limit", "1")), &page))
 	return page.Total
 }
 
-func (m *machine) wantWhole(notes int) {
-	m.t.Helper()
-	if got := m.notes(); got != notes {
-		m.t.Fatalf("the store has %d notes, want %d", got, notes)
+func (r *rig) wantWhole(notes int) {
+	r.t.Helper()
+	if got := r.notes(); got != notes {
+		r.t.Fatalf("the store has %d notes, want %d", got, notes)
 	}
-	m.exits(0, "doctor")
+	r.exits(0, "doctor")
 }
 
 // lines writes a file of notes to import.
-func (m *machine) lines(n int) string {
+func (r *rig) lines(n int) string {
 	var text bytes.Buffer
 	for i := range n {
 		fmt.Fprintf(&text, `{"content": "Shard %d of %d owns range %d."}`+"\n", i, n, 7*i)
 	}
-	path := filepath.Join(m.dir, fmt.Sprint(n, ".jsonl"))
-	check(m.t, os.WriteFile(path, text.Bytes(), 0o644))
+	path := filepath.Join(r.dir, fmt.Sprint(n, ".jsonl"))
+	check(r.t, os.WriteFile(path, text.Bytes(), 0o644))
 	return path
 }
 
-func (m *machine) database() string { return filepath.Join(m.home, "bowhead.db") }
+func (r *rig) database() string { return filepath.Join(r.home, "bowhead.db") }
 
 // A limit on the size of files makes the kernel refuse a write part of the way through, as a full
 // disk does, and takes no privilege.
 func TestAFullDiskLosesNothingAcknowledged(t *testing.T) {
-	m := newMachine(t)
-	m.exits(0, "import", m.lines(300))
-	m.exits(0, "remember", "The buyer is Quuxcorp.")
+	r := newRig(t)
+	r.exits(0, "import", r.lines(300))
+	r.exits(0, "remember", "The buyer is Quuxcorp.")
 	for _, blocks := range []int{0, 64} {
-		m.before = fmt.Sprint("ulimit -f ", blocks)
-		m.says(5, "free some space", "remember", strings.Repeat("It does not fit. ", 3800))
-		m.says(5, "free some space", "backup", "create")
-		m.says(5, "free some space", "import", m.lines(500))
-		m.says(5, "free some space", "backup", "restore", "--yes")
+		r.before = fmt.Sprint("ulimit -f ", blocks)
+		r.says(5, "free some space", "remember", strings.Repeat("It does not fit. ", 3800))
+		r.says(5, "free some space", "backup", "create")
+		r.says(5, "free some space", "import", r.lines(500))
+		r.says(5, "free some space", "backup", "restore", "--yes")
 	}
 	// Reading needs room for SQLite's shared memory, but not for the record of the recall.
-	m.says(0, "Quuxcorp", "recall", "--limit", "300", "buyer shard")
-	m.before = ":"
-	m.wantWhole(301)
+	r.says(0, "Quuxcorp", "recall", "--limit", "300", "buyer shard")
+	r.before = ":"
+	r.wantWhole(301)
 
 	// There is room for the erase, but not for rebuilding the files after it.
-	m.exits(0, "backup", "create")
-	m.before = "ulimit -f 400"
-	m.says(5, "not yet from every file", "erase", "--yes", "--matching", "quuxcorp")
-	m.before = ":"
-	m.exits(0, "remember", "The office is in Lisbon.")
-	if found, _ := exec.Command("grep", "-rl", "Quuxcorp", m.home).Output(); len(found) > 0 {
+	r.exits(0, "backup", "create")
+	r.before = "ulimit -f 400"
+	r.says(5, "not yet from every file", "erase", "--yes", "--matching", "quuxcorp")
+	r.before = ":"
+	r.exits(0, "remember", "The office is in Lisbon.")
+	if found, _ := exec.Command("grep", "-rl", "Quuxcorp", r.home).Output(); len(found) > 0 {
 		t.Fatalf("the next write left the text in %s", found)
 	}
-	m.wantWhole(301)
+	r.wantWhole(301)
 }
 
 func TestAReadOnlyFolderIsNamedAndLeftAlone(t *testing.T) {
-	m := newMachine(t)
+	r := newRig(t)
 	if os.Getuid() == 0 {
-		// No mode stops root, so the commands run as nobody, from a copy that nobody can reach.
+		// No mode stops root, so the commands run as nobody, from a copy within that user's reach.
 		const nobody = 65534
-		m.user, m.program = &syscall.Credential{Uid: nobody, Gid: nobody}, filepath.Join(m.dir, "bowhead")
+		r.user, r.program = &syscall.Credential{Uid: nobody, Gid: nobody}, filepath.Join(r.dir, "bowhead")
 		self, err := os.Executable()
 		check(t, err)
-		check(t, exec.Command("cp", self, m.program).Run())
-		check(t, os.Chmod(m.program, 0o755))
-		check(t, os.Chown(m.dir, nobody, nobody))
+		check(t, exec.Command("cp", self, r.program).Run())
+		check(t, os.Chmod(r.program, 0o755))
+		check(t, os.Chown(r.dir, nobody, nobody))
 	}
-	m.exits(0, "remember", "The office is in Lisbon.")
-	for _, paths := range [][]string{{m.home}, {m.database()}, {m.home, m.database()}} {
+	r.exits(0, "remember", "The office is in Lisbon.")
+	for _, paths := range [][]string{{r.home}, {r.database()}, {r.home, r.database()}} {
 		check(t, exec.Command("chmod", append([]string{"a-w"}, paths...)...).Run())
-		m.says(5, "writable", "remember", "The mascot is a heron.")
-		m.says(5, "writable", "erase", "--yes", "--matching", "lisbon")
-		m.says(1, "writable", "doctor")
+		r.says(5, "writable", "remember", "The mascot is a heron.")
+		r.says(5, "writable", "erase", "--yes", "--matching", "lisbon")
+		r.says(1, "writable", "doctor")
 		check(t, exec.Command("chmod", append([]string{"u+w"}, paths...)...).Run())
-		m.wantWhole(1)
+		r.wantWhole(1)
 	}
-	m.home = filepath.Join(m.dir, "locked", "home")
-	check(t, os.Mkdir(filepath.Dir(m.home), 0o555))
-	m.says(5, "BOWHEAD_HOME", "remember", "The mascot is a heron.")
+	r.home = filepath.Join(r.dir, "locked", "home")
+	check(t, os.Mkdir(filepath.Dir(r.home), 0o555))
+	r.says(5, "BOWHEAD_HOME", "remember", "The mascot is a heron.")
 }
 
 func TestADamagedStoreIsNeverOverwrittenAndComesBack(t *testing.T) {
-	m := newMachine(t)
-	m.exits(0, "import", m.lines(400))
-	good, err := os.ReadFile(m.database())
+	r := newRig(t)
+	r.exits(0, "import", r.lines(400))
+	good, err := os.ReadFile(r.database())
 	check(t, err)
 	const page = 4096
 	for name, damaged := range map[string][]byte{
@@ -167,38 +167,38 @@ func TestADamagedStoreIsNeverOverwrittenAndComesBack(t *testing.T) {
 		"scribbled over":   append(bytes.Clone(good[:page]), bytes.Repeat([]byte{0x5a}, len(good)-page)...),
 	} {
 		t.Log(name)
-		check(t, os.WriteFile(m.database(), damaged, 0o600))
-		m.says(6, "`bowhead backup restore`", "remember", "The mascot is a heron.")
-		m.says(6, "`bowhead backup restore`", "recall", "shard")
+		check(t, os.WriteFile(r.database(), damaged, 0o600))
+		r.says(6, "`bowhead backup restore`", "remember", "The mascot is a heron.")
+		r.says(6, "`bowhead backup restore`", "recall", "shard")
 		var restored struct{ Aside string }
-		check(t, json.Unmarshal([]byte(m.exits(0, "backup", "restore", "--json")), &restored))
+		check(t, json.Unmarshal([]byte(r.exits(0, "backup", "restore", "--json")), &restored))
 		if aside, _ := os.ReadFile(restored.Aside); !bytes.Equal(aside, damaged) || restored.Aside == "" {
 			t.Fatalf("the damaged file was changed on its way to %q", restored.Aside)
 		}
-		m.wantWhole(400)
+		r.wantWhole(400)
 	}
 }
 
 func TestAKilledImportIsCompletedByTheNext(t *testing.T) {
-	m := newMachine(t)
-	m.exits(0, "remember", "The office is in Lisbon.")
+	r := newRig(t)
+	r.exits(0, "remember", "The office is in Lisbon.")
 	const total = 5000
-	path := m.lines(total)
-	importing := m.command("import", path)
+	path := r.lines(total)
+	importing := r.command("import", path)
 	check(t, importing.Start())
-	// Several megabytes of WAL mean that the second batch has begun.
+	// A megabyte of WAL means that the import is well under way.
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
-		if info, err := os.Stat(m.database() + "-wal"); err == nil && info.Size() > 1<<20 {
+		if info, err := os.Stat(r.database() + "-wal"); err == nil && info.Size() > 1<<20 {
 			break
 		}
 	}
 	check(t, importing.Process.Kill())
-	if importing.Wait() == nil || m.notes() > total {
+	if importing.Wait() == nil || r.notes() > total {
 		t.Fatal("the import was over before the kill")
 	}
-	m.exits(0, "doctor")
-	m.exits(0, "import", path)
-	m.wantWhole(total + 1)
+	r.exits(0, "doctor")
+	r.exits(0, "import", path)
+	r.wantWhole(total + 1)
 }
 
 // endless counts what is read of an input with no end and no line break.
@@ -210,7 +210,7 @@ func (e *endless) Read(p []byte) (int, error) {
 }
 
 func TestInputPastALimitIsRefusedUnread(t *testing.T) {
-	m := newMachine(t)
+	r := newRig(t)
 	for _, limited := range []struct {
 		start string
 		args  []string
@@ -221,38 +221,42 @@ func TestInputPastALimitIsRefusedUnread(t *testing.T) {
 		{"", []string{"recall", "-"}, 1 << 20},
 		{`{"query": "`, []string{"recall", "--batch"}, 2 << 20},
 		{"", []string{"erase", "--yes", "--matching", "-"}, 1 << 20},
-		{`{"content": "a"}` + "\n" + `{"content": "`, []string{"import", "-"}, 4 << 20},
 		{`{"jsonrpc": "2.0", "method": "`, []string{"mcp"}, 40 << 20},
 	} {
 		input := &endless{}
-		cmd := m.command(limited.args...)
+		cmd := r.command(limited.args...)
 		cmd.Stdin = io.MultiReader(strings.NewReader(limited.start), io.LimitReader(input, 64<<20))
 		output, err := cmd.CombinedOutput()
 		if err == nil || input.read > limited.most || !strings.ContainsAny(string(output), "123456789") {
 			t.Errorf("bowhead %q read %d bytes, and ended with %v: %.300s", limited.args, input.read, err, output)
 		}
 	}
-	m.says(2, "256", "remember", "--tag", strings.Repeat("t", 257), "A note.")
+	// Nobody could wait for all of this file, most of which takes no room.
+	huge := filepath.Join(r.dir, "huge.jsonl")
+	check(t, os.WriteFile(huge, []byte(`{"content": "a"}`+"\n"+`{"content": "`+strings.Repeat("w", 2<<20)), 0o600))
+	check(t, os.Truncate(huge, 1<<40))
+	r.says(2, "line 2", "import", huge)
+	r.says(2, "256", "remember", "--tag", strings.Repeat("t", 257), "A note.")
 	tags := []string{"remember", "A note."}
 	for i := range 101 {
 		tags = append(tags, fmt.Sprint("--tag=t", i))
 	}
-	m.says(2, "100", tags...)
-	m.wantWhole(0)
+	r.says(2, "100", tags...)
+	r.wantWhole(0)
 }
 
 func TestNoCommandLetsANoteDriveTheTerminal(t *testing.T) {
-	m := newMachine(t)
+	r := newRig(t)
 	const hostile = "\x1b]0;owned\a\x1b[2J\u009b31m\r\u202e"
-	m.before = "export BOWHEAD_PROJECT='shop\x1b[2J'"
-	m.exits(0, "remember", "--key", "k"+hostile, "--tag", "t"+hostile, "The mascot is a crane "+hostile)
+	r.before = "export BOWHEAD_PROJECT='shop\x1b[2J'"
+	r.exits(0, "remember", "--key", "k"+hostile, "--tag", "t"+hostile, "The mascot is a crane "+hostile)
 	var saved struct{ ID string }
-	check(t, json.Unmarshal([]byte(m.exits(0, "remember", "--json", "--key", "k"+hostile, "--title", hostile, "The mascot is a heron "+hostile)), &saved))
+	check(t, json.Unmarshal([]byte(r.exits(0, "remember", "--json", "--key", "k"+hostile, "--title", hostile, "The mascot is a heron "+hostile)), &saved))
 	for _, args := range [][]string{
 		{"list"}, {"show", saved.ID}, {"history", saved.ID}, {"recall", "mascot" + hostile}, {"context", "Which mascot?"}, {"records"},
 		{"audit"}, {"project", "list"}, {"status"}, {"erase", "--dry-run", saved.ID}, {"forget", saved.ID}, {"restore", saved.ID},
 	} {
-		output := m.exits(0, args...) + m.exits(0, append(args, "--json")...)
+		output := r.exits(0, args...) + r.exits(0, append(args, "--json")...)
 		if strings.ContainsAny(output, "\x1b\a\u009b\r\u202e") || !strings.Contains(output, `\u001b`) {
 			t.Errorf("bowhead %q prints %q", args, output)
 		}

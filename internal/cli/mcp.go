@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -26,6 +27,10 @@ func (a *app) mcpCommand() *cobra.Command {
 			err := server.Run(cmd.Context(), &sdk.StdioTransport{MaxLineLength: memory.MaxRequest})
 			if errors.Is(err, context.Canceled) {
 				return nil
+			}
+			// The SDK does not export this error.
+			if err != nil && strings.Contains(err.Error(), "maximum line length") {
+				return memory.Errorf(memory.TooLarge, "a message is over the limit of %d bytes; have the client send less at once", memory.MaxRequest)
 			}
 			return err
 		},

@@ -7,7 +7,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -94,11 +93,14 @@ func (e *Engine) Close() error {
 	e.workers.Wait()
 	e.models.close()
 	ctx := context.WithoutCancel(e.life)
-	err := e.flush(ctx)
+	// The caller has had its answer, which a full disk must not turn into a failure.
+	if err := e.flush(ctx); err != nil {
+		ReportProblem(e.config.Home, e.now(), "save recall records", err)
+	}
 	if !e.config.Resident {
 		e.tidy(ctx, true)
 	}
-	return errors.Join(err, e.store.Close())
+	return e.store.Close()
 }
 
 // now is the time to the millisecond, as the store keeps it.

@@ -81,6 +81,12 @@ func (e *Engine) Erase(ctx context.Context, caller Caller, req EraseRequest) (Er
 	result.Scrubbed, err = e.scrub(ctx, caller, func(g *gate) error {
 		doomed, err := g.doomed(chosen, false)
 		if err == nil {
+			err = e.store.Read(g.ctx, func(tx *store.Tx) (err error) {
+				chosen.living, err = tx.ByID(slices.Collect(maps.Keys(doomed))...)
+				return err
+			})
+		}
+		if err == nil {
 			_, err = g.eraseAll(doomed, chosen)
 		}
 		return err
@@ -101,6 +107,9 @@ type selection struct {
 	project  memory.Project
 	// turns are those that a search found to state a selected note.
 	turns []string
+	// living are memories that fit only as a backup has them, having since been moved or retagged.
+	// They leave that backup, but not as erased, which would take them from every later one too.
+	living map[string]*memory.Memory
 	// mayTake judges by the caller's roles in the store, whatever they were in a backup.
 	mayTake func(*memory.Memory) error
 }

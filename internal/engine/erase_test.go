@@ -221,3 +221,18 @@ func TestEraseNamesABackupThatItCannotOpen(t *testing.T) {
 	must(t, os.WriteFile(broken, []byte(strings.Repeat("Quuxcorp", 100)), 0o600))
 	wantTexts(t, do(k, k.Erase, k.user, EraseRequest{IDs: []string{id}}).Unreached, broken)
 }
+
+func TestANoteThatWasMovedToSafetySurvivesEveryRestore(t *testing.T) {
+	k := newKit(t)
+	blog := k.in("blog")
+	k.remember("The office is in Lisbon.")
+	keeper := do(k, k.Remember, blog, RememberRequest{Content: "Posts go out weekly."}).ID
+	do(k, k.BackUp, k.user, None{})
+	do(k, k.Move, k.user, MoveRequest{IDs: []string{keeper}})
+	do(k, k.Erase, blog, EraseRequest{WholeProject: true})
+	k.wantNowhere("acme/blog")
+	do(k, k.BackUp, k.user, None{})
+	do(k, k.Erase, k.user, EraseRequest{Matching: "lisbon"})
+	k.restoreBackup("")
+	wantTexts(t, k.list(ListRequest{}), "Posts go out weekly.")
+}

@@ -20,7 +20,11 @@ func (g *gate) eraseAll(doomed map[string]*memory.Memory, s *selection) (Erased,
 	for _, m := range inOrder(doomed) {
 		// Unlinking a note that is about to go would only lengthen the log.
 		m.Conflicts = slices.DeleteFunc(m.Conflicts, func(id string) bool { return doomed[id] != nil })
-		if err := eraser.remove(store.ActionErase, m); err != nil {
+		action := store.ActionErase
+		if s.living[m.ID] != nil {
+			action = store.ActionDrop
+		}
+		if err := eraser.remove(action, m); err != nil {
 			return result, err
 		}
 	}
@@ -40,8 +44,14 @@ func (g *gate) eraseAll(doomed map[string]*memory.Memory, s *selection) (Erased,
 	return result, g.needScrub()
 }
 
-// eraseAgain erases from a backup, or from a store just restored, what has been erased since.
+// eraseAgain erases from a backup what has been erased since.
 func (g *gate) eraseAgain(erasures []store.Erasure) error {
+	// What it holds despite an erasure that it knows of was imported again afterwards.
+	known, err := g.tx.Erasures()
+	if err != nil {
+		return err
+	}
+	erasures = store.Beyond(known, erasures)
 	ids := make([]string, len(erasures))
 	for i, erasure := range erasures {
 		ids[i] = erasure.ID

@@ -23,32 +23,32 @@ const (
 	GradeFailed  Grade = "failed"
 )
 
-// Finding is the outcome of one check. Unless it is good, Message ends with what to do.
-type Finding struct {
+// Diagnosis is the outcome of one check. Unless it is good, Message ends with what to do.
+type Diagnosis struct {
 	Check   string `json:"check"`
 	Grade   Grade  `json:"grade"`
 	Message string `json:"message"`
 }
 
-// Findings collects findings.
-type Findings []Finding
+// Diagnoses collects diagnoses.
+type Diagnoses []Diagnosis
 
-// Add appends a finding.
-func (f *Findings) Add(check string, grade Grade, format string, args ...any) {
-	*f = append(*f, Finding{check, grade, fmt.Sprintf(format, args...)})
+// Add appends a diagnosis.
+func (d *Diagnoses) Add(check string, grade Grade, format string, args ...any) {
+	*d = append(*d, Diagnosis{check, grade, fmt.Sprintf(format, args...)})
 }
 
 // Failed adds err, if there is one, and reports whether there was. Bowhead's errors name their next step.
-func (f *Findings) Failed(check string, err error) bool {
+func (d *Diagnoses) Failed(check string, err error) bool {
 	if err != nil {
-		f.Add(check, GradeFailed, "%v", err)
+		d.Add(check, GradeFailed, "%v", err)
 	}
 	return err != nil
 }
 
 // Examine checks the store, its log and its backups, and reports whether the store can be used.
 // It is for whoever has the home itself, and works when the store does not open.
-func Examine(ctx context.Context, config Config) (findings Findings, usable bool) {
+func Examine(ctx context.Context, config Config) (diagnoses Diagnoses, usable bool) {
 	config = config.withDefaults()
 	home := backup.Folder{Home: config.Home}
 	where := "PostgreSQL"
@@ -65,58 +65,58 @@ func Examine(ctx context.Context, config Config) (findings Findings, usable bool
 		// Only a write shows that the disk has room and takes writes.
 		err = e.store.Write(ctx, func(tx *store.Tx) error { return tx.SetState("examined_at", e.config.Clock()) })
 	}
-	if usable = !findings.Failed("store", err); usable {
-		findings.Add("store", GradeOK, "%s can be read and written", where)
-		e.examineLog(ctx, &findings)
+	if usable = !diagnoses.Failed("store", err); usable {
+		diagnoses.Add("store", GradeOK, "%s can be read and written", where)
+		e.examineLog(ctx, &diagnoses)
 	}
 	if config.DatabaseURL == "" {
-		examineBackups(ctx, home, &findings)
+		examineBackups(ctx, home, &diagnoses)
 	}
 	// Windows has no such bits, and a profile's folders are private there.
 	if info, err := os.Stat(home.Database()); err == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
-		findings.Add("privacy", GradeWarning, "the store's mode lets other users read it; run: chmod -R go-rwx %q", config.Home)
+		diagnoses.Add("privacy", GradeWarning, "the store's mode lets other users read it; run: chmod -R go-rwx %q", config.Home)
 	}
 	for _, path := range home.Damaged() {
-		findings.Add("privacy", GradeWarning, "%s was set aside by a restore, and no erase reaches it; delete it once you no longer need it", path)
+		diagnoses.Add("privacy", GradeWarning, "%s was set aside by a restore, and no erase reaches it; delete it once you no longer need it", path)
 	}
-	return findings, usable
+	return diagnoses, usable
 }
 
-func (e *Engine) examineLog(ctx context.Context, findings *Findings) {
+func (e *Engine) examineLog(ctx context.Context, diagnoses *Diagnoses) {
 	verified, err := e.Verify(ctx, atHome, VerifyRequest{})
 	switch {
-	case findings.Failed("log", err):
+	case diagnoses.Failed("log", err):
 		return
 	case verified.Intact:
-		findings.Add("log", GradeOK, "intact up to entry %d", verified.Entries)
+		diagnoses.Add("log", GradeOK, "intact up to entry %d", verified.Entries)
 	default:
-		findings.Add("log", GradeFailed, "%s; `bowhead audit verify` lists every fault, and `bowhead backup restore` goes back to a copy that verifies",
+		diagnoses.Add("log", GradeFailed, "%s; `bowhead audit verify` lists every fault, and `bowhead backup restore` goes back to a copy that verifies",
 			verified.Faults[0].Message)
 	}
 	if err := e.finishScrub(ctx); err != nil {
-		findings.Add("erase", GradeFailed, "erased text may still be in the files: %v", err)
+		diagnoses.Add("erase", GradeFailed, "erased text may still be in the files: %v", err)
 	}
 	last, err := e.Audit(ctx, atHome, AuditRequest{AllProjects: true, Limit: 1})
-	if !findings.Failed("log", err) && last.Count > 0 && last.Entries[0].At.Sub(e.now()) > time.Hour {
-		findings.Add("clock", GradeWarning, "the last change is dated %s, in the future; check this machine's clock and BOWHEAD_NOW",
+	if !diagnoses.Failed("log", err) && last.Count > 0 && last.Entries[0].At.Sub(e.now()) > time.Hour {
+		diagnoses.Add("clock", GradeWarning, "the last change is dated %s, in the future; check this machine's clock and BOWHEAD_NOW",
 			last.Entries[0].At.Format(time.RFC3339))
 	}
 }
 
-func examineBackups(ctx context.Context, home backup.Folder, findings *Findings) {
+func examineBackups(ctx context.Context, home backup.Folder, diagnoses *Diagnoses) {
 	folder, err := home.Lock(ctx)
-	if findings.Failed("backups", err) {
+	if diagnoses.Failed("backups", err) {
 		return
 	}
 	defer folder.Unlock()
 	if backups, err := folder.List(); err == nil && len(backups) == 0 {
-		findings.Add("backups", GradeWarning, "there is none yet; the next write makes one, and so does `bowhead backup create`")
+		diagnoses.Add("backups", GradeWarning, "there is none yet; the next write makes one, and so does `bowhead backup create`")
 		return
 	}
 	var chosen RestoredBackup
 	if _, err = chooseBackup(ctx, folder, "", &chosen); errors.Is(err, memory.NotFound) {
-		findings.Add("backups", GradeFailed, "none verifies; once the store is sound, run `bowhead backup create`")
-	} else if !findings.Failed("backups", err) {
-		findings.Add("backups", GradeOK, "a restore would use backup %d, of %s", chosen.From.Number, chosen.From.At.Local().Format(time.DateTime))
+		diagnoses.Add("backups", GradeFailed, "none verifies; once the store is sound, run `bowhead backup create`")
+	} else if !diagnoses.Failed("backups", err) {
+		diagnoses.Add("backups", GradeOK, "a restore would use backup %d, of %s", chosen.From.Number, chosen.From.At.Local().Format(time.DateTime))
 	}
 }

@@ -67,10 +67,6 @@ func (c *Client) Settle(ctx context.Context, caller engine.Caller, req engine.Se
 	return ask[engine.Entries](ctx, c, "Settle", caller, req)
 }
 
-func (c *Client) Erase(ctx context.Context, caller engine.Caller, req engine.EraseRequest) (engine.Erased, error) {
-	return ask[engine.Erased](ctx, c, "Erase", caller, req)
-}
-
 func (c *Client) Audit(ctx context.Context, caller engine.Caller, req engine.AuditRequest) (engine.Audit, error) {
 	return ask[engine.Audit](ctx, c, "Audit", caller, req)
 }

@@ -39,6 +39,12 @@ func OpenUpgrading(ctx context.Context, path string, upgrade store.Upgrade) (*st
 	if err != nil {
 		return nil, memory.Errorf(memory.Unavailable, "open the store; make it readable or set BOWHEAD_HOME: %w", err)
 	}
+	// While the file was read-only, SQLite left these behind with its mode. They would block writes for good.
+	for _, suffix := range []string{"-wal", "-shm"} {
+		if side, err := os.Stat(path + suffix); err == nil && file.Mode()&^side.Mode()&0o200 != 0 {
+			_ = os.Chmod(path+suffix, file.Mode().Perm()) // If this fails, so does the first write, with its reason.
+		}
+	}
 	// Racing first opens can fail to switch to WAL at once, whatever the busy timeout.
 	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(10 * time.Millisecond) {
 		db, err := connect(path, "WAL")
