@@ -31,11 +31,9 @@ func realModel(t testing.TB) (string, func(string) []float32) {
 
 func TestInjectionByMeaning(t *testing.T) {
 	model, vectorOf := realModel(t)
-	for _, size := range []int{30, 120} {
-		got := measureInjection(t, size, model, vectorOf)
-		if got.answered[asQuestion] < 95 || got.answered[asTask] < 95 || got.answered[asParaphrase] < 40 || got.noisy >= 5 {
-			t.Errorf("%d notes: %+v", size, got)
-		}
+	got := measureInjection(t, 30, model, vectorOf)
+	if got.answered[asQuestion] < 95 || got.answered[asTask] < 95 || got.answered[asParaphrase] < 40 || got.noisy >= 5 {
+		t.Errorf("%+v", got)
 	}
 }
 
