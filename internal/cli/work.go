@@ -15,8 +15,8 @@ import (
 	"bowhead/internal/worker"
 )
 
-// workEvery is how often a resident process without DSH looks at the queue.
-const workEvery = time.Minute
+// workEvery is how often a resident process without DSH looks at the queue, which takes two small reads.
+const workEvery = 5 * time.Second
 
 func (a *app) workCommand() *cobra.Command {
 	return &cobra.Command{

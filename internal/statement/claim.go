@@ -59,7 +59,10 @@ func claimsOf(text string) []claim {
 	var claims []claim
 	for _, sentence := range read(text).split(stop) {
 		unsure := sentence.has(tentative) || sentence[len(sentence)-1].text == "?"
-		for i, clause := range clausesOf(sentence) {
+		for i, clause := range clausesOf(markChanges(sentence)) {
+			if i > 0 && len(claims) > 0 && slices.ContainsFunc(clause, takesBack) {
+				claims[len(claims)-1].unsure = true
+			}
 			c := parseClause(clause)
 			c.unsure = c.unsure || unsure
 			refersBack := clause.has(anaphor) || i > 0 && !clause.has(speaker)
@@ -103,7 +106,7 @@ func clausesOf(sentence words) []words {
 }
 
 func isLabel(part words) bool {
-	return len(part) == 2 && slices.Contains([]string{"update", "note", "correction", "decision", "reminder"}, part[0].text)
+	return len(part) == 2 && slices.Contains([]string{"note", "decision", "reminder"}, part[0].text)
 }
 
 // headOf returns the index of a clause's main verb, or -1.
@@ -224,11 +227,14 @@ func (c *claim) takeRejected(after words) words {
 
 func (c *claim) readCopula(before words, head word, after words) {
 	c.verb = verbBe
-	c.unsure = head.role == pastCopula
+	c.unsure = head.role == pastCopula || slices.ContainsFunc(before, func(w word) bool { return w.text == "can" || w.text == "可以" })
 	c.change = c.change || slices.ContainsFunc(before, func(w word) bool { return w.text == "new" }) && startsWithThe(before)
-	at := after.index(content, verb, preposition, determiner)
-	if at >= 0 && after[at].role == verb && isParticiple(after[at]) {
+	switch at := after.index(content, verb, preposition, determiner); {
+	case at < 0:
+	case after[at].role == verb && isParticiple(after[at]):
 		c.verb, after = after[at].stem, after[at+1:]
+	case after[at].text == "called" || after[at].text == "named":
+		after = after[at+1:]
 	}
 	c.phrases = phrasesOf(after)
 }
@@ -318,7 +324,7 @@ func (c *claim) readFromTo(head word, after words) {
 func subjectOf(before words) words {
 	light := loadLexicon().light
 	subject := before.filter(func(w word) bool {
-		return w.meaningful() && !light[w.stem] && w.stem != "have"
+		return w.meaningful() && !light[w.stem] && w.stem != "have" || w.text == "his" || w.text == "her" || w.text == "their"
 	})
 	// "保留时间" and "保留" name the same thing.
 	if n := len(subject); n > 2 && slices.Contains([]string{"时间", "时长", "期限", "数量"}, subject[n-2].text+subject[n-1].text) {

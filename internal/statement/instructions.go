@@ -3,6 +3,7 @@ package statement
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Instruction is a sentence in which the user asked for something.
@@ -52,6 +53,8 @@ var (
 		`优化|整理|生成|部署|提交|合并|翻译|解释|总结|分析|移除|去掉|替换|重命名|安装|配置|补|保留|回复|回答|测试一)`)
 	pleasantry = pattern(`^(?:(?:ok|okay|yes|yeah|yep|no|sure|please|thanks|thank you|great|good|nice|cool|perfect|hi|hello|and|now|then|just|` +
 		`continue|carry on|go on|go ahead|keep going|keep it up|proceed|do it|try again|let's go|take care|take your time|` +
+		`lgtm|thx|ty|k|kk|got it|(?:sounds|looks) (?:good|great|fine|right)|a lot|(?:so|very) much|awesome|cheers|right|fine|done|next|` +
+		`收到|明白|知道|没问题|不错|很好|对|是的|多谢|感谢|` +
 		`好的?|行|可以|嗯|谢谢你?|请|继续|吧|了|麻烦你?|辛苦)[ ,.!。]*)*$`)
 	question = pattern(`(?:\?|[吗呢么][。?]?)$`)
 	asksTo   = pattern(`^` + leadIn + `(?:(?:can|could|would|will) (?:you|we)|能不能|能否|可不可以|可以|你能|能帮|请[^问])`)
@@ -100,6 +103,7 @@ func isImperative(text string) bool {
 // Substantial reports whether the user wrote more than pleasantries and pasted text.
 func Substantial(userTurn string) bool {
 	return slices.ContainsFunc(ownSentences(userTurn, func(string) bool { return false }), func(sentence string) bool {
-		return !pleasantry().MatchString(plain(sentence))
+		return strings.ContainsFunc(sentence, unicode.IsLetter) &&
+			!pleasantry().MatchString(strings.TrimRightFunc(plain(sentence), func(r rune) bool { return !unicode.IsLetter(r) }))
 	})
 }

@@ -16,18 +16,22 @@ type Lasting struct {
 }
 
 var (
-	rememberThat = pattern(`(?i)^` + leadIn + `(?:(?:i want you to |i need you to |can you |could you )?(?:please )?` +
+	rememberThat = pattern(`(?i)(?:^|[,;] (?:and|but|also) )` + leadIn + `(?:(?:i want you to |i need you to |can you |could you )?(?:please )?` +
 		`(?:remember|memori[sz]e|keep in mind|bear in mind|make a note|don['’]t forget)` +
-		`(?: (?:this|for (?:the future|next time|later)))?(?: that\b|[:,])|for (?:future reference|the record|next time)[:,]?` +
-		`|remember (?:to )?(?P<kept>(?:always|never|i|i['’]m|my|we|our) ))\s*` +
+		`(?: (?:this|for (?:the future|next time|later)))?(?: that\b|[:,])|(?:note )?for (?:future reference|the record|next time|the future[:,])[:,]?` +
+		`|remember (?:to )?(?P<kept>(?:always|never|i|i['’]m|my|we|our|the (?:\S+ ){1,3}(?:is|are|uses|must)) ))\s*` +
 		`|^(?:好的?[，,]|另外[，,]?|还有[，,]?|对了[，,]?)?(?:请你?|帮我|你要|麻烦你?)?(?:记住|牢记|记一下|记下来?)(?:这一?点|一下)?[：:，, ]*`)
+	// rememberIt comes after what is to be remembered.
+	rememberIt = pattern(`(?i)(?:^|[,;—–-] +)(?:so |please )*(?:remember (?:that|this|it)|keep (?:that|this) in mind)(?:,? please| for (?:next time|the future))?[.!]*$` +
+		`|(?:^|[，,])(?:请你?|你要)?记住(?:这一?点)?[了啊哦]?[。！!]*$`)
 	fromNowOn = pattern(`^` + leadIn + `(?:from now on|from here on|going forward|in (?:the )?future|henceforth|from today on|` +
 		`in (?:all|every) (?:future )?(?:sessions?|projects?|conversations?))\b|\b(?:from now on|going forward|in future sessions)[.!]?$` +
 		`|^(?:好的?,|另外,?|还有,?|对了,?)?(?:请|你|我们)?(?:以后|今后|往后|从现在起|从现在开始|从今以后|从今天起|从今往后)`)
 	oneTask = pattern(`\b(?:(?:for|in|during) (?:this|the current|the rest of this) (?:task|session|chat|conversation|pr|change|ticket|run|file|refactor)|` +
 		`for now|for today|this time|just this once|until (?:i|we|this)|right now)\b|这次|本次|这个任务|当前任务|本轮|这个会话|暂时`)
 	musing = pattern(`\b(?:maybe|might|perhaps|we may|i may|someday|we could|i wonder)\b` +
-		`|^(?:time|day|bug|one|thing|when|how|what)\b|再说|再看|再做|再聊|再考虑|再处理|可能|也许|或许|有空|有机会|^了`)
+		`|^(?:time|day|bug|one|thing|when|how|what)\b|再说|再看|再做|再聊|再考虑|再处理|可能|也许|或许|有空|有机会|^了` +
+		`|^in (?:the )?future,? (?:we|i|it|this|there)(?: will|'ll| plan| hope)|^(?:密码|账号|用户名|登录状态|我)的?(?:功能|按钮|选项|复选框)`)
 	personal = pattern(`\b(?:i(?:'m| am) (?:a|an|allergic|based|colou?r|vegan|vegetarian|left-handed|from|new to)|i (?:prefer|like|love|hate|dislike|live|speak)|` +
 		`i (?:don't|do not) (?:like|eat|drink)|my (?:name|pronouns|time ?zone|birthday|native|favou?rite|preferred)|(?:call|address) me|` +
 		`(?:answer|reply|respond|talk|speak)(?: to)?(?: me)? in)\b|我叫|叫我|称呼我|我的名字|我(?:不|更)?(?:喜欢|习惯|偏好|讨厌)|我对.{1,12}过敏|我住|我是|文(?:回答|回复|跟我|和我)`)
@@ -38,8 +42,14 @@ var (
 func Lastings(userTurn string) []Lasting {
 	var lastings []Lasting
 	announced := false // by a sentence that is only "Remember this:"
-	for _, sentence := range ownSentences(userTurn, announcesLasting) {
+	sentences := ownSentences(userTurn, announcesLasting)
+	for i, sentence := range sentences {
 		body, asked := cutRememberThat(sentence)
+		if at := rememberIt().FindStringIndex(sentence); at != nil {
+			body, asked = sentence[:at[0]], true
+		} else if i+1 < len(sentences) && rememberIt().FindString(sentences[i+1]) == sentences[i+1] {
+			asked = true
+		}
 		if asked && !strings.ContainsFunc(body, unicode.IsLetter) {
 			announced = endsInColon(sentence)
 			continue
@@ -50,7 +60,8 @@ func Lastings(userTurn string) []Lasting {
 		if !asked && !standing || isQuestion(plain(sentence)) || oneTask().MatchString(text) || musing().MatchString(text) {
 			continue
 		}
-		if len(read(body).filter(word.meaningful)) < 2 && !personal().MatchString(text) || endsInColon(body) {
+		said := len(read(body).filter(word.meaningful))
+		if said < 2 && !personal().MatchString(text) && (said == 0 || !isConstraint(text)) || endsInColon(body) {
 			continue
 		}
 		lastings = append(lastings, Lasting{Text: strings.TrimRight(body, "?？"), Level: levelOf(text, standing)})

@@ -57,10 +57,12 @@ func roleEntries() map[role]string {
 		negation: `not never no n't cannot nobody none neither nor without avoid avoids forbidden prohibited disallowed
 			不 没 没有 未 别 不要 不能 不得 不许 不准 不可 不可以 不允许 禁止 严禁 切勿 勿 不用再 无需 从不 绝不 避免 尚未`,
 		present: `now nowadays these_days from_now_on going_forward as_of_today as_of_now henceforth from_today
+			starting_today effective_immediately correction_: update_: 更正_: 纠正_: 更新_: 变了
 			现在 如今 现已 现 从现在起 从现在开始 从今天起 从今天开始 从今以后 今后 即日起`,
 		ceased: `no_longer anymore any_more any_longer stopped stop quit 不再 停止`,
 		changed: `changed switched switched_over upgraded downgraded updated renamed bumped raised lowered increased
-			decreased reduced extended shortened reverted rolled_back became cut rescheduled
+			decreased reduced extended shortened reverted rolled_back became cut rescheduled set_back
+			推迟到 推迟至 延期到 延期至 提前到 提前至 上调到 上调至 上调为 下调到 下调至 下调为 提升到 扩容到 改回 换回
 			改成 改为 改用 改到 改叫 改名为 更名为 重命名为 换成 换为 换用 换到 更换为 更换成 更改为 修改为 修改成 变成 变为 变更为
 			调整为 调整到 调整成 调成 调到 更新为 更新到 升级到 升级为 升级至 升到 降到 降为 降级到 切换到 切换为 切换成 切到 转用
 			提高到 增加到 减少到 降低到 延长到 延长至 缩短到 缩短为 替换为 替换成 改由`,
@@ -115,6 +117,8 @@ func irregular() map[string]string {
 		"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8",
 		"nine": "9", "ten": "10", "eleven": "11", "twelve": "12", "fifteen": "15", "twenty": "20", "thirty": "30",
 		"sixty": "60", "ninety": "90", "postgresql": "postgr", "postgres": "postgr", "golang": "go", "node.js": "node",
+		"s": "second", "sec": "second", "secs": "second", "min": "minut", "mins": "minut", "h": "hour", "hr": "hour", "hrs": "hour",
+		"hourly": "hourly", "nightly": "nightly", "weekly": "weekly", "monthly": "monthly", "yearly": "yearly",
 		"nodejs": "node", "db": "databas", "prod": "product", "repo": "repositori", "k8s": "kubernet",
 	}
 }
@@ -152,6 +156,7 @@ func units() []string {
 	return []string{
 		`ms millisecond s sec second min minute h hr hour d day week month year 毫 秒 分 钟 小 时 天 日 周 月 年`,
 		`b byte kb mb gb tb kib mib gib 兆`, `% percent`, `px pixel`, `am pm 点 半`, `usd eur dollar euro 元`,
+		`january february march april june july august september october november december`,
 	}
 }
 
@@ -168,7 +173,9 @@ type lexicon struct {
 	// oneValue verbs take a single value at a time, manyValues verbs any number, and usage
 	// verbs say that something is in use.
 	oneValue, manyValues, usage set
-	commands                    set
+	// placing verbs say where or when something is, which a move changes.
+	placing  set
+	commands set
 }
 
 var loadLexicon = sync.OnceValue(func() *lexicon {
@@ -189,6 +196,7 @@ var loadLexicon = sync.OnceValue(func() *lexicon {
 	l.manyValues = l.stems(`support own cover hold contain include accept allow like love hate speak have handle manage maintain`)
 	l.usage = l.stems(`use require need run live ship deploy host store keep go depend rely build manage serve write
 		lint format publish send prefer install`)
+	l.placing = l.stems(`in live run ship deploy host store keep go point listen sit stay reside start leave happen meet`)
 	l.commands = fieldSet(commandVerbs)
 	return l
 })

@@ -59,7 +59,7 @@ func relateClaims(old, next *claim) Relation {
 	if old.unsure || next.unsure || next.additive {
 		return Unrelated
 	}
-	relation := max(relateDropped(old, next), relateHolder(old, next))
+	relation := max(relateDropped(old, next), relateHolder(old, next), relateVersion(old, next))
 	if sameSubject(old, next) && sameVerb(old, next) {
 		switch {
 		case old.negative != next.negative:
@@ -136,7 +136,7 @@ func relateDropped(old, next *claim) Relation {
 func (c *claim) scope() words {
 	var scope words
 	for i, p := range c.phrases {
-		if i > 0 && !c.negative && (p.preposition == "for" || p.preposition == "in" || p.preposition == "on") {
+		if i > 0 && !c.negative && slices.Contains([]string{"for", "in", "on", "when", "dure", "under", "insid", "until"}, p.preposition) {
 			scope = append(scope, p.words...)
 		}
 	}
@@ -167,6 +167,19 @@ func relateHolder(old, next *claim) Relation {
 	}
 	if isRole(old) && isRole(next) && !sameSubject(old, next) && slices.EqualFunc(old.phrases, next.phrases, samePhrase) {
 		return ifChanged(next)
+	}
+	return Unrelated
+}
+
+// relateVersion handles "We use Postgres 14" and "We upgraded Postgres to 16".
+func relateVersion(old, next *claim) Relation {
+	if old.verb != verbUse || old.negative || len(old.subject) > 0 || len(old.phrases) != 1 ||
+		next.verb != verbBecome || len(next.subject) == 0 || len(next.phrases) != 1 {
+		return Unrelated
+	}
+	was, is := old.said().without(next.subject), next.said()
+	if len(next.subject.without(old.said())) == 0 && isQuantity(was) && isQuantity(is) && !was.stems().equal(is.stems()) {
+		return Replaces
 	}
 	return Unrelated
 }
@@ -221,6 +234,10 @@ func rivalry(old, next *claim, i int) Relation {
 	if l.manyValues[old.verb] && !next.instead && (old.verb != "have" || !isQuantity(a)) {
 		return Unrelated
 	}
+	// What works with one thing, or runs on one platform, may well do so with another.
+	if !next.instead && !transition && (old.verb == "work" && was.preposition != "at" || old.verb == "run" && l.settings[a[0].stem]) {
+		return Unrelated
+	}
 	if isQuantity(a) || isQuantity(b) {
 		return quantityRivalry(was.words, is.words, a, b)
 	}
@@ -231,7 +248,7 @@ func rivalry(old, next *claim, i int) Relation {
 		return Replaces
 	}
 	if groupA, groupB := groupOf(l.family, a), groupOf(l.family, b); groupA > 0 && groupB > 0 {
-		if groupA != groupB {
+		if groupA != groupB && old.verb != "store" {
 			return Unrelated
 		}
 		return wholeValue(a, b)
@@ -261,8 +278,12 @@ func nameRivalry(old, next *claim, i int, atBest Relation) Relation {
 	was := old.phrases[i]
 	hasPurpose := i == 0 && len(old.phrases) > 1 && len(next.phrases) > 1 && old.phrases[1].preposition == "for"
 	isPlace := was.preposition != "" || old.verb == "in" || old.verb == verbMove || l.oneValue[old.verb]
+	isName := func(w word) bool { return w.capital || w.literal() || w.unspaced() }
 	switch {
-	case hasPurpose, i > 0 && was.preposition == "with", i > 0 && l.oneValue[old.verb]:
+	case next.verb == verbMove && !l.placing[old.verb] && old.verb != verbBe && !old.isTransition() && !hasPurpose:
+	case old.verb == verbBe && was.preposition != "" && slices.ContainsFunc(was.words, isName) && !slices.ContainsFunc(next.phrases[i].words, isName):
+		// "in Frankfurt" and "in maintenance"
+	case hasPurpose, old.verb == "work" && was.preposition == "at", i > 0 && was.preposition == "with", i > 0 && l.oneValue[old.verb]:
 		return atBest
 	case len(old.subject) == 0 && !l.oneValue[old.verb], next.verb == verbMove && !isPlace:
 	case was.article == "a" || was.article == "an":

@@ -47,7 +47,9 @@ func Finishes(turn, topic string) bool {
 	return Overlap(turn, topic) >= aboutTopic && !unfinished().MatchString(source(turn, topic)) &&
 		slices.ContainsFunc(sentences, func(sentence string) bool {
 			text := plain(sentence)
-			return finishing().MatchString(text) && !unfinished().MatchString(text) && !isQuestion(text)
+			// "It's done" is about whatever the turn is about.
+			ofTopic := Overlap(sentence, topic) > 0 || len(concepts(read(finishing().ReplaceAllString(text, " ")))) == 0
+			return ofTopic && finishing().MatchString(text) && !unfinished().MatchString(text) && !isQuestion(text)
 		})
 }
 

@@ -47,8 +47,10 @@ type passage struct {
 	about    set
 	negative bool
 	unsure   bool
-	// sentence holds the concepts of the whole sentence.
-	sentence set
+	// hedged is true for a guess or a thing of the past.
+	hedged bool
+	// sentence holds the concepts of the whole sentence, and condition those of its "if".
+	sentence, condition set
 }
 
 func passagesOf(text string) []passage {
@@ -57,18 +59,39 @@ func passagesOf(text string) []passage {
 	var passages []passage
 	for _, sentence := range read(dislike().ReplaceAllString(text, " not like ")).split(stop) {
 		whole, unsure, negative := concepts(sentence), asksQuestion(sentence), false
+		condition, hedged := conditionOf(sentence), false
 		for _, part := range sentence.split(joiner, divider, colon) {
+			hedged = hedged || slices.ContainsFunc(part, hedges)
 			for _, clause := range splitContrast(part) {
 				denies := clause.index(negation, ceased, left, insteadOf) >= 0
 				// A negation reaches over a list: "no tabs or emoji".
 				negative = denies || negative && headOf(clause) < 0 && clause.index(speaker, modal, filler) < 0
 				if about := concepts(clause); len(about) > 0 {
-					passages = append(passages, passage{clause, about, negative, unsure, whole})
+					passages = append(passages, passage{clause, about, negative, unsure, hedged, whole, condition})
 				}
 			}
+			// A hedge reaches as far as "but".
+			hedged = hedged && !part.has(divider)
 		}
 	}
 	return passages
+}
+
+func hedges(w word) bool {
+	return w.role == tentative && slices.Contains([]string{
+		"maybe", "might", "perhaps", "possibly", "probably", "considering", "evaluating", "i wonder", "not sure", "used to", "previously",
+		"formerly", "可能", "也许", "或许", "大概", "考虑", "曾经",
+	}, w.text)
+}
+
+func conditionOf(sentence words) set {
+	at := slices.IndexFunc(sentence, func(w word) bool {
+		return w.role == tentative && slices.Contains([]string{"if", "unless", "如果", "假如", "要是", "万一"}, w.text)
+	})
+	if at < 0 {
+		return nil
+	}
+	return concepts(sentence[at:].split(joiner, divider, colon)[0].filter(func(w word) bool { return w.text != "possible" }))
 }
 
 func splitContrast(part words) []words {
@@ -179,15 +202,32 @@ func (e evidence) supports(claim passage) bool {
 		about = claim.about
 	}
 	value := concepts(lastMeaningful(claim.words.filter(func(w word) bool { return !w.code })))
-	return slices.ContainsFunc(e.closest(claim), func(i int) bool {
+	closest := e.closest(claim)
+	return slices.ContainsFunc(closest, func(i int) bool {
 		p := e.passages[i]
-		if p.negative != claim.negative || p.unsure && !claim.unsure {
+		unconditional := len(p.condition) > 0 && overlap(p.condition, claim.sentence) == 0
+		if p.negative != claim.negative || p.unsure && !claim.unsure || p.hedged && !claim.hedged || unconditional ||
+			slices.ContainsFunc(closest, func(j int) bool { return crosses(claim, p, e.passages[j]) }) {
 			return false
 		}
 		// A word that takes the place of one of the turn's own is another claim, not a paraphrase.
 		swapped := len(value) > 0 && e.share(i, value) < 1 && !p.about.within(claim.sentence)
 		return e.share(i, about) >= 0.66 && !swapped
 	})
+}
+
+// crosses reports whether a claim takes one half each from two like passages, as "production uses
+// MySQL" does from "staging uses MySQL, production uses Postgres".
+func crosses(claim, p, q passage) bool {
+	if len(p.about) != len(q.about) || len(p.about) != len(claim.about) || p.about.within(claim.sentence) || q.about.within(claim.sentence) {
+		return false
+	}
+	for concept := range claim.about {
+		if !p.about[concept] && q.about[concept] {
+			return true
+		}
+	}
+	return false
 }
 
 func lastMeaningful(ws words) words {
