@@ -10,6 +10,7 @@ import (
 	"math"
 	"net"
 	"net/url"
+	"os"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -101,6 +102,9 @@ func (a *app) serve(ctx context.Context, options serveOptions) error {
 	if err != nil {
 		return err
 	}
+	if server.Token == "" && !a.json {
+		fmt.Fprintln(a.stdout, "Users sign in with their own tokens; `bowhead user add NAME` makes the first.")
+	}
 	if options.open {
 		browser.Stdout, browser.Stderr = a.stderr, a.stderr
 		// Some browsers return only when they are closed.
@@ -164,6 +168,8 @@ func (a *app) webServer(options serveOptions) (server *web.Server, err error) {
 func (a *app) callerIn(ctx context.Context, dir string) (caller engine.Caller, err error) {
 	if caller.Writer = memory.WriterUser; dir == "" {
 		caller.Project = a.project
+	} else if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return caller, memory.Errorf(memory.Invalid, "dir is %.200q, which is no folder on the server's machine; correct it", dir)
 	}
 	caller.Place, err = a.locator.Locate(ctx, cmp.Or(dir, "."))
 	return caller, err

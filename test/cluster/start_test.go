@@ -14,6 +14,9 @@ func TestAServerBehindAProxyPrintsNoToken(t *testing.T) {
 	if !strings.Contains(local.FirstLine, "/?token="+servetest.OwnerToken) {
 		t.Errorf("a local server printed %q", local.FirstLine)
 	}
+	if status, _ := local.Get("/api/v1/status?dir=no-such-folder"); status != 400 {
+		t.Errorf("a mistyped folder is answered %d", status)
+	}
 	if shared.FirstLine != "Bowhead is at http://127.0.0.1:80/memory/\n" {
 		t.Errorf("a shared server printed %q", shared.FirstLine)
 	}
