@@ -25,7 +25,7 @@ type change struct {
 // guess: only by id, by a shared key, or by an explicit change about the same subject.
 func (g *gate) changeBy(note, repeat *memory.Memory, d *draft) (change, error) {
 	var c change
-	named, err := g.getAll(slices.Concat(d.supersedes, d.rivals)...)
+	named, err := g.getAll(slices.Concat(d.supersedes, d.rivals, d.reworded)...)
 	if err != nil {
 		return c, err
 	}
@@ -75,9 +75,13 @@ func (g *gate) changeBy(note, repeat *memory.Memory, d *draft) (change, error) {
 			consider(other, always)
 		}
 	}
-	for _, id := range d.rivals {
+	for _, id := range union(d.rivals, d.reworded) {
+		least := statement.Unrelated
+		if slices.Contains(d.reworded, id) {
+			least = statement.Conflicts
+		}
 		if other := named[id]; other != nil && sameSubject(note, other) {
-			consider(other, statement.Relate)
+			consider(other, func(older, newer string) statement.Relation { return max(least, statement.Relate(older, newer)) })
 		}
 	}
 	if repeat != nil {

@@ -69,9 +69,12 @@ func passage(m *memory.Memory) string {
 	return m.Title + "\n" + m.Content
 }
 
-// alike is similar, by meaning too where there is a model. m has to be redacted.
-func (g *gate) alike(shelves []store.Shelf, m *memory.Memory, limit int, keep func(search.Meta) bool) ([]search.Hit, error) {
-	terms, e := search.Analyse(m), g.embed(embed.Passage, passage(m))
+// embeddingOf embeds a redacted memory, which need not be stored.
+func (g *gate) embeddingOf(m *memory.Memory) embedding { return g.embed(embed.Passage, passage(m)) }
+
+// alike is similar, and goes by m's embedding too unless that is empty.
+func (g *gate) alike(shelves []store.Shelf, m *memory.Memory, e embedding, limit int, keep func(search.Meta) bool) ([]search.Hit, error) {
+	terms := search.Analyse(m)
 	return g.withSources(shelves, e.model, func(sources []search.Source) []search.Hit {
 		return search.Similar(sources, terms, e.vector, limit, func(meta search.Meta) bool { return meta.Num != m.Num && keep(meta) })
 	})

@@ -66,6 +66,8 @@ type draft struct {
 	supersedes []string
 	// rivals are the notes that the new one may change.
 	rivals []string
+	// reworded are those that give another figure for what it says.
+	reworded []string
 	// supported is true if the user's own turns say what the note says.
 	supported bool
 	// sparesPinned is true for background work, which may at most link a pinned note as a possible conflict.
@@ -110,6 +112,9 @@ func (g *gate) draft(req RememberRequest) (*draft, error) {
 		return nil, err
 	}
 	note.Files = g.citedFiles(note.Content)
+	if d.reworded, err = g.reworded(note); err != nil {
+		return nil, err
+	}
 	d.rivals, err = g.rivals(note)
 	return d, err
 }

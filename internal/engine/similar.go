@@ -23,7 +23,7 @@ func (e *Engine) Similar(ctx context.Context, caller Caller, req SimilarRequest)
 			return Entries{}, err
 		}
 		limit := min(max(cmp.Or(req.Limit, 5), 1), memory.MaxResults)
-		hits, err := g.alike(g.shelves(union(g.scopes(), []memory.Scope{m.Scope}), false), m, limit, func(other search.Meta) bool {
+		hits, err := g.alike(g.shelves(union(g.scopes(), []memory.Scope{m.Scope}), false), m, g.embeddingOf(m), limit, func(other search.Meta) bool {
 			return other.Status == memory.StatusActive
 		})
 		if err != nil {

@@ -19,14 +19,15 @@ func (tx *Tx) Unembedded(shelf Shelf, model string, after int64) ([]int64, error
 	return collect(tx, scanOne[int64], `SELECT num FROM memories`+onShelfSince+lacksVector, append(shelf.since(after), model)...)
 }
 
-// StillUnembedded returns those of some memories that exist and have no vector from a model.
+// StillUnembedded returns those of some memories that exist and have no vector from a model:
+// notes first, and the newest first.
 func (tx *Tx) StillUnembedded(nums []int64, model string) ([]int64, error) {
 	if len(nums) == 0 {
 		return nil, nil
 	}
 	var c conditions
 	addIn(&c, "num", nums)
-	return collect(tx, scanOne[int64], `SELECT num FROM memories`+c.where()+lacksVector, append(c.args, model)...)
+	return collect(tx, scanOne[int64], `SELECT num FROM memories`+c.where()+lacksVector+` ORDER BY is_turn, num DESC`, append(c.args, model)...)
 }
 
 // SaveVector stores a memory's vector. It is derived, so the log does not hold it.
