@@ -21,7 +21,7 @@ func openReal(t testing.TB, name string) *local {
 	return model.(*local)
 }
 
-func TestModelsMatchSentenceTransformers(t *testing.T) {
+func TestRealModelsMatchSentenceTransformers(t *testing.T) {
 	data, err := os.ReadFile("testdata/reference.jsonl")
 	if err != nil {
 		t.Fatal(err)
