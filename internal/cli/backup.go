@@ -21,7 +21,7 @@ func (a *app) homeConfig() engine.Config {
 func (a *app) backupCommand() *cobra.Command {
 	list := func(*cobra.Command, []string) error {
 		result, err := engine.ListBackups(a.homeConfig())
-		if err != nil {
+		if err = cmp.Or(a.requireOwnStore(), err); err != nil {
 			return err
 		}
 		return a.print(result, func(p *printer) { showBackups(p, result.Backups) })
@@ -74,6 +74,9 @@ stays erased. The store as it is now is backed up first or, if it is damaged, se
 Agents that use Bowhead can go on running.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := a.requireOwnStore(); err != nil {
+				return err
+			}
 			if len(args) > 0 {
 				req.Backup = args[0]
 			}

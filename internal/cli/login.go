@@ -44,6 +44,15 @@ func (a *app) client(ctx context.Context) (*remote.Client, error) {
 	return engine.As[*remote.Client](service)
 }
 
+// requireOwnStore guards a command that works on the home's files without opening the store.
+func (a *app) requireOwnStore() error {
+	login, err := a.currentLogin()
+	if login.URL != "" {
+		return engine.NeedsStore()
+	}
+	return err
+}
+
 // loginResult is a login without its token.
 type loginResult struct {
 	URL  string `json:"url"`

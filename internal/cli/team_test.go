@@ -138,7 +138,9 @@ func TestATeamWorksThroughAServer(t *testing.T) {
 	holds(ada.run("upload", "--project", "shop"), "Imported 1 note ")
 	holds(ada.run("upload", "--json"), `"imported":1`, `"skipped":1`)
 	holds(ada.run("list"), "squash", "tea", "!teammate")
-	holds(ada.pipe("", 2, "index"), "only on a store itself")
+	for _, local := range []string{"index", "rescan", "backup list", "backup create", "backup restore --yes"} {
+		holds(ada.pipe("", 2, strings.Fields(local)...), "only on a store itself")
+	}
 
 	// Bob's agents were running before he logged in.
 	core, mcp := bob.core(), bob.mcp()

@@ -15,6 +15,9 @@ import (
 // ErrQueued answers a write that is safe on a client's disk, and will be done once when its server is back.
 var ErrQueued = errors.New("the server is away, so this is queued on disk and will be sent when it is back")
 
+// SessionOff is why memory is off in a session that was switched off.
+const SessionOff = "memory is off in this session; the user can switch it on with /memory on"
+
 // WhyOff returns why the settings switch memory off for the caller, or "". A session's own switch is in the store.
 func (c Caller) WhyOff(preferences settings.Preferences) string {
 	switch {

@@ -74,8 +74,13 @@ type Service interface {
 func As[S Service](service Service) (S, error) {
 	narrowed, ok := service.(S)
 	if !ok {
-		return narrowed, memory.Errorf(memory.Invalid,
-			"this works only on a store itself, and you are logged in to a server; run it where the server runs, or after `bowhead logout`")
+		return narrowed, NeedsStore()
 	}
 	return narrowed, nil
+}
+
+// NeedsStore is the answer to a server's client that asks for what takes the store itself.
+func NeedsStore() error {
+	return memory.Errorf(memory.Invalid,
+		"this works only on a store itself, and you are logged in to a server; run it where the server runs, or after `bowhead logout`")
 }

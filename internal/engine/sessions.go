@@ -91,7 +91,7 @@ func (g *gate) whyOff() (string, error) {
 		}
 	}
 	if !on {
-		return "memory is off in this session; the user can switch it on with /memory on", err
+		return SessionOff, err
 	}
 	return "", err
 }

@@ -141,8 +141,10 @@ func TestAQueuedSwitchKeepsLaterTurnsOut(t *testing.T) {
 	wantError(t, err, engine.ErrQueued)
 	k.say("Off the record.")
 	k.network(working)
-	must(t, k.Send(t.Context()))
-	wantTexts(t, k.stored(), "Kept.")
+	_, err = k.Switch(t.Context(), k.person, engine.SwitchRequest{On: true})
+	must(t, err)
+	k.say("On again.")
+	wantTexts(t, k.stored(), "Kept.", "On again.")
 }
 
 func TestSecretsNeitherLeaveTheMachineNorWaitOnIt(t *testing.T) {
@@ -183,6 +185,11 @@ func TestSecretsNeitherLeaveTheMachineNorWaitOnIt(t *testing.T) {
 func TestNoTextLeavesWhereMemoryIsOff(t *testing.T) {
 	for name, switchOff := range map[string]func(*kit){
 		"excluded": func(k *kit) { k.agent.Place.Excluded = true },
+		"switched off": func(k *kit) {
+			k.person.Session = k.agent.Session
+			_, err := k.Switch(t.Context(), k.person, engine.SwitchRequest{})
+			must(k.t, err)
+		},
 		"disabled": func(k *kit) { k.configure(func(s *settings.Settings) { s.Enabled = false }) },
 	} {
 		t.Run(name, func(t *testing.T) {

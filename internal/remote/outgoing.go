@@ -2,7 +2,10 @@ package remote
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"time"
@@ -106,7 +109,7 @@ func tell[Result, Request any](
 	return result, redacted, err
 }
 
-// requireOn fails where this machine's settings switch memory off. Such text is not sent at all.
+// requireOn fails where memory was switched off on this machine. Such text is not sent at all.
 func (c *Client) requireOn(caller engine.Caller) error {
 	current, err := c.config.Settings.Load()
 	if caller.Preferences != nil {
@@ -115,5 +118,18 @@ func (c *Client) requireOn(caller engine.Caller) error {
 	if why := caller.WhyOff(current.Preferences); err == nil && why != "" {
 		return memory.Errorf(memory.Off, "%s", why)
 	}
+	if c.switchedOff(caller.Session) || caller.Subagent && c.switchedOff(caller.Parent) {
+		return memory.Errorf(memory.Off, "%s", engine.SessionOff)
+	}
 	return err
+}
+
+// offMark is a file that is there while a session is switched off. The server keeps the switch too.
+func (c *Client) offMark(session string) string {
+	return c.queue.path(fmt.Sprintf("%.16x", sha256.Sum256([]byte(session))), ".off")
+}
+
+func (c *Client) switchedOff(session string) bool {
+	_, err := os.Stat(c.offMark(session))
+	return err == nil
 }

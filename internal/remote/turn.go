@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"time"
 
@@ -91,7 +92,13 @@ func (c *Client) Restore(ctx context.Context, caller engine.Caller, req engine.I
 // Switch can wait in the queue, ahead of the turns that it keeps out.
 func (c *Client) Switch(ctx context.Context, caller engine.Caller, req engine.SwitchRequest) (engine.Switched, error) {
 	result, _, err := tell[engine.Switched](ctx, c, "Switch", caller, req)
-	return result, err
+	switch {
+	case err != nil && !errors.Is(err, engine.ErrQueued):
+		return result, err
+	case req.On:
+		return result, cmp.Or(ignoreGone(os.Remove(c.offMark(caller.Session))), err)
+	}
+	return result, cmp.Or(writePrivate(c.offMark(caller.Session), req), err)
 }
 
 // Import also marks the memories that lost a secret before they were sent.
@@ -116,6 +123,9 @@ func (c *Client) Import(ctx context.Context, caller engine.Caller, req engine.Im
 func (c *Client) Status(ctx context.Context, caller engine.Caller, _ engine.None) (engine.Status, error) {
 	status, err := ask[engine.Status](ctx, c, "Status", caller, engine.None{})
 	refused, errRefused := c.queue.names(refusedSuffix)
+	if status.On && c.switchedOff(caller.Session) {
+		status.Switched = engine.Switched{WhyOff: engine.SessionOff}
+	}
 	status.Home, status.Refused = c.config.URL, len(refused)
 	status.Problem = cmp.Or(engine.LastProblem(c.config.Home, time.Now()), status.Problem)
 	return status, cmp.Or(err, errRefused)
