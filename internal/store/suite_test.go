@@ -175,6 +175,8 @@ func filtersSelectAndOrder(d database) {
 		{store.Filter{Order: store.AsStored, AfterNum: 2}, "Ab t"},
 		{store.Filter{IDPrefix: "a"}, "ab a_1"},
 		{store.Filter{IDPrefix: "a_"}, "a_1"},
+		{store.Filter{Containing: []string{"OTE", "aB"}}, "ab Ab"},
+		{store.Filter{Containing: []string{"a_"}}, "a_1"},
 		{store.Filter{Tag: "ci"}, "a_1"},
 		{store.Filter{Tag: "CI"}, ""},
 		{store.Filter{Label: "ci", Pinned: true}, "ab"},

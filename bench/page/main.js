@@ -1,0 +1,89 @@
+// Fills one project with generated notes, and times each action from the event to the frame that shows its result.
+import { launch } from '../../test/page/kit/browser.js'
+import { Project, daysAgo } from '../../test/page/kit/project.js'
+import { serve } from '../../test/page/kit/server.js'
+
+/** @import { Page } from 'playwright-core' */
+
+const size = Number(process.argv[2] ?? 100_000)
+const runs = 7
+const levels = ['fact', 'fact', 'lesson', 'project', 'topic']
+
+let seed = 1
+const random = () => (seed = seed * 48271 % 2147483647) / 2147483647
+/** One of 20,000 made-up words, a few of them common and most of them rare. */
+const word = () => Math.floor(20_000 ** random() + 46_656).toString(36).replace(/\d/g, digit => 'aeioumnrst'[Number(digit)])
+
+/** @param {Project} project */
+async function fill(project) {
+  await project.call('PATCH', 'settings', { maxNotes: size })
+  for (let done = 0; done < size; done += 1000) {
+    await project.import(Array.from({ length: Math.min(1000, size - done) }, (_, i) => ({
+      content: Array.from({ length: 30 }, word).join(' '),
+      level: levels[i % levels.length],
+      tags: [`tag${i % 50}`],
+      created_at: daysAgo(365 * (1 - (done + i) / size)),
+    })))
+  }
+}
+
+/**
+ * Sets a control's value or clicks it, and waits until a part of the page has been drawn anew.
+ * @param {Page} page
+ * @param {{ control: string, value?: string, part: string }} action
+ * @returns {Promise<number>} milliseconds
+ */
+async function time(page, action) {
+  await page.locator('[aria-busy]').first().waitFor({ state: 'detached' })
+  return page.evaluate(`(async ({ control, value, part }) => {
+    const [before, element, start] = [document.querySelector(part), document.querySelector(control), performance.now()]
+    if (value === undefined) element.click()
+    else {
+      element.value = value
+      for (const type of ['input', 'change']) element.dispatchEvent(new Event(type))
+    }
+    while ([null, before].includes(document.querySelector(part))) await new Promise(requestAnimationFrame)
+    await new Promise(requestAnimationFrame)
+    return performance.now() - start
+  })(${JSON.stringify(action)})`)
+}
+
+/** @param {string} view */
+const tab = view => `nav a[href^="#/${view}"]`
+const list = '.rows, .memories .empty'
+
+/** @type {Record<string, () => { control: string, value?: string, part: string }>} */
+const actions = {
+  'search for two words': () => ({ control: '[type=search]', value: `${word()} ${word()}`, part: list }),
+  'search for what is not there': () => ({ control: '[type=search]', value: `qqq${word()}`, part: list }),
+  'clear the search': () => ({ control: '[type=search]', value: '', part: list }),
+  'load the next 50': () => ({ control: '.more button', part: '.rows > :nth-child(51)' }),
+  'filter by tag': () => ({ control: '[data-key=tag]', value: 'tag7', part: list }),
+  'open a note': () => ({ control: '.rows a', part: '.detail' }),
+  'confirm it': () => ({ control: '.detail [data-key^=confirm]', part: '.detail' }),
+  'open Review': () => ({ control: tab('review'), part: '.items' }),
+  'open Overview': () => ({ control: tab('overview'), part: '.figures' }),
+  'open Memories': () => ({ control: tab('memories'), part: list }),
+}
+
+const [browser, server] = await Promise.all([launch(), serve({ BOWHEAD_EMBEDDING_MODEL: 'none' })])
+try {
+  const project = new Project(server)
+  await fill(project)
+  const page = await browser.newPage({ locale: 'en' })
+  /** @type {Record<string, number[]>} */
+  const times = { 'load the page': [] }
+  for (let run = 0; run < runs; run++) {
+    const start = performance.now()
+    await page.goto(`${server.base}?token=${server.token}&dir=${encodeURIComponent(project.dir)}`)
+    await page.waitForFunction('document.querySelector(".rows")')
+    times['load the page'].push(performance.now() - start)
+    for (const [name, action] of Object.entries(actions)) (times[name] ??= []).push(await time(page, action()))
+  }
+  console.table(Object.fromEntries(Object.entries(times).map(([name, all]) => {
+    const sorted = all.map(Math.round).sort((a, b) => a - b)
+    return [name, { 'least ms': sorted[0], 'median ms': sorted[runs >> 1], 'most ms': sorted[runs - 1] }]
+  })))
+} finally {
+  await Promise.all([browser.close(), server.close()])
+}
