@@ -87,7 +87,7 @@ const (
 	meaningForMisses = 3.0
 	// averageShare is how much of the average vector leaves the query: 0 loses 0.8, and 1.6 on MADial.
 	averageShare = 0.8
-	// meaningFromNeighbour and meaningFromThread: without both, 0.6 is lost.
+	// meaningFromNeighbour and meaningFromThread: without both, 0.3 is lost, and 0.9 of recall@5.
 	meaningFromNeighbour = 0.2
 	meaningFromThread    = 0.3
 	// lowestHighest keeps the closest vector from its full weight when it hardly stands out. The
