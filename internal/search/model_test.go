@@ -29,7 +29,7 @@ func realModel(t testing.TB) (string, func(string) []float32) {
 	}
 }
 
-func TestInjectionByMeaning(t *testing.T) {
+func TestRealModelStaysQuiet(t *testing.T) {
 	model, vectorOf := realModel(t)
 	got := measureInjection(t, 30, model, vectorOf)
 	if got.answered[asQuestion] < 95 || got.answered[asTask] < 95 || got.answered[asParaphrase] < 40 || got.noisy >= 5 {
