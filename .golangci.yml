@@ -22,6 +22,7 @@ linters:
     misspell:
       ignore-rules:
         - analyses
+        - includ # a stem
     depguard:
       rules:
         vocabulary-stands-alone:

@@ -106,11 +106,11 @@ func (item Item) Line(tokens int) string {
 	if len(item.Head) > 0 {
 		start += "[" + Inline(strings.Join(item.Head, " ")) + "] "
 	}
-	var end string
+	var notices strings.Builder
 	for _, notice := range item.Notices {
-		end += "\n  (" + Inline(notice) + ")"
+		notices.WriteString("\n  (" + Inline(notice) + ")")
 	}
-	end += "\n"
+	end := notices.String() + "\n"
 	text := Quote(item.Text)
 	if tokens > 0 {
 		text = Excerpt(text, item.Focus, tokens-Tokens(start)-Tokens(end))

@@ -38,6 +38,8 @@ type app struct {
 	follows bool
 	// indexBytes is likewise set by a command that bounds its indexes.
 	indexBytes int
+	// delegate is likewise set by a command whose host waits for it.
+	delegate func() error
 
 	mu     sync.Mutex
 	opened engine.Service
@@ -95,7 +97,9 @@ func (a *app) open(ctx context.Context, login remote.Login) (engine.Service, err
 }
 
 func (a *app) openStore(ctx context.Context) (*engine.Engine, error) {
-	return engine.Open(ctx, engine.Config{Environment: a.env, Settings: a.settings, Resident: a.resident, IndexBytes: a.indexBytes})
+	return engine.Open(ctx, engine.Config{
+		Environment: a.env, Settings: a.settings, Resident: a.resident, IndexBytes: a.indexBytes, Delegate: a.delegate,
+	})
 }
 
 // engine is service for a command that needs the store itself.
@@ -127,16 +131,6 @@ func (a *app) reach(ctx context.Context) (engine.Service, engine.Caller, error) 
 	}
 	service, err := a.service(ctx)
 	return service, caller, err
-}
-
-// connect is reach for a command that needs the store itself.
-func (a *app) connect(ctx context.Context) (*engine.Engine, engine.Caller, error) {
-	service, caller, err := a.reach(ctx)
-	if err != nil {
-		return nil, caller, err
-	}
-	e, err := engine.As[*engine.Engine](service)
-	return e, caller, err
 }
 
 // operation is a method of engine.Service or, if it needs the store itself, of *engine.Engine.

@@ -132,6 +132,7 @@ func (a *app) root() *cobra.Command {
 		a.mcpCommand(),
 		a.serveCommand(),
 		a.hookCommand(),
+		a.tidyCommand(),
 		a.rpcCommand(),
 	)
 	group("team", "Work in a team:",

@@ -179,6 +179,21 @@ func TestADamagedStoreIsNeverOverwrittenAndComesBack(t *testing.T) {
 	}
 }
 
+func TestAHookAloneGetsTheDailyBackupMade(t *testing.T) {
+	r := newRig(t)
+	hook := r.command("hook")
+	hook.Stdin = strings.NewReader(`{"hook_event_name": "UserPromptSubmit", "session_id": "s", "cwd": ".", "prompt": "Add a canary."}`)
+	// Whatever is still at work after the hook's exit keeps this pipe open.
+	ended, held, err := os.Pipe()
+	check(t, err)
+	hook.ExtraFiles = []*os.File{held}
+	check(t, hook.Run())
+	check(t, held.Close())
+	_, err = io.ReadAll(ended)
+	check(t, err)
+	r.says(0, "daily", "backup", "list")
+}
+
 func TestAKilledImportIsCompletedByTheNext(t *testing.T) {
 	r := newRig(t)
 	r.exits(0, "remember", "The office is in Lisbon.")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"os/exec"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -44,7 +45,7 @@ func (a *app) hook(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.dir = event.Dir
+	a.dir, a.delegate = event.Dir, func() error { return a.detach("tidy") }
 	e, caller, err := a.reach(ctx)
 	if err != nil {
 		return err
@@ -53,6 +54,34 @@ func (a *app) hook(ctx context.Context) error {
 		return err
 	}
 	return a.startWorker()
+}
+
+// tidyCommand is what a hook starts when a backup is due.
+func (a *app) tidyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "tidy", Hidden: true, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			e, err := a.engine(cmd.Context())
+			if err == nil {
+				e.Tidy(cmd.Context())
+			}
+			return err
+		},
+	}
+}
+
+// detach runs a command in a process that holds none of the hook's pipes, so the host does not wait for it.
+func (a *app) detach(command string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command(self, command, "--home", a.env.Home)
+	cmd.Dir = a.dir
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	return cmd.Process.Release()
 }
 
 func (a *app) reportHookFailure(err error) {

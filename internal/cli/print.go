@@ -89,11 +89,11 @@ func (p *printer) table(rows [][]string) {
 		}
 	}
 	for _, row := range rows {
-		var start string
+		var cells strings.Builder
 		for i, cell := range row[:len(row)-1] {
-			start += runewidth.FillRight(cell, widths[i]) + "  "
+			cells.WriteString(runewidth.FillRight(cell, widths[i]) + "  ")
 		}
-		last := row[len(row)-1]
+		start, last := cells.String(), row[len(row)-1]
 		if p.width > 0 {
 			const readable = 30
 			last = runewidth.Truncate(last, max(p.width-runewidth.StringWidth(start), readable), "…")

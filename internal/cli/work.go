@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
-	"os/exec"
 	"sync"
 	"time"
 
@@ -103,16 +101,8 @@ func (a *app) startWorker() error {
 		return err
 	}
 	// Nobody will see the worker's own complaint.
-	_, errClient := worker.Client(current.Chat)
-	self, errSelf := os.Executable()
-	if err := errors.Join(errClient, errSelf); err != nil {
+	if _, err := worker.Client(current.Chat); err != nil {
 		return err
 	}
-	// It holds none of the hook's pipes, so the host does not wait for it.
-	cmd := exec.Command(self, "work", "--home", a.env.Home)
-	cmd.Dir = a.dir
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	return cmd.Process.Release()
+	return a.detach("work")
 }

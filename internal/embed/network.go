@@ -52,7 +52,7 @@ type builder struct {
 func newNetwork(c config, w *weights, tables map[string][]byte) (*network, error) {
 	b := &builder{architecture: c.architecture, weights: w, tables: tables}
 	n := &network{architecture: c.architecture, poolsFirst: c.pooling.First}
-	n.activation, b.err = c.architecture.activation()
+	n.activation, b.err = c.activation()
 	tokens := "embeddings.word_embeddings.weight"
 	if c.modern() {
 		tokens = "embeddings.tok_embeddings.weight"

@@ -211,7 +211,8 @@ func (g *gate) checkHead(head string) ([]store.Fault, error) {
 	number, digits, found := strings.Cut(strings.TrimSpace(head), ":")
 	seq, errSeq := strconv.ParseInt(number, 10, 64)
 	want, errHash := hex.DecodeString(digits)
-	if !found || cmp.Or(errSeq, errHash) != nil || !(seq > 0 && len(want) == sha256.Size || seq == 0 && len(want) == 0) {
+	whole := seq > 0 && len(want) == sha256.Size || seq == 0 && len(want) == 0
+	if !found || cmp.Or(errSeq, errHash) != nil || !whole {
 		return nil, memory.Errorf(memory.Invalid, "that is not a head; give all that `bowhead audit head` printed: a number, a colon and 64 hex digits")
 	}
 	hash, err := g.tx.LogHash(seq)

@@ -72,7 +72,7 @@ func (e *Engine) backUpBefore(ctx context.Context, reason backup.Reason) error {
 
 // backUpDaily makes the day's backup, unless another process is at it.
 func (e *Engine) backUpDaily(ctx context.Context) error {
-	if e.replaying() || e.config.DatabaseURL != "" || !e.dailyIsDue() {
+	if !e.dailyIsDue() {
 		return nil
 	}
 	folder, err := e.backups().TryLock()
@@ -87,6 +87,9 @@ func (e *Engine) backUpDaily(ctx context.Context) error {
 }
 
 func (e *Engine) dailyIsDue() bool {
+	if e.replaying() || e.config.DatabaseURL != "" {
+		return false
+	}
 	backups, _ := e.backups().List()
 	last := slices.IndexFunc(backups, func(b backup.Backup) bool { return b.Reason == backup.Daily || b.Reason == backup.Suspect })
 	// A backup from the future was made by a wrong clock, and must not put off the next.

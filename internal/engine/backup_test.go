@@ -50,6 +50,24 @@ func TestDailyBackupsRotateByCount(t *testing.T) {
 	}
 }
 
+func TestADelegatingProcessMakesNoBackupItself(t *testing.T) {
+	k := newKit(t)
+	var asked int
+	command := func(note string) {
+		k.config.Delegate = func() error { asked++; return nil }
+		k.remember(note)
+		k.reopen()
+	}
+	command("The office is in Lisbon.")
+	if reasons := k.backupReasons(); asked != 1 || len(reasons) != 0 {
+		t.Fatalf("asked %d times, and made the backups %v; want once, and none", asked, reasons)
+	}
+	k.Tidy(t.Context())
+	if command("The lab is in Porto."); asked != 1 {
+		t.Fatalf("asked %d times, though the day's backup is made", asked)
+	}
+}
+
 func TestBulkChangesAreBackedUpFirst(t *testing.T) {
 	k := newKit(t)
 	k.fill(bulkSize)

@@ -61,11 +61,21 @@ func (e *Engine) doChores() {
 	}
 }
 
+// Tidy does now what follows a write: an unfinished erase, the daily backup and the upkeep.
+func (e *Engine) Tidy(ctx context.Context) {
+	e.chores.written.Store(true)
+	e.tidy(ctx, false)
+}
+
 // tidy enforces the caps and saves snapshots. When brief it does one batch of upkeep at most.
 func (e *Engine) tidy(ctx context.Context, brief bool) {
 	if e.chores.written.Swap(false) {
-		e.ReportProblem("finish an erase", e.finishScrub(ctx))
-		e.ReportProblem("the daily backup", e.backUpDaily(ctx))
+		if e.config.Delegate == nil {
+			e.ReportProblem("finish an erase", e.finishScrub(ctx))
+			e.ReportProblem("the daily backup", e.backUpDaily(ctx))
+		} else if epoch, _ := unscrubbed(ctx, e.store); epoch != "" || e.dailyIsDue() {
+			e.ReportProblem("start the daily backup", e.config.Delegate())
+		}
 		e.ReportProblem("upkeep", e.upkeep(ctx, brief))
 	}
 	e.ReportProblem("save the index", e.saveSnapshots(ctx))

@@ -26,6 +26,9 @@ type Config struct {
 	Clock func() time.Time
 	// Resident is true in a process that stays to serve requests, and may start long background work.
 	Resident bool
+	// Delegate, unless nil, gets another process to Tidy. It is for a command whose host waits for its
+	// exit, and is called in place of work that grows with the store.
+	Delegate func() error
 	// IndexBytes bounds the indexes in memory, by dropping idle ones. It defaults to DefaultIndexBytes.
 	IndexBytes int
 }

@@ -226,9 +226,9 @@ func (g *gate) saveWithVerdict(old, m *memory.Memory, verdict memory.Verdict) (e
 	case memory.VerdictOutdated:
 		m.Status = memory.StatusStale
 	}
-	switch {
-	case m.Status == old.Status:
-	case m.Status == memory.StatusActive:
+	switch m.Status {
+	case old.Status:
+	case memory.StatusActive:
 		m.Verdict, m.UsedAt = "", g.now
 	default:
 		if err := cmp.Or(g.guardRetirement(m), g.unlink(m)); err != nil {

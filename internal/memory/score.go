@@ -29,13 +29,13 @@ type Score struct {
 
 // String writes the score as the sum that it is.
 func (s Score) String() string {
-	sum := fmt.Sprintf("words %.2f", s.Words)
+	sum := fmt.Appendf(nil, "words %.2f", s.Words)
 	for _, term := range []struct {
 		name  string
 		value float64
 	}{{"context", s.Context}, {"meaning", s.Meaning}, {"date", s.Date}} {
 		if term.value != 0 {
-			sum += fmt.Sprintf(" + %s %.2f", term.name, term.value)
+			sum = fmt.Appendf(sum, " + %s %.2f", term.name, term.value)
 		}
 	}
 	text := fmt.Sprintf("score %.2f = (%s) × prior %.2f × freshness %.2f; relevance %.2f", s.Total, sum, s.Prior, s.Freshness, s.Relevance)

@@ -24,9 +24,9 @@ func testMethods() map[string]method {
 		"off": typed(func(context.Context, struct{}) (any, error) {
 			return nil, memory.Errorf(memory.Off, "memory is off")
 		}),
-		"slow": typed(func(ctx context.Context, p struct{ Seconds time.Duration }) (any, error) {
+		"slow": typed(func(ctx context.Context, p struct{ Seconds int }) (any, error) {
 			select {
-			case <-time.After(p.Seconds * time.Second):
+			case <-time.After(time.Duration(p.Seconds) * time.Second):
 				return "done", nil
 			case <-ctx.Done():
 				return nil, ctx.Err()

@@ -240,10 +240,8 @@ func lastMeaningful(ws words) words {
 func States(turn, note string) bool {
 	e := evidenceOf(turn)
 	for _, sentence := range read(note).split(stop) {
-		for _, clause := range clausesOf(sentence) {
-			if e.states(clause) {
-				return true
-			}
+		if slices.ContainsFunc(clausesOf(sentence), e.states) {
+			return true
 		}
 	}
 	return false

@@ -11,11 +11,12 @@ import { serve } from './kit/server.js'
 
 const VIEWS = ['memories', 'recalls', 'review', 'overview', 'settings']
 
+const ownServers = []
 let browser, server
 before(async () => {
   [browser, server] = await Promise.all([launch(), serve({ BOWHEAD_EMBEDDING_MODEL: 'none' })])
 })
-after(() => Promise.all([browser.close(), server.close()]))
+after(() => Promise.all([browser, server, ...ownServers].map(one => one.close())))
 
 /** A browser of its own for one test, which fails on any fault that it does not expect. */
 async function visit(t, { at = server, expected = [], ...options } = {}) {
@@ -34,9 +35,10 @@ async function visit(t, { at = server, expected = [], ...options } = {}) {
   return { project, page, open }
 }
 
-async function ownServer(t, env) {
+async function ownServer(env) {
   const own = await serve(env)
-  t.after(() => own.close())
+  // Closed at the end, since a page that outlives its server reports errors.
+  ownServers.push(own)
   return own
 }
 
@@ -45,7 +47,7 @@ for (const [name, flow] of Object.entries(flows)) {
 }
 
 test('an empty store says what to do next, and the first note starts the folder\'s project', async t => {
-  const { project, open } = await visit(t, { at: await ownServer(t) })
+  const { project, open } = await visit(t, { at: await ownServer() })
   const ui = await open()
   for (const [view, advice] of [['Recalls', 'No recalls yet'], ['Review', 'Nothing waits for you'], ['Overview', 'Nothing has changed yet'], ['Memories', 'Nothing is remembered yet']]) {
     await go(ui, view)
@@ -136,7 +138,7 @@ test('the model is downloaded only when asked for, and a failure shows', async t
   })
   await once(hub.listen(0, '127.0.0.1'), 'listening')
   t.after(() => hub.close())
-  const { open } = await visit(t, { at: await ownServer(t, { HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}` }) })
+  const { open } = await visit(t, { at: await ownServer({ HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}` }) })
   const ui = await open()
   await go(ui, 'Overview')
   await sees(ui, 'Not downloaded')
@@ -162,7 +164,7 @@ test('language and theme follow the browser, the user\'s choice and then the add
 })
 
 test('every view fits a phone in both languages, with every phrase filled in', async t => {
-  const at = await ownServer(t)
+  const at = await ownServer()
   const { shop, deploy, session } = await sample(at)
   await shop.remember('W'.repeat(500), { title: 'T'.repeat(200), tags: ['g'.repeat(200)] })
   const { page, open } = await visit(t, { at, viewport: { width: 360, height: 700 } })
