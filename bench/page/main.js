@@ -18,12 +18,13 @@ const word = () => Math.floor(20_000 ** random() + 46_656).toString(36).replace(
 async function fill(project) {
   await project.call('PATCH', 'settings', { maxNotes: size })
   for (let done = 0; done < size; done += 1000) {
-    await project.import(Array.from({ length: Math.min(1000, size - done) }, (_, i) => ({
+    const memories = Array.from({ length: Math.min(1000, size - done) }, (_, i) => ({
       content: Array.from({ length: 30 }, word).join(' '),
       level: levels[i % levels.length],
       tags: [`tag${i % 50}`],
       created_at: daysAgo(365 * (1 - (done + i) / size)),
-    })))
+    }))
+    await project.post('import/batch', { memories, continued: done > 0 })
   }
 }
 
@@ -76,7 +77,7 @@ try {
   for (let run = 0; run < runs; run++) {
     const start = performance.now()
     await page.goto(`${server.base}?token=${server.token}&dir=${encodeURIComponent(project.dir)}`)
-    await page.waitForFunction('document.querySelector(".rows")')
+    await page.locator('.rows').waitFor()
     times['load the page'].push(performance.now() - start)
     for (const [name, action] of Object.entries(actions)) (times[name] ??= []).push(await time(page, action()))
   }

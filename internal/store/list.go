@@ -73,7 +73,7 @@ func (f Filter) conditions() *conditions {
 		c.add("(reader || '' = ? OR reader || '' = '' AND level <> 'turn' AND scope || '' IN ("+projectsOfMember+"))", f.Account, f.Account)
 	}
 	scope := "scope"
-	if f.Session != "" || f.IDPrefix != "" || f.Order == AsStored {
+	if f.Session != "" || f.IDPrefix != "" || f.Order == AsStored || f.Tag != "" || f.Label != "" {
 		scope = "scope || ''"
 	}
 	addIn(c, scope, f.Scopes)
@@ -84,7 +84,10 @@ func (f Filter) conditions() *conditions {
 	}
 	for isLabel, value := range []string{f.Tag, f.Label} {
 		if value != "" {
-			c.add("EXISTS (SELECT 1 FROM tags WHERE tags.num = memories.num AND is_label = ? AND value = ?)", isLabel, value)
+			var tagged conditions
+			tagged.add("is_label = ? AND value = ?", isLabel, value)
+			addIn(&tagged, "scope", f.Scopes)
+			c.add("num IN (SELECT num FROM tags"+tagged.where()+")", tagged.args...)
 		}
 	}
 	if f.Session != "" {
@@ -138,7 +141,12 @@ func lowerASCII(r rune) rune {
 // List returns the memories that f selects, newest first unless it says otherwise.
 func (tx *Tx) List(f Filter) ([]*memory.Memory, error) {
 	c := f.conditions()
-	statement := selectMemories + c.where() + " ORDER BY " + string(cmp.Or(f.Order, NewestFirst)) + " LIMIT ? OFFSET ?"
+	order := " ORDER BY " + string(cmp.Or(f.Order, NewestFirst))
+	statement := selectMemories + c.where() + order + " LIMIT ? OFFSET ?"
+	if f.Order == ColdestFirst {
+		// Every note is a candidate, so the choice is made in the index and only the chosen are read.
+		statement = selectMemories + " WHERE num IN (SELECT num FROM memories" + c.where() + order + " LIMIT ? OFFSET ?)" + order
+	}
 	return collect(tx, scanMemory, statement, append(c.args, cmp.Or(int64(f.Limit), math.MaxInt64), f.Offset)...)
 }
 

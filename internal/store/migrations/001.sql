@@ -98,7 +98,8 @@ CREATE TABLE memories (
     content       TEXT NOT NULL
 );
 CREATE INDEX memories_by_change ON memories (scope, reader, is_turn, change);
-CREATE INDEX memories_by_level ON memories (scope, level, status, created_at);
+-- The columns after created_at let counts and the search for the coldest notes do without the rows.
+CREATE INDEX memories_by_level ON memories (scope, level, status, created_at, num, reader, pinned, used_at, uses);
 CREATE INDEX memories_by_session ON memories (session, is_turn, position);
 CREATE INDEX memories_by_key ON memories (fact_key, scope, reader) WHERE fact_key IS NOT NULL;
 CREATE INDEX memories_by_fingerprint ON memories (fingerprint, scope, reader) WHERE fingerprint IS NOT NULL;
@@ -117,7 +118,7 @@ CREATE TABLE tags (
     status   TEXT NOT NULL,
     PRIMARY KEY (num, is_label, value)
 );
-CREATE INDEX tags_by_value ON tags (is_label, scope, value, reader, level, status);
+CREATE INDEX tags_by_value ON tags (is_label, scope, value, reader, level, status, num);
 
 -- Kept by every write, since counting rows would make a write slower as the store grows.
 CREATE TABLE counts (

@@ -40,14 +40,20 @@ export class List {
   constructor(signal, open, whenEmpty) {
     this.#open = open
     this.#refresh = live(this.body, signal, async (own) => {
-      const { entries, total } = await this.#load(own)
-      own.throwIfAborted()
-      this.#entries = entries
-      this.#total = total
-      this.#selected = new Set(entries.map(({ id }) => id).filter((id) => this.#selected.has(id)))
-      this.#rows = h('ul', { class: 'rows', 'aria-label': t('memories') }, entries.map((entry) => this.#row(entry)))
-      this.#showSelection()
-      return entries.length === 0 ? whenEmpty() : [this.#rows, entries.length < total && this.#moreButton(own)]
+      /** @type {(entries: Entry[], total?: number) => import('../dom.js').Child} */
+      const draw = (entries, total = entries.length) => {
+        own.throwIfAborted()
+        this.#entries = entries
+        this.#total = total
+        this.#selected = new Set(entries.map(({ id }) => id).filter((id) => this.#selected.has(id)))
+        this.#rows = h('ul', { class: 'rows', 'aria-label': t('memories') }, entries.map((entry) => this.#row(entry)))
+        this.#showSelection()
+        return entries.length === 0 ? whenEmpty() : [this.#rows, entries.length < total && this.#moreButton(own)]
+      }
+      if (!param('q')) return this.#load(own).then(({ entries, total }) => draw(entries, total))
+      const { first, whole } = await search(param('q'), currentFilter(), Boolean(param('pinned')), own)
+      if (first.length > 0) fill(this.body, draw(first))
+      return draw(await whole)
     })
   }
 
@@ -87,11 +93,9 @@ export class List {
    * @param {AbortSignal} signal
    * @param {number} [offset]
    */
-  async #load(signal, offset = 0) {
+  #load(signal, offset = 0) {
     const pinned = Boolean(param('pinned'))
-    if (!param('q')) return api.list({ ...currentFilter(), pinned, offset, limit: offset ? PAGE : Math.min(this.#wanted, MAX_PAGE) }, signal)
-    const entries = await search(param('q'), currentFilter(), pinned, signal)
-    return { entries, total: entries.length }
+    return api.list({ ...currentFilter(), pinned, offset, limit: offset ? PAGE : Math.min(this.#wanted, MAX_PAGE) }, signal)
   }
 
   /** @param {AbortSignal} signal */

@@ -10,12 +10,16 @@ export const SEARCH_LIMIT = 100
 /** More words than this are a question, not something half typed. */
 const MAX_LITERAL_WORDS = 6
 
+/** How long the ranked hits wait for the others before they are shown alone. */
+const PATIENCE_MS = 120
+
 /** @param {string} query */
 export const wordsOf = (query) => query.split(/\s+/).filter(Boolean)
 
 /**
  * Returns the ranked hits that hold every word, then other memories that do, then the other hits.
- * It leaves freshness and the recall records alone.
+ * It leaves freshness and the recall records alone. Finding text takes long in a large store, so
+ * if that is late, `first` has the ranked hits to show meanwhile.
  * @param {string} query
  * @param {Filter} filter
  * @param {boolean} pinned
@@ -24,14 +28,18 @@ export const wordsOf = (query) => query.split(/\s+/).filter(Boolean)
 export async function search(query, filter, pinned, signal) {
   const words = wordsOf(query.toLowerCase())
   const narrowed = { ...filter, limit: SEARCH_LIMIT }
-  const [ranked, literal] = await Promise.all([
-    api.recall(query, narrowed, signal),
-    words.length <= MAX_LITERAL_WORDS ? api.find(query, { ...narrowed, pinned }, signal) : [],
-  ])
+  const recalling = api.recall(query, narrowed, signal)
+  const finding = words.length <= MAX_LITERAL_WORDS ? api.find(query, { ...narrowed, pinned }, signal) : []
   /** @param {Entry} entry */
   const holdsAll = (entry) => words.every((word) => entry.content.toLowerCase().includes(word))
-  const byId = new Map([...ranked.filter(holdsAll), ...literal, ...ranked].map((entry) => [entry.id, entry]))
-  return [...byId.values()].filter((entry) => !pinned || entry.pinned).slice(0, SEARCH_LIMIT)
+  /** @param {[Entry[], Entry[]]} results */
+  const merge = ([ranked, literal]) => {
+    const byId = new Map([...ranked.filter(holdsAll), ...literal, ...ranked].map((entry) => [entry.id, entry]))
+    return [...byId.values()].filter((entry) => !pinned || entry.pinned).slice(0, SEARCH_LIMIT)
+  }
+  const whole = Promise.all([recalling, finding]).then(merge)
+  const early = Promise.all([recalling, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]).then(([ranked]) => merge([ranked, []]))
+  return { first: await Promise.race([whole.then(() => []), early]), whole }
 }
 
 const EXCERPT = 400

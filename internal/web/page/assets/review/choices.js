@@ -40,8 +40,9 @@ export function writeChoice(entry) {
   }
   return h('div', { class: 'actions' },
     h('p', { class: 'hint ask' }, request(entry), entry.review?.supersedes?.map((id) => [' ', h('a', { href: link('memories', { id }) }, t('review.replaced'))]).flat()),
-    button(t('review.approve'), () => decide(true), { icon: 'check' }),
-    button(t('review.reject'), () => decide(false), { icon: 'close' }))
+    h('div', { class: 'actions' },
+      button(t('review.approve'), () => decide(true), { icon: 'check' }),
+      button(t('review.reject'), () => decide(false), { icon: 'close' })))
 }
 
 /**
