@@ -160,7 +160,7 @@ func checkSelected(_ []*memory.Memory, turn *memory.Memory, p dream.Proposal) (m
 	switch asked := memory.Level(p.Level); {
 	case !statement.Supports(text, p.Content):
 		return "", refusedUnsupported
-	case statement.Passing(text, p.Content):
+	case statement.Passing(text, p.Content), !fromUser && statement.Progress(text, p.Content):
 		return "", refusedPassing
 	case fromUser && asked.GlobalByDefault() && statement.Personal(text, p.Content):
 		return memory.LevelUser, ""

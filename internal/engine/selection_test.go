@@ -245,3 +245,20 @@ func TestReflectionFollowsALongRunThatWasNotAborted(t *testing.T) {
 	run(7, false)
 	k.wantNoWork()
 }
+
+// A small model proposes every turn as it stands.
+func TestTheAssistantsPromisesAndProgressAreNotSelected(t *testing.T) {
+	k := eager(newKit(t))
+	for answer, want := range map[string]refusal{
+		"Understood, I will wire up NATS.":         refusedPassing,
+		"Let me look at the consumer settings.":    refusedPassing,
+		"The cache was cold. It is fine now.":      refusedPassing,
+		"好的，我这就去修改消费者的配置。":                         refusedPassing,
+		"The event consumers live in the gateway.": "",
+	} {
+		k.exchange(answer, "We decided to use NATS for events because Kafka is too heavy for us.", answer)
+		if got := k.selected(`"t2"`, answer, "fact"); got != want {
+			t.Errorf("%q: got %q, want %q", answer, got, want)
+		}
+	}
+}

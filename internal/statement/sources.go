@@ -20,6 +20,8 @@ var (
 	finishing = pattern(`\b(?:done|finished|completed?|fixed|merged|shipped|released|resolved|closed|solved|landed|implemented|deployed|` +
 		`works now|now works?|pass(?:es)? now|now pass(?:es)?|cancell?ed|dropped|no longer needed|wrapped up)\b` +
 		`|完成|做完|写完|改完|搞定|修好|已修复|修复了|解决了|已解决|已合并|合并了|上线了|已上线|已发布|结束了|取消了|不做了`)
+	progress = pattern(`\b(?:i(?:'ll| will| am going to|'m going to)|let me|(?:it|that|this|everything)(?:'s| is) (?:fine|ok|okay|good) now)\b` +
+		`|我(?:会|将|来|这就|马上|先去)|让我|现在(?:好了|正常了|没问题了)`)
 	unfinished = pattern(`\b(?:not|never|yet|almost|nearly|partly|half|once|when|until|if|will|todo)\b|n't\b|没|未|尚|快要|等到|如果|一半`)
 )
 
@@ -29,6 +31,11 @@ func Passing(turn, note string) bool {
 	text := plain(note)
 	return pleasantry().MatchString(text) || question().MatchString(text) || len(read(note).filter(word.meaningful)) < 2 ||
 		oneTask().MatchString(text) || oneTask().MatchString(source(turn, note))
+}
+
+// Progress reports whether a note comes from the assistant's promise, or from its word that all is well now.
+func Progress(assistantTurn, note string) bool {
+	return progress().MatchString(plain(note)) || progress().MatchString(source(assistantTurn, note))
 }
 
 // Personal reports whether a note comes from something that the user said about themselves.

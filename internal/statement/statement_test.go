@@ -228,7 +228,7 @@ func FuzzStatements(f *testing.F) {
 			}
 		}
 		Relate(a, b)
-		for _, read := range []func(a, b string) bool{Supports, States, Grounded, Reverses, Passing, Personal, Standing, Finishes, Siblings} {
+		for _, read := range []func(a, b string) bool{Supports, States, Grounded, Reverses, Passing, Progress, Personal, Standing, Finishes, Siblings} {
 			read(a, b)
 		}
 	})
