@@ -44,7 +44,7 @@ func TestEverySpellingOfARemoteIsOne(t *testing.T) {
 			"ssh://git@example.com:2222/acme/shop.git", "example.com:/acme/shop", "example.com/acme/shop",
 			"https://bot:p@ss/w:rd@example.com/acme/shop.git", "https://example.com/acme/shop.git?token=abc",
 		},
-		"/srv/git/a@b": {"/srv/git/a@b.git", "file:///srv/git/a@b/.git"},
+		"/srv/git/a@b": {"/srv/git/a@b.git", "file:///srv/git/a@b/.git", "/srv/git/a@b/.", "/srv/x/../git/a@b/./.git"},
 		"c:/git/shop":  {`C:\git\shop.git`},
 		"":             {"", " "},
 	} {

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"path"
 	"strings"
 )
 
@@ -15,12 +16,15 @@ func NormaliseRemote(url string) string {
 	}
 	if local := scheme == "file" || strings.HasPrefix(rest, "/") || strings.Index(rest, ":/") == 1; !local {
 		rest, _, _ = strings.Cut(rest[strings.LastIndex(rest, "@")+1:], "?")
-		host, path, _ := strings.Cut(rest, "/")
+		host, folder, _ := strings.Cut(rest, "/")
 		host, afterColon, _ := strings.Cut(host, ":")
 		if !hasScheme {
-			path = afterColon + "/" + path
+			folder = afterColon + "/" + folder
 		}
-		rest = host + "/" + strings.TrimLeft(path, "/")
+		rest = host + "/" + strings.TrimLeft(folder, "/")
+	} else if rest != "" {
+		// "git clone ." records a path that ends in a dot.
+		rest = path.Clean(rest)
 	}
 	return strings.TrimRight(strings.TrimSuffix(strings.TrimRight(rest, "/"), ".git"), "/")
 }

@@ -232,6 +232,10 @@ func rivalry(old, next *claim, i int) Relation {
 		return Unrelated
 	}
 	if l.manyValues[old.verb] && !next.instead && (old.verb != "have" || !isQuantity(a)) {
+		// "60 requests" is an amount, of which one holds at a time; "Python 3" is a name.
+		if isAmount(was.words, a) && isAmount(is.words, b) {
+			return min(quantityRivalry(was.words, is.words, a, b), Conflicts)
+		}
 		return Unrelated
 	}
 	// What works with one thing, or runs on one platform, may well do so with another.
@@ -332,6 +336,11 @@ func groupOf(groups map[string]int, ws words) int {
 func isQuantity(ws words) bool {
 	unit := loadLexicon().unit
 	return len(ws) > 0 && !slices.ContainsFunc(ws, func(w word) bool { return !w.numeric() && unit[w.stem] == 0 })
+}
+
+// isAmount reports whether the part in which a phrase differs is a number that counts what follows it.
+func isAmount(phrase, part words) bool {
+	return isQuantity(part) && len(phrase) > 1 && phrase[0].numeric() && phrase[0].stem == part[0].stem
 }
 
 // isState reports a value that describes its subject ("protected") and does not name it.
