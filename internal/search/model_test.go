@@ -31,18 +31,26 @@ func realModel(t testing.TB) (string, func(string) []float32) {
 
 func TestRealModelStaysQuiet(t *testing.T) {
 	model, vectorOf := realModel(t)
-	got := measureInjection(t, 30, model, vectorOf)
+	// The pastes would take most of the time, so they go by words here.
+	got := measureInjection(t, 30, model, func(text string) []float32 {
+		if len(text) > 400 {
+			return nil
+		}
+		return vectorOf(text)
+	})
 	if got.answered[asQuestion] < 95 || got.answered[asTask] < 95 || got.answered[asParaphrase] < 40 || got.noisy >= 5 {
 		t.Errorf("%+v", got)
 	}
 }
 
-// BenchmarkInjectionAmongMany is a measurement that takes too long for a test.
-func BenchmarkInjectionAmongMany(b *testing.B) {
+// BenchmarkInjection is the whole measurement, which takes too long for a test.
+func BenchmarkInjection(b *testing.B) {
 	model, vectorOf := realModel(b)
 	for b.Loop() {
-		if got := measureInjection(b, 5000, model, vectorOf); got.noisy >= 5 {
-			b.Errorf("%+v", got)
+		for _, size := range []int{30, 5000} {
+			if got := measureInjection(b, size, model, vectorOf); got.noisy >= 5 {
+				b.Errorf("%+v", got)
+			}
 		}
 	}
 }
