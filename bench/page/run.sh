@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times the browser page on a large store. See docs/page.md.
+# Times the browser page on a large store. See docs/speed.md.
 # Usage: bench/page/run.sh [NOTES]
 set -euo pipefail
 
