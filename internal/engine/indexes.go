@@ -64,10 +64,7 @@ func (g *gate) search(shelves []store.Shelf, q search.Query) ([]search.Hit, erro
 
 // similar returns the memories on some shelves that are most like m, which need not be stored.
 func (g *gate) similar(shelves []store.Shelf, m *memory.Memory, limit int, keep func(search.Meta) bool) ([]search.Hit, error) {
-	terms := search.Analyse(m)
-	return g.withSources(shelves, "", func(sources []search.Source) []search.Hit {
-		return search.Similar(sources, terms, nil, limit, func(meta search.Meta) bool { return meta.Num != m.Num && keep(meta) })
-	})
+	return g.alike(shelves, m, embedding{}, limit, keep)
 }
 
 // withSources runs fn on the indexes of some shelves, with a model's vectors unless model is empty.

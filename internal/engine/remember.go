@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"bowhead/internal/memory"
-	"bowhead/internal/search"
 	"bowhead/internal/statement"
 	"bowhead/internal/store"
 )
@@ -145,13 +144,7 @@ func normalKey(key string) string { return strings.ToLower(strings.TrimSpace(key
 
 // rivals returns the current notes, in the caller's scopes, that are most like note.
 func (g *gate) rivals(note *memory.Memory) ([]string, error) {
-	hits, err := g.similar(g.shelves(g.scopes(), false), note, rivalCandidates, func(m search.Meta) bool {
-		return m.Status == memory.StatusActive
-	})
-	if err != nil {
-		return nil, err
-	}
-	matches, err := g.load(hits)
+	matches, err := g.activeAlike(g.scopes(), note, embedding{}, rivalCandidates)
 	var ids []string
 	for _, m := range matches {
 		ids = append(ids, m.ID)

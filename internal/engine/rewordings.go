@@ -5,7 +5,6 @@ import (
 
 	"bowhead/internal/embed"
 	"bowhead/internal/memory"
-	"bowhead/internal/search"
 	"bowhead/internal/statement"
 )
 
@@ -23,13 +22,7 @@ func (g *gate) reworded(note *memory.Memory) ([]string, error) {
 		return nil, nil
 	}
 	own := g.embeddingOf(note)
-	hits, err := g.alike(g.shelves(g.scopes(), false), note, own, 2*maxConflicts, func(m search.Meta) bool {
-		return m.Status == memory.StatusActive
-	})
-	if err != nil {
-		return nil, err
-	}
-	matches, err := g.load(hits)
+	matches, err := g.activeAlike(g.scopes(), note, own, 2*maxConflicts)
 	var ids []string
 	for _, m := range matches {
 		if m.score.Meaning > 0 && statement.OtherFigure(m.Content, note.Content) && own.cosine(g.embeddingOf(m.Memory)) >= sameMeaning {

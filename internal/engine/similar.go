@@ -23,16 +23,21 @@ func (e *Engine) Similar(ctx context.Context, caller Caller, req SimilarRequest)
 			return Entries{}, err
 		}
 		limit := min(max(cmp.Or(req.Limit, 5), 1), memory.MaxResults)
-		hits, err := g.alike(g.shelves(union(g.scopes(), []memory.Scope{m.Scope}), false), m, g.embeddingOf(m), limit, func(other search.Meta) bool {
-			return other.Status == memory.StatusActive
-		})
-		if err != nil {
-			return Entries{}, err
-		}
-		matches, err := g.load(hits)
+		matches, err := g.activeAlike(union(g.scopes(), []memory.Scope{m.Scope}), m, g.embeddingOf(m), limit)
 		if err != nil {
 			return Entries{}, err
 		}
 		return g.scoredEntries(matches)
 	})
+}
+
+// activeAlike loads the active notes of some scopes that are most like m, by e too unless that is empty.
+func (g *gate) activeAlike(scopes []memory.Scope, m *memory.Memory, e embedding, limit int) ([]match, error) {
+	hits, err := g.alike(g.shelves(scopes, false), m, e, limit, func(other search.Meta) bool {
+		return other.Status == memory.StatusActive
+	})
+	if err != nil {
+		return nil, err
+	}
+	return g.load(hits)
 }
