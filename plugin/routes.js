@@ -109,7 +109,10 @@ async function forward(core, path, request, response) {
   request.pipe(onward)
 
   /** @type {IncomingMessage} */
-  const reply = await new Promise((resolve, reject) => onward.on('response', resolve).on('error', reject))
+  const reply = await new Promise((resolve, reject) => {
+    onward.on('response', resolve)
+    onward.on('error', error => reject(new Error(`the core stopped before it answered (${error.message}); try again`)))
+  })
   response.writeHead(reply.statusCode ?? 502, passedOn(reply.headers))
   pipeline(reply, response, () => request.unpipe().resume())
 }

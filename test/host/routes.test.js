@@ -78,7 +78,12 @@ test('the routes work again after the core has crashed, and say why while it is 
   await until('the new core', async () => (await send(memories)).status === 200)
 
   host.configure({ bin: `${host.root}/absent` })
-  await until('the new config', async () => (await send(memories)).status === 503)
+  // While DSH swaps the plugin, the old core may fail a request in its own way, or DSH may answer it.
+  const refusal = await until('the new config', async () => {
+    const answer = await send(memories).catch(() => undefined)
+    return answer?.text.includes('absent') && answer
+  })
+  assert.equal(refusal.status, 503)
   assert.match((await send('/bowhead/', { headers: { accept: 'text/html' } })).text, /^Bowhead: the core, .*absent, was not found/)
 })
 

@@ -38,13 +38,24 @@ async function listen(t, handler) {
   return server.address().port
 }
 
-test('a DSH that signs browsers in guards the routes too, and its cookie stays with it', async t => {
-  const port = await listen(t, ({ url, headers }, response) => response.end(JSON.stringify([url, headers.authorization, headers.cookie])))
+/** Serves the plugin's routes over a core whose site is this handler, and returns a URL among them. */
+async function routeTo(t, site, connection = {}) {
+  const port = await listen(t, site)
   const handlers = new Map()
   const webServer = { register: ({ path, handler }) => handlers.set(path, handler) && (() => {}) }
-  const connection = { requestRejection: ({ headers }) => (headers.cookie === 'dsh=signed-in' ? undefined : 401) }
   fakeHost(t, { services: { webServer, connection }, script: { listen: { result: { port, token: 'secret' } } } })
-  const url = `http://127.0.0.1:${await listen(t, handlers.get('/bowhead'))}/bowhead/api/v1/status?dir=a`
+  return `http://127.0.0.1:${await listen(t, handlers.get('/bowhead'))}/bowhead/api/v1/status?dir=a`
+}
+
+test('a request that the core leaves unanswered is refused with the cause and the next step', async t => {
+  const answer = await fetch(await routeTo(t, ({ socket }) => socket.destroy()))
+  assert.equal(answer.status, 503)
+  assert.match((await answer.json()).error.message, /^the core stopped before it answered .*; try again$/)
+})
+
+test('a DSH that signs browsers in guards the routes too, and its cookie stays with it', async t => {
+  const echo = ({ url, headers }, response) => response.end(JSON.stringify([url, headers.authorization, headers.cookie]))
+  const url = await routeTo(t, echo, { requestRejection: ({ headers }) => (headers.cookie === 'dsh=signed-in' ? undefined : 401) })
 
   const refused = await fetch(url)
   assert.equal(refused.status, 403)

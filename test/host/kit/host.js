@@ -5,7 +5,7 @@ import assert from 'node:assert/strict'
 import { execFileSync, spawn } from 'node:child_process'
 import { randomInt, randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -87,7 +87,9 @@ export class Host {
 
   /** Sets the plugin's config for every profile, as a user does. */
   configure(config, ...moreRows) {
-    this.write('dsh/cordis.patch.yml', JSON.stringify([{ id: 'bowhead', config }, ...moreRows]))
+    // A running DSH watches the file, and must not find it half written.
+    const draft = this.write('dsh/draft.yml', JSON.stringify([{ id: 'bowhead', config }, ...moreRows]))
+    renameSync(draft, join(this.env.DSH_HOME, 'cordis.patch.yml'))
   }
 
   /** A new repository, and so a project of its own. */
