@@ -4,7 +4,7 @@
 import assert from 'node:assert/strict'
 import { Host } from '../test/host/kit/host.js'
 
-const [pairs = 60, notes = 1000] = process.argv.slice(2).map(Number)
+const [pairs = 250, notes = 1000] = process.argv.slice(2).map(Number)
 const sorted = values => values.toSorted((a, b) => a - b)
 const median = values => sorted(values)[values.length >> 1]
 
@@ -58,10 +58,10 @@ async function measureHang(host) {
   console.log(`prompt to model: ${usual} ms; as the core hangs: ${await timeToModel()} ms; the next prompt: ${await timeToModel()} ms`)
 }
 
-const [plain, remembering] = [await Host.create(), await Host.create('headless', 'web')]
+const [plain, remembering] = [await Host.create(), await Host.create()]
 try {
-  // The default wait, as users have it.
-  remembering.configure({})
+  // As users install it: with no config, which DSH would read and watch in one home only.
+  await remembering.bowhead(remembering.root, 'setup', 'dsh')
   await measureTurns(plain, remembering)
   await measureHang(remembering)
 } finally {
