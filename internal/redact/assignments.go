@@ -66,6 +66,8 @@ func (s *scan) signAfter(n name) (valueStart int, sign string) {
 		}
 	case i > closed && listed(s.text[n.start:n.end], " requirepass masterauth rootpw bindpw ") && s.endsLine(s.valueAt(i, "").end):
 		return i, "="
+	case i > closed && strings.HasSuffix(s.lower[:n.start], "#define "):
+		return i, " = "
 	case i > closed && strings.HasSuffix(s.lower[:n.start], " set "): // As in "config set NAME VALUE".
 		return i + prefixLength(s.text[i:], "--body ", "-b ", "--value "), " "
 	case i > closed && s.text[n.start] == '-' && next != '-' && !strings.HasPrefix(s.lower[n.start:], "--no-"):
@@ -77,8 +79,16 @@ func (s *scan) signAfter(n name) (valueStart int, sign string) {
 // opensCall reports whether the quoted name at i is a call's first argument, as in setenv("A", "b").
 func (s *scan) opensCall(i int) bool { return at(s.text, i-2) == '(' }
 
-// pairedValue returns the offset of the value in `name: X⏎ value: …` and `key="X" value="…"`, or 0.
+// pairedValue returns the offset of the value in `name: X⏎ value: …`, `key="X" value="…"` and
+// `<name>X</name><value>…`, or 0.
 func (s *scan) pairedValue(i int) int {
+	if closing := prefixLength(s.lower[i:], "</name>", "</key>"); closing > 0 {
+		i = skip(s.text, i+closing, 48, isSpace)
+		if opening := prefixLength(s.lower[i:], "<value>", "<string>"); opening > 0 {
+			return i + opening
+		}
+		return 0
+	}
 	i = skip(s.text, i, 48, func(c byte) bool { return isSpace(c) || oneOf(c, `,"\`) })
 	if !strings.HasPrefix(s.lower[i:], "value") {
 		return 0
@@ -133,6 +143,9 @@ func (s *scan) holdsSecret(n name, sign string, v value) bool {
 }
 
 func (s *scan) holdsPassword(called, sign string, v value) bool {
+	if prefixLength(v.text, "required|", "nullable|", "sometimes|") > 0 { // A form's rules.
+		return false
+	}
 	if v.unwordly() {
 		return true
 	}

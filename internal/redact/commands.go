@@ -14,7 +14,10 @@ func (s *scan) commands() {
 		joined bool
 	}{
 		{" -p", "mysql mariadb 7z sshpass unrar", true},
-		{" -p ", "sshpass mongo login rabbitmqadmin cqlsh cypher-shell", false},
+		{" -p ", "sshpass mongo login rabbitmqadmin cqlsh cypher-shell unlock-keychain create-keychain", false},
+		{" /p:", "xfreerdp wfreerdp", true},
+		{" /pass:", "cmdkey", true},
+		{" -c ", "snmpwalk snmpget snmpset snmpbulk", false},
 		{" -P ", "sqlcmd bcp zip mosquitto_ ipmitool", false}, //nolint:misspell // The broker spells it so.
 		{" -a ", "redis-cli valkey-cli", false},
 		{" -w ", "ldap add-generic-password", false},
@@ -49,10 +52,12 @@ func (s *scan) commands() {
 			s.remove(v, kindPassword)
 		}
 	}
-	for i := range occurrences(s.text, " -U ") {
-		v := s.valueAt(i+len(" -U "), "")
-		if user, password, _ := strings.Cut(v.text, "%"); (value{text: password}).literal() && s.runs(i, "smb rpcclient") {
-			s.add(v.start+len(user)+1, v.end, kindPassword)
+	for _, flag := range [...]struct{ text, programs, afterUser string }{{" -U ", "smb rpcclient", "%"}, {" -u ", "lftp", ","}} {
+		for i := range occurrences(s.text, flag.text) {
+			v := s.valueAt(i+len(flag.text), "")
+			if user, password, _ := strings.Cut(v.text, flag.afterUser); (value{text: password}).literal() && s.runs(i, flag.programs) {
+				s.add(v.start+len(user)+1, v.end, kindPassword)
+			}
 		}
 	}
 	for _, phrase := range [...]string{"identified by ", "_password by ", " with password ", " encrypted password ", "convertto-securestring "} {

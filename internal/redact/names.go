@@ -24,8 +24,8 @@ func (s *scan) namedValues() {
 				continue
 			}
 			n := s.nameAround(i)
-			if done = n.end; n.kind != "" && !s.assignment(n) {
-				s.sentence(n)
+			if done = n.end; n.kind != "" {
+				s.valueOf(n)
 			}
 		}
 	}
@@ -36,19 +36,28 @@ func (s *scan) namedValues() {
 		return
 	}
 	for _, group := range [...]struct{ kind, cues string }{
-		{kindPassword, "密码 密碼 口令 パスワード 暗証番号 비밀번호 비번 пароль Пароль contraseña hasło Hasło khẩu şifre 解压码 提取码"},
+		{kindPassword, "密码 密码短语 密碼 口令 パスワード 暗証番号 비밀번호 비번 пароль Пароль contraseña hasło Hasło khẩu şifre 解压码 提取码"},
 		{kindKey, "密钥 密鑰 秘钥 金鑰 私钥 授权码 キー"},
 		{kindToken, "令牌 凭证 凭据 トークン 토큰"},
 	} {
 		for cue := range strings.FieldsSeq(group.cues) {
 			for i := range occurrences(s.text, cue) {
-				if n := (name{start: i, end: i + len(cue), kind: group.kind}); !s.assignment(n) {
-					s.sentence(n)
-				}
+				s.valueOf(name{start: i, end: i + len(cue), kind: group.kind})
 			}
 		}
 	}
 }
+
+func (s *scan) valueOf(n name) {
+	if !s.table(n) && !s.assignment(n) {
+		s.sentence(n)
+	}
+}
+
+// otherLanguages has the word for a password in languages whose ordinary words are not known here.
+const otherLanguages = " passwort kennwort wachtwoord senha passe contraseña hasło khẩu şifre "
+
+func (s *scan) inOtherLanguage(n name) bool { return listed(s.lower[n.start:n.end], otherLanguages) }
 
 // nameAround classifies the identifier that holds offset i. Its kind is empty if it names no secret.
 func (s *scan) nameAround(i int) name {
@@ -70,6 +79,9 @@ func (s *scan) nameAround(i int) name {
 		before = s.lower[skipBack(s.lower, n.start-1, maxName, isLetter) : n.start-1]
 	}
 	n.kind, n.vague = classify(before, last)
+	if strings.HasSuffix(s.lower[:n.start], "checksum/") || strings.HasSuffix(s.lower[:n.end], "publickeytoken") {
+		n.kind = ""
+	}
 	if last == "pin" && !strings.Contains(s.text[n.start:n.end], "PIN") && !strings.HasPrefix(s.lower[n.end:], " code") {
 		n.kind = ""
 	}
@@ -83,7 +95,7 @@ func classify(before, last string) (kind string, vague bool) {
 	case ends("password") || ends("passwd") || ends("passphrase") || listed(last, " passcode passwort kennwort wachtwoord senha passe pwd psk pin requirepass masterauth storepass keypass sshpass dbpass rootpw bindpw "):
 		return kindPassword, false
 	case last == "pass" || last == "pw":
-		return kindPassword, !listed(before, " db database mysql pg redis smtp mail email ftp admin root user auth proxy ssh wifi default ")
+		return kindPassword, !listed(before, " db database mysql pg redis smtp mail email ftp admin root user auth proxy ssh wifi mqtt default ")
 	case last == "mnemonic" || last == "phrase" && listed(before, " seed recovery pass secret "):
 		return kindSecret, false
 	case ends("secret"):
@@ -98,7 +110,7 @@ func classify(before, last string) (kind string, vague bool) {
 		if qualifier == "" {
 			qualifier = before
 		}
-		if listed(qualifier, " public pub primary foreign cache idempotency partition sort object row host publishable site gpg ssh hot dedup ") {
+		if listed(qualifier, " public pub primary foreign cache idempotency partition sort object row host publishable site gpg ssh hot dedup redis project ") {
 			return "", false
 		}
 		return kindKey, !listed(qualifier, " api secret private access app auth master signing encryption license licence account"+

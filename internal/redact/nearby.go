@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // nearbyReach is how far, in bytes, a strong password may stand from talk of signing in.
 const nearbyReach = 96
@@ -14,7 +17,9 @@ func (s *scan) strongPasswords() {
 		if end-i >= 7 && end-i <= maxName {
 			v := value{text: strings.TrimRight(s.text[i:end], ".?"), start: i}
 			v.end = i + len(v.text)
-			if v.isStrongPassword() && s.nearSignIn(v) {
+			// In a query, "…&scope" before "=" is a value and the next name.
+			inQuery := at(s.text, end) == '=' && strings.Contains(v.text, "&")
+			if !inQuery && v.isStrongPassword() && s.nearSignIn(v) {
 				s.remove(v, kindPassword)
 			}
 		}
@@ -44,14 +49,25 @@ func (s *scan) loginCalls() {
 	for _, call := range [...]string{"login(", "auth(", "auth=(", "credential(", "credentials(", "authenticate(", "jwt.sign(", "jwt.verify(", "jwt.encode(", "jwt.decode(", "signwith("} {
 		for i := range occurrences(s.lower, call) {
 			user := s.valueAt(i+len(call), ",")
-			comma := skip(s.text, user.end, 1, func(c byte) bool { return oneOf(c, `"'`) })
-			if at(s.text, comma) != ',' {
+			if at(s.text, user.start) == '{' { // A token's claims.
+				user.end = skip(s.text, user.start, maxValue, func(c byte) bool { return c != '}' })
+			}
+			comma := skip(s.text, user.end, 1, func(c byte) bool { return oneOf(c, `"'}`) })
+			v := user
+			if at(s.text, comma) == ',' {
+				v = s.valueAt(skip(s.text, comma+1, 2, isBlank), "")
+			} else if call != "auth(" || isSlug(v.text) { // Redis takes the password alone.
 				continue
 			}
-			v := s.valueAt(skip(s.text, comma+1, 2, isBlank), "")
-			if v.quoted && v.literal() && v.unwordly() {
+			if v.quoted && v.literal() && (v.unwordly() || isAppPassword(v.text)) {
 				s.remove(v, kindPassword)
 			}
 		}
 	}
+}
+
+// isAppPassword reports whether text is four groups of four letters, as mail providers issue them.
+func isAppPassword(text string) bool {
+	groups := strings.Split(text, " ")
+	return len(groups) == 4 && !slices.ContainsFunc(groups, func(group string) bool { return len(group) != 4 || !all(group, isLower) })
 }

@@ -10,7 +10,7 @@ func (s *scan) positions() {
 		before int
 	}{
 		{"htpasswd -b", 2}, {"htpasswd -cb", 2}, {"htpasswd -nb", 1}, {"net user ", 1}, {"wpa_passphrase ", 1},
-		{"ctl add_user ", 1}, {"ctl change_password ", 1}, {"mc alias set ", 3}, {"> AUTH ", 0},
+		{"ctl add_user ", 1}, {"ctl change_password ", 1}, {"mc alias set ", 3}, {"> AUTH ", 0}, {"wandb login ", 0},
 	} {
 		for i := range occurrences(s.text, command.cue) {
 			afterCue := skip(s.text, i+len(command.cue)-1, 4, isLetter)
@@ -91,7 +91,7 @@ func (s *scan) keyArguments() {
 		}
 	}
 	for i := range occurrences(s.lower, "connect(") {
-		if args := s.stringArguments(i + len("connect(")); len(args) >= 3 && args[2].literal() && args[2].unwordly() && has(args[2].text, isLetter) {
+		if args := s.stringArguments(i + len("connect(")); len(args) >= 3 && args[2].literal() && args[2].unwordly() && has(args[2].text, isLetter) && len(args[2].text) >= 6 {
 			s.remove(args[2], kindPassword)
 		}
 	}

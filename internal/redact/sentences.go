@@ -31,15 +31,31 @@ func (s *scan) sentence(n name) {
 			return
 		}
 		v := s.valueAt(i, "")
+		if aside := s.asideAt(i); aside.generated(20) {
+			if !n.vague && !isHashOrUUID(aside.text) {
+				s.remove(aside, n.kind)
+			}
+			return
+		}
 		if (linked || direct) && s.statesSecret(n, v, linked, direct) {
 			s.remove(v, n.kind)
 			return
 		}
-		if i = s.pastGap(i, v, direct, linked); i < 0 {
+		if i = s.pastGap(i, v, direct && !s.inOtherLanguage(n), linked); i < 0 {
 			return
 		}
 		linked, direct = false, false
 	}
+}
+
+// asideAt returns the one word in the brackets that open at i, if there is one.
+func (s *scan) asideAt(i int) value {
+	if length := prefixLength(s.text[i:], "(", "（"); length > 0 {
+		if v := s.valueAt(i+length, ")"); prefixLength(s.text[v.end:], ")", "）") > 0 {
+			return v
+		}
+	}
+	return value{}
 }
 
 // linkAt returns the length of a word at i that leads from a name to its value, or 0.
@@ -49,7 +65,7 @@ func (s *scan) linkAt(i int) int {
 		return end - i
 	}
 	return prefixLength(s.lower[i:], "'s ", "’s ", ":", "：", "= ", "->", "→", "- ", "— ", "è ", "é ", "là ", "是", "为", "為", "就是", "都是", "还是", "改成", "改为", "改為", "换成", "设成",
-		"设为", "设置为", "设置成", "修改为", "重置为", "更新为", "已经", "已", "现在", "默认", "统一", "了", "用", "は", "を", "는", "은")
+		"设为", "设置为", "设置成", "修改为", "重置为", "更新为", "已经", "已", "现在", "默认", "统一", "了", "用", "设的", "改的", "は", "を", "는", "은")
 }
 
 // pastGap returns the offset after a word that only says whose secret it is, or -1 if the clause
@@ -62,7 +78,7 @@ func (s *scan) pastGap(i int, v value, first, linked bool) int {
 		return i + size
 	}
 	word := strings.ToLower(v.text)
-	opensGap := listed(word, " for of on at in from i we you they that code do da de du für ") || strings.HasPrefix(word, "(")
+	opensGap := listed(word, " for of on at in from i we you they that this code do da de du für ") || strings.HasPrefix(word, "(")
 	if v.text == "" || first && !linked && !opensGap || oneOf(at(s.text, v.end), ".,;") && !v.quoted {
 		return -1
 	}
@@ -85,7 +101,9 @@ func (s *scan) statesSecret(n name, v value, linked, direct bool) bool {
 	case n.vague:
 		return linked && direct && v.unwordly() && len(v.text) >= 6 && has(v.text, isLetter) && !isSlug(v.text)
 	case v.unwordly():
-		return linked && direct || len(v.text) >= 6 && (direct || !isSlug(v.text))
+		return linked && direct || len(v.text) >= 6 && (direct || v.quoted || !isSlug(v.text))
+	case direct && v.quoted && strings.HasSuffix(strings.TrimSuffix(s.lower[:n.start], "the "), "with "):
+		return len(v.text) >= 6 && !isOrdinaryWord(v.text) && !isTerm(v.text)
 	case direct && listed(v.text, " admin root guest ") && s.endsClause(v.end):
 		return true
 	case !linked || len(v.text) < 4 || isEmail(v.text) || isOrdinaryWord(v.text) || isTerm(v.text) || listed(s.text[n.start:n.end], " pin Pin PIN PWD "):
@@ -95,8 +113,8 @@ func (s *scan) statesSecret(n name, v value, linked, direct bool) bool {
 	}
 	// A plain word counts only where it is all that the clause says of the password.
 	previous := strings.TrimSpace(s.lower[n.end:v.start])
-	return has(v.text, isLetter) && s.endsClause(v.end) && !strings.HasSuffix(v.text, "?") &&
-		(direct && !listed(previous, " to : ") || strings.HasPrefix(previous, "for ") && strings.HasSuffix(previous, " is"))
+	return has(v.text, isLetter) && s.endsClause(v.end) && !strings.HasSuffix(v.text, "?") && !s.inOtherLanguage(n) &&
+		(direct && !listed(previous, " to : reset set changed ") || strings.HasPrefix(previous, "for ") && strings.HasSuffix(previous, " is"))
 }
 
 // valueBefore handles "X is the password" and "use X as the token".
