@@ -54,7 +54,7 @@ func (s *scan) valueOf(n name) {
 	}
 }
 
-// otherLanguages has the word for a password in languages whose ordinary words are not known here.
+// otherLanguages has the word for a password in languages whose words for "of" and "for" are not known here.
 const otherLanguages = " passwort kennwort wachtwoord senha passe contraseña hasło khẩu şifre "
 
 func (s *scan) inOtherLanguage(n name) bool { return listed(s.lower[n.start:n.end], otherLanguages) }
@@ -79,8 +79,10 @@ func (s *scan) nameAround(i int) name {
 		before = s.lower[skipBack(s.lower, n.start-1, maxName, isLetter) : n.start-1]
 	}
 	n.kind, n.vague = classify(before, last)
-	if strings.HasSuffix(s.lower[:n.start], "checksum/") || strings.HasSuffix(s.lower[:n.end], "publickeytoken") {
-		n.kind = ""
+	for _, public := range [...]string{"checksum/secret", "checksum/secrets", "publickeytoken", "sonar.projectkey"} {
+		if strings.HasSuffix(s.lower[:n.end], public) {
+			n.kind = ""
+		}
 	}
 	if last == "pin" && !strings.Contains(s.text[n.start:n.end], "PIN") && !strings.HasPrefix(s.lower[n.end:], " code") {
 		n.kind = ""
@@ -110,7 +112,7 @@ func classify(before, last string) (kind string, vague bool) {
 		if qualifier == "" {
 			qualifier = before
 		}
-		if listed(qualifier, " public pub primary foreign cache idempotency partition sort object row host publishable site gpg ssh hot dedup redis project ") {
+		if listed(qualifier, " public pub primary foreign cache idempotency partition sort object row host publishable site gpg ssh hot dedup ") {
 			return "", false
 		}
 		return kindKey, !listed(qualifier, " api secret private access app auth master signing encryption license licence account"+

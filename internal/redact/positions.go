@@ -91,7 +91,7 @@ func (s *scan) keyArguments() {
 		}
 	}
 	for i := range occurrences(s.lower, "connect(") {
-		if args := s.stringArguments(i + len("connect(")); len(args) >= 3 && args[2].literal() && args[2].unwordly() && has(args[2].text, isLetter) && len(args[2].text) >= 6 {
+		if args := s.stringArguments(i + len("connect(")); len(args) >= 3 && args[2].literal() && args[2].unwordly() && has(args[2].text, isLetter) {
 			s.remove(args[2], kindPassword)
 		}
 	}

@@ -30,13 +30,13 @@ func (s *scan) sentence(n name) {
 		if s.namesAccount(n) && s.userAndPassword(i, "") {
 			return
 		}
-		v := s.valueAt(i, "")
 		if aside := s.asideAt(i); aside.generated(20) {
-			if !n.vague && !isHashOrUUID(aside.text) {
+			if (!n.vague || linked || direct) && !isHashOrUUID(aside.text) {
 				s.remove(aside, n.kind)
 			}
 			return
 		}
+		v := s.valueAt(i, "")
 		if (linked || direct) && s.statesSecret(n, v, linked, direct) {
 			s.remove(v, n.kind)
 			return
@@ -78,7 +78,7 @@ func (s *scan) pastGap(i int, v value, first, linked bool) int {
 		return i + size
 	}
 	word := strings.ToLower(v.text)
-	opensGap := listed(word, " for of on at in from i we you they that this code do da de du für ") || strings.HasPrefix(word, "(")
+	opensGap := listed(word, " for of on at in from i we you they that this code do da de du ") || strings.HasPrefix(word, "(")
 	if v.text == "" || first && !linked && !opensGap || oneOf(at(s.text, v.end), ".,;") && !v.quoted {
 		return -1
 	}
@@ -95,7 +95,8 @@ func (s *scan) statesSecret(n name, v value, linked, direct bool) bool {
 	case !v.literal() || strings.HasPrefix(v.text, "--"):
 		return false
 	case n.kind != kindPassword && n.vague:
-		return v.generated(20) && !isHashOrUUID(v.text)
+		namesEntry := strings.HasSuffix(s.lower[:n.start], "redis ") && strings.Contains(v.text, ":")
+		return v.generated(20) && !isHashOrUUID(v.text) && !namesEntry
 	case n.kind != kindPassword:
 		return v.generated(12) && (linked && direct || !isHashOrUUID(v.text)) || linked && direct && v.unwordly() && len(v.text) >= 8 && has(v.text, isLetter) && !isSlug(v.text)
 	case n.vague:
@@ -113,7 +114,7 @@ func (s *scan) statesSecret(n name, v value, linked, direct bool) bool {
 	}
 	// A plain word counts only where it is all that the clause says of the password.
 	previous := strings.TrimSpace(s.lower[n.end:v.start])
-	return has(v.text, isLetter) && s.endsClause(v.end) && !strings.HasSuffix(v.text, "?") && !s.inOtherLanguage(n) &&
+	return has(v.text, isLetter) && s.endsClause(v.end) && !strings.HasSuffix(v.text, "?") &&
 		(direct && !listed(previous, " to : reset set changed ") || strings.HasPrefix(previous, "for ") && strings.HasSuffix(previous, " is"))
 }
 

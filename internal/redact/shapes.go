@@ -143,6 +143,9 @@ func isTerm(value string) bool {
 		"utf-8", "utf8", "oauth2", "1password", "ed25519", "rsa-", "rsa2", "rsa4", "hs256", "rs256", "es256", "scram-", "hmac-", "wpa2", "wpa3") > 0 {
 		return len(lower) < 20
 	}
+	if listed(lower, " http2 http3 ") {
+		return true
+	}
 	number := skip(lower, 0, len(lower), func(c byte) bool { return isDigit(c) || oneOf(c, "-+.:/") })
 	if unit := lower[number:]; number > 0 && unit != "" {
 		return listed(unit, " bit bits byte bytes char chars character characters digit digits day days hour hours min ms fa ")
@@ -173,7 +176,7 @@ const ordinaryWords = " true false null nil none undefined yes no on off empty b
 	" see use check must should will the and for error failure mismatch value example omit auto needs dynamic static numeric" +
 	" alphanumeric better worse longer shorter stronger weaker best done ready present absent back out down over expiry expires" +
 	" work works username user email something anything nothing whatever because before after redact sensitive confidential" +
-	" required enabled disabled hashed encrypted masked omitted removed missing dir option options flag flags "
+	" required enabled disabled hashed encrypted masked omitted removed missing dir option options flag flags abgelaufen falsch "
 
 // isUnspeakable reports whether text is a long run of letters with too few vowels for any words.
 func isUnspeakable(text string) bool {
