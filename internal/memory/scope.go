@@ -62,6 +62,8 @@ type Place struct {
 	Marks []Mark `json:"marks"`
 	// Root is the project's top folder. It never travels, so a server opens no path that a client names.
 	Root string `json:"-"`
+	// Branch is the one that is checked out. It is empty outside Git and on a detached HEAD.
+	Branch string `json:"branch,omitempty"`
 	// Excluded is true when the settings switch memory off for this project.
 	Excluded bool `json:"excluded,omitempty"`
 }

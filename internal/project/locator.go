@@ -35,6 +35,10 @@ func (l *Locator) Locate(ctx context.Context, dir string) (memory.Place, error) 
 	known, ok := l.places[dir]
 	l.mu.Unlock()
 	if ok {
+		// Work is filed under its branch from the moment of a checkout.
+		if repo, inRepository := findRepository(known.place.Root); inRepository {
+			known.place.Branch = repo.branch(ctx)
+		}
 		return known.place, nil
 	}
 	current, err := l.Settings.Load()

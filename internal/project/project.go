@@ -31,6 +31,7 @@ func Locate(ctx context.Context, dir, name string, s settings.Settings) (memory.
 	if inRepository {
 		folders = append(folders, repo.mainFolder())
 		place.Root, place.Name = repo.root, filepath.Base(repo.mainFolder())
+		place.Branch = repo.branch(ctx)
 		if remote, err = repo.remote(ctx); err != nil {
 			return memory.Place{}, err
 		}

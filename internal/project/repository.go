@@ -23,6 +23,8 @@ type repository struct {
 	root string
 	// gitDir is the Git folder that all of the repository's work trees share.
 	gitDir string
+	// head is this work tree's HEAD file.
+	head string
 }
 
 // findRepository walks up as Git does. Git itself refuses to look at a folder of another owner,
@@ -33,11 +35,12 @@ func findRepository(dir string) (repository, bool) {
 		if link, err := os.ReadFile(gitDir); err == nil {
 			gitDir = resolve(dir, strings.TrimPrefix(string(link), "gitdir:"))
 		}
-		if _, err := os.Stat(filepath.Join(gitDir, "HEAD")); err == nil {
+		head := filepath.Join(gitDir, "HEAD")
+		if _, err := os.Stat(head); err == nil {
 			if common, err := os.ReadFile(filepath.Join(gitDir, "commondir")); err == nil {
 				gitDir = resolve(gitDir, string(common))
 			}
-			return repository{root: dir, gitDir: gitDir}, true
+			return repository{root: dir, gitDir: gitDir, head: head}, true
 		}
 		parent := filepath.Dir(dir)
 		if parent == dir {

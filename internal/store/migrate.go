@@ -5,12 +5,13 @@ import (
 	"database/sql"
 	"embed"
 	"fmt"
+	"io/fs"
 
 	"bowhead/internal/memory"
 )
 
 // Format is the version of the schema that this build writes. A released migration never changes.
-const Format = 1
+const Format = 2
 
 //go:embed migrations/*.sql
 var migrations embed.FS
@@ -23,15 +24,18 @@ type Upgrade struct {
 	Before func() error
 }
 
-// Scripts returns this build's migrations.
+// Scripts returns this build's migrations. Each is the files whose names begin with its number.
 func Scripts() []string {
 	scripts := make([]string, Format)
 	for i := range scripts {
-		script, err := migrations.ReadFile(fmt.Sprintf("migrations/%03d.sql", i+1))
-		if err != nil {
-			panic(err)
+		names, _ := fs.Glob(migrations, fmt.Sprintf("migrations/%03d*.sql", i+1))
+		for _, name := range names {
+			script, err := migrations.ReadFile(name)
+			if err != nil {
+				panic(err)
+			}
+			scripts[i] += string(script)
 		}
-		scripts[i] = string(script)
 	}
 	return scripts
 }

@@ -86,7 +86,7 @@ func (dialect) Rebind(statement string) string {
 
 // Schema makes text sort by its bytes, as in SQLite.
 func (dialect) Schema(migration string) string {
-	return strings.NewReplacer(" BLOB", " BYTEA", " INTEGER", " BIGINT", " TEXT", ` TEXT COLLATE "C"`).Replace(migration)
+	return strings.NewReplacer(" BLOB", " BYTEA", " INTEGER", " BIGINT", " TEXT", ` TEXT COLLATE "C"`, " WITHOUT ROWID", "").Replace(migration)
 }
 
 func (dialect) ForUpdate() string     { return "FOR UPDATE" }

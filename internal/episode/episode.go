@@ -1,0 +1,3 @@
+// Package episode derives pieces of work from a conversation's turns and tool calls, with no
+// model and no store.
+package episode

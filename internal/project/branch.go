@@ -1,0 +1,28 @@
+package project
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"strings"
+)
+
+// branch reads HEAD itself, since every hook asks and starting Git takes longer than a hook may.
+func (r repository) branch(ctx context.Context) string {
+	head, _ := os.ReadFile(r.head)
+	name, onBranch := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
+	if !onBranch {
+		return ""
+	}
+	if name == ".invalid" {
+		// The repository keeps its references in a table that only Git reads.
+		name, _ = r.git(ctx, "branch", "--show-current")
+	}
+	return name
+}
+
+// git runs a command that only reads.
+func (r repository) git(ctx context.Context, args ...string) (string, error) {
+	out, err := exec.CommandContext(ctx, "git", append([]string{"-C", r.root}, args...)...).Output()
+	return strings.TrimSpace(string(out)), err
+}
