@@ -1,19 +1,24 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"bowhead/internal/settings"
 )
 
 func (a *app) settingsCommand() *cobra.Command {
+	var defaults bool
 	cmd := &cobra.Command{
 		Use:   "settings",
 		Short: "Show the settings file, with every default",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			current, err := a.settings.Load()
+			if defaults {
+				current, err = settings.Default(), nil
+			}
 			if err != nil {
 				return err
 			}
@@ -24,36 +29,37 @@ func (a *app) settingsCommand() *cobra.Command {
 			return a.print(current, func(p *printer) { p.line("# %s\n\n%s", a.settings.Path, text) })
 		},
 	}
+	cmd.Flags().BoolVar(&defaults, "defaults", false, "show the defaults, whatever the file says")
 	cmd.AddCommand(&cobra.Command{
 		Use:     "set KEY VALUE",
 		Short:   "Change one setting",
-		Long:    "Change one setting. This writes the file anew, with Bowhead's comments in place of any others.",
-		Example: "  bowhead settings set halfLifeDays 60\n  bowhead settings set dream.enabled false\n  bowhead settings set exclude '[\"~/clients\"]'",
+		Long:    "Change one setting, and leave the rest of the file as it is. This also repairs a line that cannot be read.",
+		Example: "  bowhead settings set halfLifeDays 60\n  bowhead settings set dream.enabled false\n  bowhead settings set exclude '[\"~/clients/*\"]'",
 		Args:    cobra.ExactArgs(2),
-		RunE:    func(_ *cobra.Command, args []string) error { return a.set(args[0], args[1]) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			if err := a.settings.Set(args[0], args[1]); err != nil {
+				return err
+			}
+			return a.showChange("Set " + args[0] + " in")
+		},
+	}, &cobra.Command{
+		Use:   "unset KEY",
+		Short: "Take a key out of the file, so that its default holds",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if err := a.settings.Unset(args[0]); err != nil {
+				return err
+			}
+			return a.showChange("Took " + args[0] + " out of")
+		},
 	})
 	return cmd
 }
 
-func (a *app) set(key, value string) error {
-	current, err := a.settings.Load()
+func (a *app) showChange(done string) error {
+	changed, err := a.settings.Load()
 	if err != nil {
-		return err
+		return fmt.Errorf("that is saved, but the file has another mistake: %w", err)
 	}
-	changed, err := current.With(fmt.Appendf(nil, "%s = %s", key, value))
-	if err != nil {
-		// The shell has taken the quotes off a text.
-		quoted, _ := json.Marshal(value)
-		var errQuoted error
-		if changed, errQuoted = current.With(fmt.Appendf(nil, "%s = %s", key, quoted)); errQuoted != nil {
-			if json.Valid([]byte(value)) {
-				return err
-			}
-			return errQuoted
-		}
-	}
-	if err := a.settings.Save(changed); err != nil {
-		return err
-	}
-	return a.print(changed, func(p *printer) { p.line("Set %s in %s.", key, a.settings.Path) })
+	return a.print(changed, func(p *printer) { p.line("%s %s.", done, a.settings.Path) })
 }

@@ -19,12 +19,28 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "Show the state of the store and of this project",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return run(cmd.Context(), a, engine.Service.Status, engine.None{}, showStatus)
+			service, caller, err := a.reach(cmd.Context())
+			if err != nil {
+				return err
+			}
+			status, err := service.Status(cmd.Context(), caller, engine.None{})
+			if err != nil {
+				return err
+			}
+			here := statusHere{status, caller.Place.ExcludedBy}
+			return a.print(here, func(p *printer) { showStatus(p, here) })
 		},
 	}
 }
 
-func showStatus(p *printer, s engine.Status) {
+// statusHere adds what only this machine knows.
+type statusHere struct {
+	engine.Status
+	// ExcludedBy is the rule in `exclude` that fits the folder.
+	ExcludedBy string `json:"excluded_by,omitempty"`
+}
+
+func showStatus(p *printer, s statusHere) {
 	notes := []string{fmt.Sprintf("%d active (%d global)", s.Notes[memory.StatusActive], s.GlobalNotes)}
 	for _, status := range memory.Statuses()[1:] {
 		if s.Notes[status] > 0 {
@@ -39,6 +55,7 @@ func showStatus(p *printer, s engine.Status) {
 		{"Store", s.Home},
 		{"Project", s.Project.Name + " " + string(s.Project.ID)},
 		{"Memory", cmp.Or(s.WhyOff, "on")},
+		{"Excluded by", s.ExcludedBy},
 		{"Notes", strings.Join(notes, ", ")},
 		{"Turns", strconv.Itoa(s.Turns)},
 		{"Background", s.Background.String()},

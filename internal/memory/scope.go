@@ -66,4 +66,6 @@ type Place struct {
 	Branch string `json:"branch,omitempty"`
 	// Excluded is true when the settings switch memory off for this project.
 	Excluded bool `json:"excluded,omitempty"`
+	// ExcludedBy is the rule that does so. It may name a client, so it never travels.
+	ExcludedBy string `json:"-"`
 }

@@ -6,6 +6,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -42,10 +43,8 @@ func Locate(ctx context.Context, dir, name string, s settings.Settings) (memory.
 	if name == "" {
 		name = configuredName(folders, s.Projects)
 	}
-	place.Excluded = excluded(s.Exclude, folders, remote, place.Name)
-	if name != "" {
-		place.Name, place.Excluded = name, place.Excluded || excluded(s.Exclude, nil, "", name)
-	}
+	place.ExcludedBy = excludedBy(s.Exclude, folders, remote, place.Name, name)
+	place.Name, place.Excluded = cmp.Or(name, place.Name), place.ExcludedBy != ""
 
 	switch {
 	case place.Excluded:
@@ -73,19 +72,6 @@ func configuredName(folders []string, projects map[string]string) string {
 		}
 	}
 	return name
-}
-
-func excluded(patterns, folders []string, remote, name string) bool {
-	for _, pattern := range patterns {
-		if strings.EqualFold(pattern, name) || anyInside(folders, expand(pattern)) {
-			return true
-		}
-		// "github.com/acme" excludes every repository of that owner.
-		if prefix := NormaliseRemote(pattern); remote != "" && strings.HasPrefix(remote+"/", prefix+"/") {
-			return true
-		}
-	}
-	return false
 }
 
 func anyInside(folders []string, top string) bool {

@@ -1,15 +1,18 @@
 package settings
 
 import (
-	"bytes"
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync"
 
+	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -45,11 +48,11 @@ func (f *File) Load() (Settings, error) {
 	if f.read != nil && os.SameFile(f.read, info) && f.read.ModTime().Equal(info.ModTime()) && f.read.Size() == info.Size() {
 		return f.cached, nil
 	}
-	data, err := os.ReadFile(f.Path)
+	text, err := f.text()
 	if err != nil {
-		return Settings{}, fmt.Errorf("read the settings: %w", err)
+		return Settings{}, err
 	}
-	loaded, err := Default().With(data)
+	loaded, err := parse(text)
 	if err != nil {
 		return Settings{}, memory.Errorf(memory.Invalid, "%s: %w", f.Path, err)
 	}
@@ -57,40 +60,117 @@ func (f *File) Load() (Settings, error) {
 	return loaded, nil
 }
 
-// Save replaces the file with s, each key under its explanation.
+// ReadablePart returns what a file with mistakes says besides them. It reports false if a mistake
+// may hide what the user does not want kept, such as a rule in `exclude`.
+func (f *File) ReadablePart() (Settings, bool) {
+	text, err := f.text()
+	if err != nil {
+		return Settings{}, false
+	}
+	return readablePart(text)
+}
+
+// text is empty if there is no file.
+func (f *File) text() (string, error) {
+	data, err := os.ReadFile(f.Path)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("read the settings: %w", err)
+	}
+	return string(data), nil
+}
+
+// Save changes the keys in which s differs from the file, and leaves the rest of its text alone.
 func (f *File) Save(s Settings) error {
 	if err := s.Validate(); err != nil {
 		return err
 	}
-	data, err := s.TOML()
+	current, err := f.Load()
 	if err != nil {
 		return err
 	}
+	before, after := current.flat(), s.flat()
+	var changes []setting
+	for _, old := range before {
+		if _, stays := lookUp(after, old.key); !stays {
+			changes = append(changes, setting{key: old.key})
+		}
+	}
+	for _, wanted := range after {
+		if old, _ := lookUp(before, wanted.key); !reflect.DeepEqual(old.value, wanted.value) {
+			changes = append(changes, wanted)
+		}
+	}
+	return f.change(changes)
+}
+
+// Set changes one key to a value as it is typed at a shell. It works on a file with mistakes, and so can repair one.
+func (f *File) Set(name, typed string) error {
+	k := parseKey(name)
+	name, quoted := spell(k, typed)
+	value := typed
+	if err := checkValue(k, typed); err != nil {
+		// The shell has taken the quotes off a text.
+		errQuoted := checkValue(k, quoted)
+		if errQuoted != nil && json.Valid([]byte(typed)) {
+			return err
+		}
+		if errQuoted != nil {
+			return errQuoted
+		}
+		value = quoted
+	}
+	changes, err := settingsIn([]byte(name + " = " + value))
+	if err != nil {
+		return err
+	}
+	for i, change := range changes {
+		if known, ok := lookUp(Default().flat(), change.key); ok {
+			changes[i].key = known.key
+		}
+	}
+	return f.change(changes)
+}
+
+// Unset removes a key, known or not, or a whole table.
+func (f *File) Unset(name string) error {
+	k := parseKey(name)
+	text, err := f.text()
+	if err != nil {
+		return err
+	}
+	if _, known := lookUp(Default().flat(), k); !known && !isTable(k) && put(text, setting{key: k}) == text {
+		return memory.Errorf(memory.Invalid, "%s has no setting %.60q", f.Path, name)
+	}
+	return f.change([]setting{{key: k}})
+}
+
+func (f *File) change(changes []setting) error {
 	if err := os.MkdirAll(filepath.Dir(f.Path), 0o700); err != nil {
 		return fmt.Errorf("save the settings: %w", err)
 	}
-	return atomic.WriteFile(f.Path, bytes.NewReader(data))
-}
-
-// TOML returns s as the text of a settings file.
-func (s Settings) TOML() ([]byte, error) { return toml.Marshal(s) }
-
-// With returns s with the keys of a TOML text laid over it. An unknown key is an error,
-// since a misspelt "exclude" would otherwise capture what the user wants left alone.
-func (s Settings) With(data []byte) (Settings, error) {
-	text := transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))
-	err := toml.NewDecoder(text).DisallowUnknownFields().Decode(&s)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		first := unknown.Errors[0]
-		line, _ := first.Position()
-		return s, memory.Errorf(memory.Invalid, "line %d: unknown setting %q; `bowhead settings` lists them all", line, strings.Join(first.Key(), "."))
+	lock := flock.New(filepath.Join(filepath.Dir(f.Path), "settings.lock"))
+	if err := lock.Lock(); err != nil {
+		return fmt.Errorf("save the settings: %w", err)
 	}
-	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := malformed.Position()
-		return s, memory.Errorf(memory.Invalid, "correct line %d: %w", line, err)
-	}
+	defer lock.Close()
+	old, err := f.text()
 	if err != nil {
-		return s, memory.Errorf(memory.Invalid, "correct the settings: %w", err)
+		return err
 	}
-	return s, s.Validate()
+	text := strings.ReplaceAll(old, "\r\n", "\n")
+	for _, s := range changes {
+		text = put(text, s)
+	}
+	if strings.Contains(old, "\r\n") {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	// People link the file into a repository of dotfiles.
+	target, _ := filepath.EvalSymlinks(f.Path)
+	return atomic.WriteFile(cmp.Or(target, f.Path), strings.NewReader(text))
 }
+
+// TOML returns s as the text of a settings file, each key under its explanation.
+func (s Settings) TOML() ([]byte, error) { return toml.Marshal(s) }

@@ -4,6 +4,8 @@ package settings
 
 import (
 	"encoding/json"
+	"errors"
+	"strings"
 	"time"
 
 	"bowhead/internal/memory"
@@ -13,7 +15,7 @@ import (
 type Settings struct {
 	Preferences
 
-	Exclude  []string          `json:"exclude" toml:"exclude" comment:"Projects with no memory at all: folders, Git remotes or project names."`
+	Exclude  []string          `json:"exclude" toml:"exclude" comment:"Projects with no memory at all: folders, Git remotes or project names, with wildcards if need be."`
 	Projects map[string]string `json:"projects" toml:"projects" comment:"Folder = project name. Overrides what Git says for the folder and all below it."`
 
 	MaxNotes   int `json:"maxNotes" toml:"maxNotes" comment:"Active notes per project; the coldest go to the archive."`
@@ -97,7 +99,11 @@ func (p Preferences) Overlay(config json.RawMessage) (Preferences, error) {
 	if len(config) == 0 {
 		return p, nil
 	}
-	if err := json.Unmarshal(config, &p); err != nil {
+	err := json.Unmarshal(config, &p)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		err = explain(strings.Split(wrong.Field, "."))
+	}
+	if err != nil {
 		return p, memory.Errorf(memory.Invalid, "correct the plugin's config: %w", err)
 	}
 	return p, p.Validate()

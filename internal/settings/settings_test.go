@@ -2,7 +2,6 @@ package settings
 
 import (
 	"errors"
-	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -14,11 +13,7 @@ import (
 
 func load(t *testing.T, text string) (Settings, error) {
 	t.Helper()
-	file := NewFile(t.TempDir())
-	if err := os.WriteFile(file.Path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return file.Load()
+	return fileWith(t, text).Load()
 }
 
 func TestAFileReadsAlikeHoweverItIsSaved(t *testing.T) {
@@ -36,7 +31,15 @@ func TestAFileReadsAlikeHoweverItIsSaved(t *testing.T) {
 func TestAMistakeIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"enabled = true\nexlude = []":  `line 2: unknown setting "exlude"`,
-		"hitTopK = 'three'":            "line 1",
+		"hitTopK = 'three'":            "line 1: hitTopK takes a whole number",
+		"\n[dream]\nenabled = 1":       "line 3: dream.enabled takes true or false",
+		"dream = {windowEnd = 'six'}":  "dream.windowEnd takes a whole number",
+		"dream = 3":                    "dream is a table",
+		"exclude = '~/clients'":        "exclude takes a list of texts",
+		"exclude = [\n'a',\n":          "`bowhead settings set exclude VALUE`",
+		"[projects]\n'~/a' = 3":        "line 2: a folder in projects takes",
+		"hitTopK = 1\nhitTopK = 2":     "line 2: hitTopK stands twice",
+		"[dream\n":                     "line 1",
 		"hitTopK = 11":                 "hitTopK is 11; set it from 0 to 10",
 		"halfLifeDays = nan":           "halfLifeDays",
 		"timeZone = 'Mars/Olympus'":    "IANA",
@@ -68,5 +71,12 @@ func TestAnOldPluginsConfigIsHonoured(t *testing.T) {
 	got, err := Default().Overlay([]byte(`{"injectLimit": 8, "enabled": false, "titleMax": 40, "dream": {"windowStart": 1}}`))
 	if err != nil || got != want {
 		t.Fatalf("got %+v, %v", got, err)
+	}
+}
+
+func TestATypeErrorInThePluginsConfigNamesTheSetting(t *testing.T) {
+	_, err := Default().Overlay([]byte(`{"dream": {"windowStart": "one"}}`))
+	if err == nil || !strings.HasSuffix(err.Error(), "dream.windowStart takes a whole number") {
+		t.Fatal(err)
 	}
 }
