@@ -17,6 +17,9 @@ func (s *scan) assignment(n name) bool {
 		return true
 	}
 	v := s.valueAt(i, stops)
+	if fallback := s.fallbackAfter(skip(s.text, i, maxName, func(c byte) bool { return !isSpace(c) })); fallback > 0 && !v.quoted {
+		v, sign = s.valueAt(fallback, ""), " = "
+	}
 	if !s.holdsSecret(n, sign, v) {
 		return sign != ":" && sign != "：" || s.text[n.start:n.end] == "PASS"
 	}
@@ -37,7 +40,10 @@ func (s *scan) signAfter(n name) (valueStart int, sign string) {
 	if strings.HasSuffix(s.text[:closed], `\`) {
 		closed--
 	}
-	i := blanks(closed)
+	i := s.pastHint(blanks(closed))
+	if start := max(s.fallbackAfter(n.end), s.declaredDefault(n.end)); start > 0 {
+		return start, " = "
+	}
 	if pair := s.pairedValue(closed); pair > 0 {
 		return pair, "="
 	}
@@ -118,6 +124,9 @@ func (s *scan) holdsSecret(n name, sign string, v value) bool {
 		return false
 	}
 	called := s.text[n.start:n.end]
+	if v.repeats(called) && (n.kind != kindPassword || !v.unwordly()) {
+		return false
+	}
 	variable := !has(called, isLower) && has(called, isUpper) && sign == "="
 	switch {
 	case n.vague && n.kind == kindPassword:
@@ -131,20 +140,34 @@ func (s *scan) holdsSecret(n name, sign string, v value) bool {
 			return true
 		}
 		chosen := n.kind == kindSecret || strings.Contains(s.lower[n.start:n.end], "secret")
-		return len(v.text) >= 8 && (variable || v.quoted && chosen && len(called) > len("secret")) && !isOrdinaryWord(v.text) && has(v.text, isLetter)
+		return len(v.text) >= 8 && (variable || v.quoted && chosen && len(called) > len("secret") && strings.Count(v.text, " ") < 4) && !isOrdinaryWord(v.text) && has(v.text, isLetter)
 	}
-	// A plain word is a variable where code unpacks a pair or sets a field, and a column in "user:password:uid".
-	before := s.lower[:n.start]
-	unpacks := sign == " = " && (strings.HasSuffix(before, ", ") || strings.HasSuffix(before, "self.") || strings.HasSuffix(before, "this."))
-	if column := sign == ":" && at(s.text, n.start-1) == ':' && v.start == n.end+1; (unpacks || column) && !v.quoted && !v.unwordly() {
+	if !v.quoted && (!v.unwordly() || isIdentifier(v.text) && !has(v.text, isDigit)) && s.inCode(n, sign, v) {
 		return false
 	}
 	return s.holdsPassword(called, sign, v)
 }
 
+// inCode reports whether a plain word is a variable or a type here, by the syntax around it.
+func (s *scan) inCode(n name, sign string, v value) bool {
+	before := s.lower[skipBack(s.lower, n.start, maxName, inLine):n.start]
+	switch sign {
+	case ":=":
+		return has(s.text[n.start:n.end], isLower) // A Makefile's variables are in capitals.
+	case ":":
+		return oneOf(at(s.text, v.end), ";)") || strings.HasSuffix(before, ":")
+	case " = ", "=>":
+		// A setting's name starts its line. Code declares it, indexes by it, or ends the statement.
+		before = strings.TrimSpace(before)
+		return at(s.text, v.end) == ';' || len(v.text) < 4 || strings.Contains(s.text[n.end:v.start], "]") || strings.HasSuffix(before, ",") ||
+			listed(before, " const let var val $ @ ") || listed(before[strings.LastIndexByte(before, ' ')+1:], " self. this. ") || len(before) == 2 && before[1] == '.'
+	}
+	return false
+}
+
 func (s *scan) holdsPassword(called, sign string, v value) bool {
-	if prefixLength(v.text, "required|", "nullable|", "sometimes|") > 0 { // A form's rules.
-		return false
+	if first, _, several := strings.Cut(v.text, "|"); several && isOrdinaryWord(first) || v.quoted && strings.HasSuffix(strings.TrimSpace(v.text), ":") {
+		return false // A list of rules or types, or a question.
 	}
 	if v.unwordly() {
 		return true
@@ -155,7 +178,7 @@ func (s *scan) holdsPassword(called, sign string, v value) bool {
 	if describes || listed(lower, " kennwort passwort senha wachtwoord ") || isTerm(v.text) || all(v.text, isDigit) || !has(v.text, isAlnum) || strings.EqualFold(called, "pin") {
 		return false
 	}
-	if v.repeats(called) || v.quoted && strings.HasPrefix(v.text, "+") {
+	if v.quoted && strings.HasPrefix(v.text, "+") {
 		return false
 	}
 	if v.quoted { // A label or a message mentions the word; a password seldom does.

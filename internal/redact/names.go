@@ -79,11 +79,6 @@ func (s *scan) nameAround(i int) name {
 		before = s.lower[skipBack(s.lower, n.start-1, maxName, isLetter) : n.start-1]
 	}
 	n.kind, n.vague = classify(before, last)
-	for _, public := range [...]string{"checksum/secret", "checksum/secrets", "publickeytoken", "sonar.projectkey"} {
-		if strings.HasSuffix(s.lower[:n.end], public) {
-			n.kind = ""
-		}
-	}
 	if last == "pin" && !strings.Contains(s.text[n.start:n.end], "PIN") && !strings.HasPrefix(s.lower[n.end:], " code") {
 		n.kind = ""
 	}

@@ -19,12 +19,12 @@ func (s *scan) privateKeys() {
 		start, label, end := s.keyFence(i)
 		switch {
 		case strings.HasPrefix(label, "begin "):
-			if last := s.keyLinesAfter(end); last > end {
+			if last := max(s.keyLinesAfter(end), s.loggedLinesAfter(end)); last > end {
 				done = s.closingFence(last)
 				s.add(start, done, kindPrivateKey)
 			}
 		case strings.HasPrefix(label, "end "):
-			if first := s.keyLinesBefore(start, done); first < start {
+			if first := min(s.keyLinesBefore(start, done), s.loggedLinesBefore(start, done)); first < start {
 				done = end
 				s.add(first, end, kindPrivateKey)
 			}
@@ -115,6 +115,63 @@ func (s *scan) keyLinesBefore(i, floor int) int {
 			from++
 		}
 		if end-from >= minKeyLine {
+			first = from
+		} else if lines > 0 { // Only the last line may be short.
+			break
+		}
+	}
+	return first
+}
+
+// A log, a diff or a listing puts a prefix of its own before each line. Such a line is a key's if it ends in base64.
+const (
+	maxLoggedLine = 512
+	// minLoggedRun is below the 64 characters of a full line, and above a commit's hash.
+	minLoggedRun = 44
+	// maxStrayLines allows for a key's headers, its short last line, and another writer of the log.
+	maxStrayLines = 4
+)
+
+// loggedRun returns the last full line of a key in text[start:end], which is empty if there is none.
+func (s *scan) loggedRun(start, end int) (from, to int) {
+	for to = end; to-start >= minLoggedRun; to = from - 1 {
+		if from = skipBack(s.lower, to, to-start, isBase64); to-from >= minLoggedRun && has(s.text[from:to], isUpper) && looksRandom(s.text[from:to]) {
+			return from, to
+		}
+	}
+	return end, end
+}
+
+// loggedLinesAfter is keyLinesAfter for lines with a prefix. It takes in the END line too.
+func (s *scan) loggedLinesAfter(i int) int {
+	last := i
+	for end, stray := skip(s.text, i, maxLoggedLine, inLine), 0; at(s.text, end) == '\n' && end < len(s.text) && stray <= maxStrayLines; {
+		start := end + 1
+		end = skip(s.text, start, maxLoggedLine, inLine)
+		if offset := strings.Index(s.lower[start:end], "private key"); offset >= 0 {
+			if _, label, fenceEnd := s.keyFence(start + offset); last > i && strings.HasPrefix(label, "end ") {
+				return fenceEnd
+			}
+			break
+		}
+		if strings.Contains(s.text[start:end], "-----") {
+			break
+		}
+		stray++
+		if from, to := s.loggedRun(start, end); from < to {
+			last, stray = to, 0
+		}
+	}
+	return last
+}
+
+// loggedLinesBefore is keyLinesBefore for lines with a prefix.
+func (s *scan) loggedLinesBefore(i, floor int) int {
+	first := i
+	for start, lines := skipBack(s.text, i, maxLoggedLine, inLine), 0; start > floor && at(s.text, start-1) == '\n'; lines++ {
+		end := start - 1
+		start = skipBack(s.text, end, min(maxLoggedLine, end-floor), inLine)
+		if from, to := s.loggedRun(start, end); from < to {
 			first = from
 		} else if lines > 0 { // Only the last line may be short.
 			break

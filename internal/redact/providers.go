@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -83,7 +84,7 @@ func (s *scan) providerTokens() {
 			if !isAlnum(s.text[i]) || !startsWord(s.text, i) {
 				continue
 			}
-			if end, kind := tokenAt(s.text[i:runEnd]); end > 0 && !s.isCall(i, i+end) {
+			if end, kind := tokenAt(s.text[i:runEnd]); end > 0 && !isSnakeCase(s.text[i:i+end]) {
 				s.add(i, i+end, kind)
 				s.pairedSecret(i+end, kind)
 				i += end
@@ -93,9 +94,12 @@ func (s *scan) providerTokens() {
 	}
 }
 
-// isCall reports whether what looks like a token is a function's name, such as sk_X509_NAME_free.
-func (s *scan) isCall(start, end int) bool {
-	return at(s.text, end) == '(' && strings.Count(s.text[start:end], "_") >= 3 && longestRun(s.text[start:end], isAlnum) < 16
+// isSnakeCase reports whether what looks like a token is a name of several words, such as sk_X509_NAME_free.
+func isSnakeCase(text string) bool {
+	parts := strings.Split(text, "_")
+	return len(parts) > 3 && !slices.ContainsFunc(parts, func(part string) bool {
+		return switches(part) > 3 || len(part) >= 16 && (has(part, isDigit) || has(part, isLower) && has(part, isUpper))
+	})
 }
 
 // tokenAt returns the length and kind of the token that starts run, or 0.

@@ -86,6 +86,21 @@ func (r *Redactor) Redact(text string) (clean string, kinds []string) {
 
 // find returns the secrets in text, in order and apart from each other and from markers.
 func (r *Redactor) find(text string) []span {
+	var original *scan
+	for _, reading := range readings(text) {
+		s := r.detect(reading.text)
+		if original == nil {
+			original = s
+			continue
+		}
+		for _, secret := range s.outsideMarkers(merge(s.spans)) {
+			original.spans = append(original.spans, reading.original(secret))
+		}
+	}
+	return original.outsideMarkers(merge(original.spans))
+}
+
+func (r *Redactor) detect(text string) *scan {
 	s := newScan(text)
 	// Where two detectors find the same start, the earlier one names the kind.
 	s.privateKeys()
@@ -95,6 +110,7 @@ func (r *Redactor) find(text string) []span {
 	s.commands()
 	s.positions()
 	s.namedValues()
+	s.manifests()
 	s.loginCalls()
 	s.strongPasswords()
 	for _, re := range r.custom {
@@ -103,7 +119,7 @@ func (r *Redactor) find(text string) []span {
 			s.add(match[2*group], match[2*group+1], kindCustom)
 		}
 	}
-	return s.outsideMarkers(merge(s.spans))
+	return s
 }
 
 type span struct {

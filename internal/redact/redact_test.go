@@ -33,7 +33,7 @@ type sample struct {
 	want string
 }
 
-// samples reads a file in which ⟦…⟧ encloses a secret, ⏎ is a newline, ¦ is nothing, and ‹a20› is
+// samples reads a file in which ⟦…⟧ encloses a secret, ⏎ is a newline, ␛ an escape, ¦ nothing, and ‹a20› is
 // 20 random characters. No token-shaped string is committed, so the repository trips no scanner.
 func samples(t testing.TB, name string, seed uint64) []sample {
 	t.Helper()
@@ -63,7 +63,7 @@ func samples(t testing.TB, name string, seed uint64) []sample {
 			}
 			return string(filled)
 		})
-		text = strings.NewReplacer("⏎", "\n", "¦", "").Replace(text)
+		text = strings.NewReplacer("⏎", "\n", "␛", "\x1b", "¦", "").Replace(text)
 		all = append(all, sample{strings.NewReplacer("⟦", "", "⟧", "").Replace(text), secret.ReplaceAllString(text, "⟦⟧")})
 	}
 	return all

@@ -13,7 +13,7 @@ func (s *scan) sentence(n name) {
 	if s.valueBefore(n) || s.valueAfterPronoun(n) || n.kind == kindSecret && s.wordList(n) {
 		return
 	}
-	if isLetter(s.text[n.end-1]) && oneOf(at(s.text, n.end), "@})]/.=&%(>") || strings.HasPrefix(s.text[n.end:], "学") {
+	if isLetter(s.text[n.end-1]) && oneOf(at(s.text, n.end), "@{})]/.=&%(>") || at(s.text, n.end) == '?' && isAlnum(at(s.text, n.end+1)) || strings.HasPrefix(s.text[n.end:], "学") {
 		return // The name is part of something longer.
 	}
 	// A value may follow its name at once, or any linking word in the same clause.
@@ -95,12 +95,11 @@ func (s *scan) statesSecret(n name, v value, linked, direct bool) bool {
 	case !v.literal() || strings.HasPrefix(v.text, "--"):
 		return false
 	case n.kind != kindPassword && n.vague:
-		namesEntry := strings.HasSuffix(s.lower[:n.start], "redis ") && strings.Contains(v.text, ":")
-		return v.generated(20) && !isHashOrUUID(v.text) && !namesEntry
+		return v.generated(20) && !isHashOrUUID(v.text)
 	case n.kind != kindPassword:
 		return v.generated(12) && (linked && direct || !isHashOrUUID(v.text)) || linked && direct && v.unwordly() && len(v.text) >= 8 && has(v.text, isLetter) && !isSlug(v.text)
 	case n.vague:
-		return linked && direct && v.unwordly() && len(v.text) >= 6 && has(v.text, isLetter) && !isSlug(v.text)
+		return linked && direct && !strings.HasPrefix(s.lower[n.end:], " to ") && v.unwordly() && len(v.text) >= 6 && has(v.text, isLetter) && !isSlug(v.text)
 	case v.unwordly():
 		return linked && direct || len(v.text) >= 6 && (direct || v.quoted || !isSlug(v.text))
 	case direct && v.quoted && strings.HasSuffix(strings.TrimSuffix(s.lower[:n.start], "the "), "with "):

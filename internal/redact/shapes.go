@@ -54,6 +54,17 @@ func isIdentifier(text string) bool {
 	return len(words) > 1 && unspeakable*3 <= len(words) && 2*len(text) >= 7*len(words) || len(words) == 2 && len(text) < 16
 }
 
+// readsAsWords reports whether text is a programmer's name, which may hold numbers, as "EncapsulationKey768" does.
+func readsAsWords(text string) bool {
+	words, spoken := splitWords(text), 0
+	for _, word := range words {
+		if len(word) >= 3 && len(word) <= 15 && strings.ContainsAny(word, "aeiouy") {
+			spoken += len(word)
+		}
+	}
+	return len(words) > 1 && has(text, isUpper) && has(text, isLower) && 4*spoken >= 3*len(text) && 2*spoken >= 7*len(words) && longestRun(text, isUpper) <= 4
+}
+
 // splitWords returns the words of a name in lower case: "dbPassword" and "DB_PASSWORD" give the same.
 func splitWords(name string) []string {
 	var words []string
@@ -87,7 +98,7 @@ func isPlaceholder(value string) bool {
 	if ends := value[:1] + value[len(value)-1:]; listed(ends, " <> {} [] %% ") && !looksRandom(value) {
 		return true
 	}
-	return prefixLength(value, "${", "$(", "{{", "#{", "%(", "%{", "<%", "{%", "((", "(?", "%s:", markerStart) > 0 || listed(value, " %s %v %q ")
+	return prefixLength(value, "${", "$(", "{{", "#{", "%(", "%{", "<%", "{%", "((", "(?", "/^", `\u`, `\U`, "%s:", markerStart) > 0 || listed(value, " %s %v %q ")
 }
 
 // isReference reports whether value says where a secret is: a variable, a file or a vault's path.
@@ -127,6 +138,12 @@ func isCode(value string) bool {
 	if field != name && (namesSecret || prefixLength(name, "self.", "this.") > 0) {
 		return true
 	}
+	if isApplied(name, value[len(name):]) || isGeneratedName(value) {
+		return true
+	}
+	if readsAsWords(name) && (oneOf(at(value, len(name)), "([{<") || field != name) {
+		return true
+	}
 	if name == "" || looksRandom(name) || switches(name) > 1 && has(name, isDigit) {
 		return false
 	}
@@ -136,6 +153,20 @@ func isCode(value string) bool {
 	return containsAny(name, ".", "::") && isLetter(name[0]) && !has(name, isDigit)
 }
 
+// isApplied reports whether rest is a function's arguments or an index. A bare value ends where a string begins.
+func isApplied(name, rest string) bool {
+	if name == "" || !isLower(name[0]) || !oneOf(at(rest, 0), "([") {
+		return false
+	}
+	inside := skip(rest, 1, maxName, func(c byte) bool { return isLetter(c) || oneOf(c, "_.") })
+	return inside == len(rest) || oneOf(rest[inside], ")]")
+}
+
+// isGeneratedName reports whether value is a name such as bundlers make, with "$" between its words.
+func isGeneratedName(value string) bool {
+	return len(value) >= 18 && strings.Contains(value, "$") && all(value, func(c byte) bool { return isWord(c) || c == '$' }) && readsAsWords(value)
+}
+
 // isTerm reports whether value is a word of the trade that holds digits, such as "argon2id".
 func isTerm(value string) bool {
 	lower := strings.ToLower(value)
@@ -143,7 +174,9 @@ func isTerm(value string) bool {
 		"utf-8", "utf8", "oauth2", "1password", "ed25519", "rsa-", "rsa2", "rsa4", "hs256", "rs256", "es256", "scram-", "hmac-", "wpa2", "wpa3") > 0 {
 		return len(lower) < 20
 	}
-	if listed(lower, " http2 http3 ") {
+	// A type of number, or a small constant.
+	if bare := strings.TrimLeft(lower, "*&[]-"); listed(strings.TrimRight(bare, "123468"), " int uint float i u f ") && len(bare) < 8 ||
+		strings.HasPrefix(bare, "0x") && len(bare) <= 10 && all(bare[2:], isHex) {
 		return true
 	}
 	number := skip(lower, 0, len(lower), func(c byte) bool { return isDigit(c) || oneOf(c, "-+.:/") })

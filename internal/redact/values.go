@@ -132,10 +132,10 @@ func (v value) unwordly() bool {
 
 // generated reports whether v could be a token of at least this length.
 func (v value) generated(length int) bool {
-	if len(v.text) < length || !v.literal() || containsAny(v.text, " ", "://") || !all(v.text, func(c byte) bool { return c < 0x7f }) {
+	if len(v.text) < length || !v.literal() || readsAsWords(v.text) || isTerm(v.text) || containsAny(v.text, " ", "://") || !all(v.text, func(c byte) bool { return c < 0x7f }) {
 		return false
 	}
-	return looksRandom(v.text) || isUnspeakable(v.text) || longestRun(v.text, isAlnum) >= 12 && has(v.text, isDigit) && has(v.text, isLetter) && !isTerm(v.text) && !isIdentifier(v.text)
+	return looksRandom(v.text) || isUnspeakable(v.text) || longestRun(v.text, isAlnum) >= 12 && has(v.text, isDigit) && has(v.text, isLetter) && !isIdentifier(v.text)
 }
 
 // endsLine reports whether only a comment or closing punctuation follows i on its line.

@@ -70,7 +70,7 @@ func (s *scan) headers() {
 		start = skip(s.text, start, 4, func(c byte) bool { return oneOf(c, "\"'`\\[") })
 		scheme := prefixLength(s.lower[start:], "bearer ", "basic ", "token ", "bot ", "apikey ", "api-key ", "key ", "negotiate ", "ntlm ", "oauth ", "ssws ")
 		v := s.valueAt(skip(s.text, start+scheme, 4, isBlank), "")
-		if strings.HasPrefix(v.text, "realm=") {
+		if strings.HasSuffix(v.text, "=") && at(s.text, v.end) == '"' && isAlnum(at(s.text, v.end+1)) { // A parameter's name.
 			continue
 		}
 		if v.generated(12) || scheme > 0 && v.literal() && len(v.text) >= 6 && (v.unwordly() || s.endsLine(v.end) && !isOrdinaryWord(v.text) && len(v.text) > 11) {
