@@ -53,7 +53,7 @@ func (a *app) dream(ctx context.Context, req engine.DreamRequest) error {
 	result, err := ask(ctx, a, engine.Service.Dream, req)
 	var worked worker.Worked
 	if err == nil && len(result.Reports) > 0 {
-		if a.hasChat() {
+		if a.hasModel() {
 			worked, err = a.work(ctx, false)
 		} else {
 			a.warn("No chat endpoint is set, so this waits for the next run of DSH. `bowhead dream list` shows how it went.")

@@ -19,9 +19,9 @@ const workEvery = 5 * time.Second
 func (a *app) workCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "work",
-		Short: "Run the selections, reflections and dreams that are due, through the chat endpoint",
-		Long: "Run the selections, reflections and dreams that are due, in all projects, through the chat endpoint in the settings.\n" +
-			"DSH does this with its own model, and `bowhead mcp` and `bowhead hook` do it when an endpoint is set.",
+		Short: "Run the selections, reflections and dreams that are due",
+		Long: "Run the selections, reflections and dreams that are due, in all projects, through the chat endpoint or the backgroundAgent in the settings.\n" +
+			"DSH does this with its own model, and `bowhead mcp` and `bowhead hook` do it when either is set.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			worked, err := a.work(cmd.Context(), true)
@@ -41,7 +41,7 @@ func (a *app) work(ctx context.Context, nightly bool) (worker.Worked, error) {
 	if err != nil {
 		return worker.Worked{}, err
 	}
-	client, err := worker.Client(current.Chat)
+	model, err := worker.ModelOf(current)
 	if err != nil {
 		return worker.Worked{}, err
 	}
@@ -52,7 +52,7 @@ func (a *app) work(ctx context.Context, nightly bool) (worker.Worked, error) {
 	if err != nil {
 		return worker.Worked{}, err
 	}
-	return worker.Drain(ctx, service, caller, client)
+	return worker.Drain(ctx, service, caller, model)
 }
 
 // shortfall tells the person of work that is left over.
@@ -66,18 +66,18 @@ func (a *app) shortfall(worked worker.Worked) error {
 	return nil
 }
 
-func (a *app) hasChat() bool {
+func (a *app) hasModel() bool {
 	current, err := a.settings.Load()
-	return err == nil && current.Chat.URL != ""
+	return err == nil && worker.HasModel(current)
 }
 
-// workInBackground drains the queue whenever a chat endpoint is set, until stop returns.
+// workInBackground drains the queue whenever the settings name a model, until stop returns.
 func (a *app) workInBackground(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	running.Go(func() {
 		for ctx.Err() == nil {
-			if a.hasChat() {
+			if a.hasModel() {
 				if _, err := a.work(ctx, true); err != nil && ctx.Err() == nil {
 					engine.ReportProblem(a.env.Home, time.Now(), "background work", err)
 				}
@@ -97,11 +97,11 @@ func (a *app) workInBackground(ctx context.Context) (stop func()) {
 // startWorker leaves the queue to a process of its own, since a hook cannot wait for a model.
 func (a *app) startWorker() error {
 	current, err := a.settings.Load()
-	if err != nil || current.Chat.URL == "" {
+	if err != nil || !worker.HasModel(current) {
 		return err
 	}
 	// Nobody will see the worker's own complaint.
-	if _, err := worker.Client(current.Chat); err != nil {
+	if _, err := worker.ModelOf(current); err != nil {
 		return err
 	}
 	return a.detach("work")

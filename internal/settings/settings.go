@@ -24,6 +24,8 @@ type Settings struct {
 
 	RedactPatterns []string `json:"redactPatterns" toml:"redactPatterns" comment:"Regular expressions for secrets of your own."`
 
+	BackgroundAgent string `json:"backgroundAgent" toml:"backgroundAgent" comment:"claude or codex: with no chat.url, background work runs through that agent's command, on its account."`
+
 	Embedding Endpoint `json:"embedding" toml:"embedding" comment:"The model for recall by meaning: a name, a folder or \"none\", or an OpenAI-compatible endpoint."`
 	Chat      Endpoint `json:"chat" toml:"chat" comment:"An OpenAI-compatible endpoint for selection, reflection and dreams without DSH."`
 }

@@ -56,6 +56,9 @@ func (s Settings) Validate() error {
 	if _, err := redact.New(s.RedactPatterns); err != nil {
 		return err
 	}
+	if agent := s.BackgroundAgent; agent != "" && agent != "claude" && agent != "codex" {
+		return memory.Errorf(memory.Invalid, "backgroundAgent is %.24q; set it to claude or codex, or leave it empty", agent)
+	}
 	return checkBounds(
 		bound{"maxNotes", s.MaxNotes, 1, 100_000_000},
 		bound{"maxTurns", s.MaxTurns, 1, 100_000_000},

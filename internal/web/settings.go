@@ -91,6 +91,9 @@ func changeSettings(ctx context.Context, c call, patch map[string]json.RawMessag
 		return shownSettings{}, memory.Errorf(memory.Forbidden,
 			"an endpoint's url and keyVariable decide where memories and keys are sent, so HTTP cannot change them; use `bowhead settings set`")
 	}
+	if changed.BackgroundAgent != current.BackgroundAgent {
+		return shownSettings{}, memory.Errorf(memory.Forbidden, "backgroundAgent starts a program, so HTTP cannot change it; use `bowhead settings set`")
+	}
 	if err := c.settings.Save(changed); err != nil {
 		return shownSettings{}, err
 	}

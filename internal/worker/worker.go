@@ -1,5 +1,5 @@
-// Package worker drains the engine's queue through an OpenAI-compatible endpoint, as the plugin
-// does through the host's model.
+// Package worker drains the engine's queue through an OpenAI-compatible endpoint or a coding
+// agent's headless command, as the plugin does through the host's model.
 package worker
 
 import (
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net"
 	"os"
+	"os/exec"
 
 	"bowhead/internal/chat"
 	"bowhead/internal/engine"
@@ -24,12 +25,35 @@ type Worked struct {
 	OverBudget bool `json:"over_budget,omitempty"`
 }
 
-// Client returns the client of the chat endpoint in the settings.
-func Client(endpoint settings.Endpoint) (chat.Client, error) {
+// Model answers one prompt.
+type Model interface {
+	Complete(ctx context.Context, system, prompt string, maxTokens int) (chat.Reply, error)
+}
+
+// HasModel reports whether the settings name a model for background work.
+func HasModel(s settings.Settings) bool { return s.Chat.URL != "" || s.BackgroundAgent != "" }
+
+// ModelOf returns the model that the settings name: the chat endpoint's, or else an agent's.
+func ModelOf(s settings.Settings) (Model, error) {
+	if s.Chat.URL != "" || s.BackgroundAgent == "" {
+		return endpointClient(s.Chat)
+	}
+	program, err := exec.LookPath(s.BackgroundAgent)
+	if err != nil {
+		return nil, memory.Errorf(memory.Invalid, "backgroundAgent is %s, which is not on the PATH; install it, or clear the setting", s.BackgroundAgent)
+	}
+	agent := headless{program: program, model: s.Chat.Model, ask: askClaude}
+	if s.BackgroundAgent == "codex" {
+		agent.ask = askCodex
+	}
+	return agent, nil
+}
+
+func endpointClient(endpoint settings.Endpoint) (chat.Client, error) {
 	client := chat.Client{URL: endpoint.URL, Model: endpoint.Model, Key: os.Getenv(endpoint.KeyVariable)}
 	switch {
 	case endpoint.URL == "":
-		return client, memory.Errorf(memory.Invalid, "no chat endpoint is set; set chat.url and chat.model in the settings, or leave the work to DSH")
+		return client, memory.Errorf(memory.Invalid, "no chat endpoint is set; set chat.url and chat.model, or backgroundAgent, or leave the work to DSH")
 	case endpoint.KeyVariable != "" && client.Key == "":
 		return client, memory.Errorf(memory.Invalid, "the variable that chat.keyVariable names is empty; put the API key in it")
 	}
@@ -37,14 +61,14 @@ func Client(endpoint settings.Endpoint) (chat.Client, error) {
 }
 
 // Drain runs the caller's due jobs, one at a time, until none is left or a call fails.
-func Drain(ctx context.Context, service engine.Service, caller engine.Caller, client chat.Client) (worked Worked, err error) {
+func Drain(ctx context.Context, service engine.Service, caller engine.Caller, model Model) (worked Worked, err error) {
 	for {
 		claimed, err := service.Claim(ctx, caller, engine.None{})
 		work := claimed.Work
 		if worked.OverBudget = claimed.OverBudget; work == nil || err != nil {
 			return worked, err
 		}
-		reply, errCall := client.Complete(ctx, work.System, work.Prompt.Prompt, work.MaxTokens)
+		reply, errCall := model.Complete(ctx, work.System, work.Prompt.Prompt, work.MaxTokens)
 		// A reply that was paid for is kept, and a lease given back, even on the way out.
 		settling := context.WithoutCancel(ctx)
 		if errCall != nil && ctx.Err() != nil {
