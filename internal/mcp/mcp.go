@@ -3,6 +3,7 @@ package mcp
 
 import (
 	"context"
+	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -39,6 +40,23 @@ func handler(tool tools.Tool, resolve Resolver) sdk.ToolHandler {
 			// A tool error reaches the model, which can correct itself; a protocol error does not.
 			return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: err.Error()}}}, nil
 		}
-		return &sdk.CallToolResult{StructuredContent: result.Value, Content: []sdk.Content{&sdk.TextContent{Text: result.Text}}}, nil
+		answer := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: result.Text}}}
+		if !dropsText(req) {
+			answer.StructuredContent = result.Value
+		}
+		return answer, nil
 	}
+}
+
+// dropsText reports whether the client would show its model structured content in place of the
+// text, as Claude Code and Codex do. Only the text is framed as remembered data, escaped and cut.
+func dropsText(req *sdk.CallToolRequest) bool {
+	var name string
+	if client := req.ClientInfo(); client != nil {
+		name = client.Name
+	} else if req.Extra != nil {
+		// Over HTTP no session is kept, so the name from the handshake is gone.
+		name, _, _ = strings.Cut(req.Extra.Header.Get("User-Agent"), "/")
+	}
+	return name == "claude-code" || name == "codex-mcp-client"
 }
