@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,14 +9,12 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"bowhead/internal/engine"
 	"bowhead/internal/importer"
-	"bowhead/internal/memory"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -25,7 +24,7 @@ func (a *app) importCommand() *cobra.Command {
 		Use:   "import PATH... | --found",
 		Short: "Bring in an export, another memory tool's store, or Markdown notes",
 		Long: "Bring in files or folders: Bowhead's JSON Lines, the stores of vault, meow, fish, engram, mem0 and the\n" +
-			"MCP reference server, or Markdown notes. - reads standard input.\n" +
+			"MCP reference server, or Markdown such as CLAUDE.md and Cursor's rules. - reads standard input.\n" +
 			"The source is never changed, importing twice adds nothing, and a damaged file imports nothing.",
 		Args: func(_ *cobra.Command, paths []string) error {
 			if len(paths) == 0 && !found {
@@ -51,7 +50,7 @@ func (a *app) importCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&job.DryRun, "dry-run", false, "only report what would be imported")
-	cmd.Flags().BoolVar(&found, "found", false, "import the stores that vault, meow, fish and the MCP reference server keep on this machine")
+	cmd.Flags().BoolVar(&found, "found", false, "import what other memory tools and agents keep on this machine")
 	cmd.Flags().BoolVar(&global, "global", false, "make everything global, wherever it was before")
 	cmd.Flags().BoolVar(&here, "here", false, "put everything in this project, wherever it was before")
 	cmd.MarkFlagsMutuallyExclusive("global", "here")
@@ -59,18 +58,7 @@ func (a *app) importCommand() *cobra.Command {
 }
 
 func (a *app) importOptions(ctx context.Context) (importer.Options, error) {
-	current, err := a.settings.Load()
-	if err != nil {
-		return importer.Options{}, err
-	}
-	options := importer.Options{
-		Zone: current.Location(), Now: a.env.Now, ProjectDir: current.ProjectDir,
-		Locate: func(dir string) (memory.Place, error) { return a.locator.Locate(ctx, dir) },
-	}
-	if options.Now.IsZero() {
-		options.Now = time.Now()
-	}
-	return options, nil
+	return importer.LocalOptions(ctx, a.locator, cmp.Or(a.dir, "."), a.env.Now)
 }
 
 func (a *app) openSources(ctx context.Context, paths []string) (sources []*importer.Source, passedOver []string, err error) {

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,13 +13,14 @@ import (
 
 // foundSources returns the stores that other memory plugins keep on this machine, and warns of those that cannot be read.
 func (a *app) foundSources(ctx context.Context) ([]*importer.Source, error) {
-	options, errOptions := a.importOptions(ctx)
-	home, errHome := os.UserHomeDir()
-	dir, errDir := filepath.Abs(cmp.Or(a.dir, "."))
-	if err := cmp.Or(errOptions, errHome, errDir); err != nil {
+	options, err := a.importOptions(ctx)
+	if err != nil {
 		return nil, err
 	}
-	machine := importer.Machine{Home: home, DSHHome: a.getenv("DSH_HOME"), ReferenceFile: a.getenv("MEMORY_FILE_PATH"), Workspaces: []string{dir}}
+	machine, err := importer.LocalMachine(a.getenv, cmp.Or(a.dir, "."))
+	if err != nil {
+		return nil, err
+	}
 	var sources []*importer.Source
 	for _, found := range importer.Find(ctx, machine, options) {
 		if found.Err != nil {

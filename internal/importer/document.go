@@ -2,10 +2,10 @@ package importer
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -18,23 +18,21 @@ type node struct {
 }
 
 // readJSON tells JSON Lines from a document by the start of the file.
-func (r *reader) readJSON(head []byte, extension string, text io.Reader) error {
-	keys := topKeys(head)
-	isStore := storeFormat(keys) != ""
+func (r *reader) readJSON(head []byte, text io.Reader) error {
+	top := topFields(bytes.TrimPrefix(head, []byte("[")))
+	isStore := head[0] == '{' && r.storeImporter(top) != nil
 	firstLine, _, _ := bytes.Cut(head, []byte("\n"))
-	first, isObject := decodeRecord(firstLine, r.Zone)
-	_, hasText := first.fields["content"].(string)
-	if r.strict && !isStore && !hasText && objectFormat(first) == Bowhead && !isMem0List(head) {
-		// A first line that is damaged still shows what the file was meant to be.
-		if isObject || !isLinesExtension(extension) || !slices.Contains(keys, "content") {
-			return r.unrecognised("")
-		}
-	}
-	if !isStore && head[0] == '{' && (isObject || isLinesExtension(extension) && len(bytes.TrimSpace(firstLine)) > 1) {
-		if extension == ".json" && objectFormat(first) == Bowhead && !first.has("content") && !first.has("text") && len(firstLine) == len(head) {
-			return r.unrecognised(noKnownKeys)
-		}
-		r.streamLines(objectFormat(first))
+	_, startsWhole := decodeRecord(firstLine, r.Zone)
+	// In a file that is named as JSON Lines, a damaged first line still shows what was meant.
+	isLines := !isStore && head[0] == '{' && (json.Valid(firstLine) || !startsWhole && r.namedAsLines() && len(bytes.TrimSpace(firstLine)) > 1)
+	object := r.objectImporter(top)
+	switch {
+	case isPromptHistory(top):
+		return r.unrecognised("it is Codex's list of prompts, which are not facts; `bowhead import --found` brings in its sessions")
+	case r.strict && !isStore && !showsMemories(object, top, isLines):
+		return r.unrecognised("")
+	case isLines && (r.extension() != ".json" || len(firstLine) < len(head)):
+		r.streamLines(formatOf(object))
 		return nil
 	}
 	data, err := r.readAll(text)
@@ -44,87 +42,79 @@ func (r *reader) readJSON(head []byte, extension string, text io.Reader) error {
 	return r.readDocument(node{raw: data, line: 1})
 }
 
-const noKnownKeys = `it is JSON, but no store of vault, fish, engram or mem0, and has no "content" field`
+// isPromptHistory knows a line of Codex's history.jsonl, whose "text" would pass for a note.
+func isPromptHistory(f *record) bool {
+	return f.has("session_id") && f.has("ts") && f.has("text") && !f.has("level")
+}
 
-// topKeys returns the folded keys of the object that starts head, as far as it is sound.
-func topKeys(head []byte) []string {
+// showsMemories reports whether a file that nobody named is surely a source, going by its first
+// object. Much JSON has a field called "content" or "memory".
+func showsMemories(object *importer, top *record, isLines bool) bool {
+	switch {
+	case object == nil:
+		return false
+	case object.format == Bowhead:
+		_, isText := top.fields["content"].(string)
+		return isLines && isText
+	}
+	return isLines || top.has("id")
+}
+
+// topFields returns the fields of the object that starts head, as far as it is sound. It is for
+// recognising a format: a text keeps its value, and any other value stays undecoded.
+func topFields(head []byte) *record {
+	top := &record{fields: map[string]any{}}
 	decoder := json.NewDecoder(bytes.NewReader(head))
 	if open, err := decoder.Token(); err != nil || open != json.Delim('{') {
-		return nil
+		return top
 	}
-	var keys []string
 	for {
 		token, _ := decoder.Token()
 		key, isKey := token.(string)
 		if !isKey {
-			return keys
+			return top
 		}
 		var value json.RawMessage
-		err := decoder.Decode(&value)
-		if keys = append(keys, fold(key)); fold(key) == "unit" && bytes.Contains(value, []byte(`"dsh_memory"`)) {
-			keys = append(keys, vaultUnit)
+		var text string // A value that is cut short counts as an empty text.
+		if err := decoder.Decode(&value); err != nil {
+			top.fields[fold(key)] = text
+			return top
 		}
-		if err != nil {
-			return keys
+		top.fields[fold(key)] = value
+		if value[0] == '"' && json.Unmarshal(value, &text) == nil {
+			top.fields[fold(key)] = text
 		}
 	}
 }
 
-// vaultUnit stands among an object's keys when its "unit" is vault's. No folded key can equal it.
-const vaultUnit = "unit dsh_memory"
-
-// storeFormat returns the format of the store that has these keys, or nothing.
-func storeFormat(keys []string) Format {
-	has := func(key string) bool { return slices.Contains(keys, key) }
-	switch {
-	case has("content") || has("memory") || has("entitytype"):
-		return ""
-	case has(vaultUnit) || has("tables") && !has("unit"):
-		return Vault
-	case has("exportedat") && has("sessions") || has("observations") && !has("name"):
-		return Engram
-	case has("memories") || has("purgeepoch"):
-		return Fish
-	case has("results"):
-		return Mem0
-	case has("entities") && has("relations"):
-		return Reference
-	case has("entries"):
-		return Bowhead
+// values splits a file into the JSON values that it holds, one after the other.
+func (r *reader) values(file node) ([]node, error) {
+	if err := r.checkText(file); err != nil {
+		return nil, err
 	}
-	return ""
-}
-
-func isMem0List(head []byte) bool {
-	keys := topKeys(bytes.TrimPrefix(head, []byte("[")))
-	return slices.Contains(keys, "memory") && slices.Contains(keys, "id")
+	values, err := split(file, json.NewDecoder(bytes.NewReader(file.raw)), false)
+	if err != nil {
+		return nil, r.syntaxError(file, err)
+	}
+	return values, nil
 }
 
 // readDocument reads a store, a list of objects, or objects that span several lines each.
 func (r *reader) readDocument(file node) error {
-	if err := r.checkText(file); err != nil {
+	values, err := r.values(file)
+	if err != nil {
 		return err
 	}
-	values, err := split(file, json.NewDecoder(bytes.NewReader(file.raw)), false)
-	if err != nil {
-		return r.syntaxError(file, err)
-	}
 	for _, value := range values {
-		keys := topKeys(value.raw)
-		switch r.Format = storeFormat(keys); {
-		case r.Format == Vault:
-			err = r.readVault(value)
-		case r.Format == Engram:
-			err = r.readEngram(value)
-		case r.Format == Fish && isFish(value, keys):
-			err = r.readFish(value)
-		case r.Format != "":
-			members := value.members()
-			err = r.readObjects(members["results"], members["memories"], members["entries"], members["entities"], members["relations"])
+		top := topFields(value.raw)
+		switch store := r.storeImporter(top); {
+		case store != nil:
+			r.Format = store.format
+			err = store.readStore(r, value)
 		case value.raw[0] == '[':
 			err = r.readObjects(value)
-		case len(values) == 1 && !slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(" content text memory entitytype ", " "+key+" ") }):
-			return r.unrecognised(noKnownKeys)
+		case len(values) == 1 && r.objectImporter(top) == nil && !top.has("text"):
+			return r.unrecognised(`it is JSON, but no store of vault, fish, engram or mem0, and has no "content" field`)
 		default:
 			err = r.readObject(value)
 		}
@@ -135,30 +125,40 @@ func (r *reader) readDocument(file node) error {
 	return nil
 }
 
-// readObjects reads lists of self-contained objects.
-func (r *reader) readObjects(lists ...node) error {
-	r.Format = Bowhead
-	for _, list := range lists {
-		items, err := r.items(list)
-		if err != nil {
-			return err
-		}
-		for _, item := range items {
-			// Other programs also have "results" and "entries".
-			if f, _ := decodeRecord(item.raw, r.Zone); r.strict && len(r.entries) == 0 && objectFormat(f) == Bowhead && !f.has("content") {
-				return r.unrecognised("")
-			}
-			if err := r.readObject(item); err != nil {
+// listsUnder returns the reader of a store that is no more than lists of objects under these keys.
+func listsUnder(keys ...string) func(*reader, node) error {
+	return func(r *reader, store node) error {
+		members := store.members()
+		for _, key := range keys {
+			if err := r.readObjects(members[key]); err != nil {
 				return err
 			}
+		}
+		return nil
+	}
+}
+
+// readObjects reads a list of objects that stand by themselves.
+func (r *reader) readObjects(list node) error {
+	r.Format = cmp.Or(r.Format, Bowhead)
+	items, err := r.items(list)
+	if err != nil {
+		return err
+	}
+	// Other programs also have "results" and "entries".
+	if r.strict && len(r.entries) == 0 && len(items) > 0 && r.objectImporter(topFields(items[0].raw)) == nil {
+		return r.unrecognised("")
+	}
+	for _, item := range items {
+		if err := r.readObject(item); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
 func (r *reader) readObject(n node) error {
-	f, _ := decodeRecord(n.raw, r.Zone)
-	r.Format = objectFormat(f)
+	r.Format = formatOf(r.objectImporter(topFields(n.raw)))
 	return r.visitObject(n, func(entry Entry) error {
 		r.entries = append(r.entries, entry)
 		return nil

@@ -1,8 +1,10 @@
 package importer
 
 import (
+	"bytes"
 	"cmp"
-	"os"
+	"context"
+	"io"
 	"path/filepath"
 	"strings"
 	"time"
@@ -10,29 +12,61 @@ import (
 	"bowhead/internal/memory"
 )
 
-// readEngram reads observations as notes, and prompts and sessions' summaries as turns.
-func (r *reader) readEngram(export node) error {
-	r.Zone = time.UTC // engram writes UTC and names no zone.
+func engramImporter() importer {
+	return importer{
+		format:  Engram,
+		isStore: isEngram, readStore: (*reader).readEngramExport,
+		isFolder:    func(path string) bool { return len(engramChunks(path)) > 0 },
+		readFolder:  func(r *reader) error { return r.readEngramChunks(engramChunks(r.Path)) },
+		isFile:      func(r *reader, head []byte) bool { return !r.detached && bytes.HasPrefix(head, []byte(gzipMark)) },
+		readFile:    func(_ context.Context, r *reader, _ io.Reader) error { return r.readEngramChunks([]string{r.Path}) },
+		inWorkspace: []string{engramFolder},
+		onMachine: func(m Machine, _ Options) (paths []string) {
+			for _, workspace := range m.Workspaces {
+				if folder := filepath.Join(workspace, engramFolder); len(engramChunks(folder)) > 0 {
+					paths = append(paths, folder)
+				}
+			}
+			return paths
+		},
+	}
+}
+
+func isEngram(top *record) bool {
+	return top.has("exported_at") && top.has("sessions") || top.has("observations") && !top.has("name")
+}
+
+func (r *reader) readEngramExport(export node) error {
 	members := export.members()
-	places, err := r.engramPlaces(members["sessions"])
-	if err != nil {
+	places := map[string]*memory.Place{}
+	if err := r.placeBySessions(members["sessions"], places); err != nil {
 		return err
 	}
+	return r.readEngram(members, places, nil)
+}
+
+// readEngram reads observations as notes, and prompts and sessions' summaries as turns.
+// places holds the projects by engram's names for them. The others land in the caller's.
+// deleted holds, by sync id, when a chunk deleted an entry.
+func (r *reader) readEngram(members map[string]node, places map[string]*memory.Place, deleted map[string]time.Time) error {
+	r.Zone = time.UTC // engram writes UTC and names no zone.
 	common := func(kind string, f *record) Entry {
 		var e Entry
 		e.Content, e.Session = f.verbatim("content"), f.text("session_id")
 		e.CreatedAt, e.Importance = f.time("created_at"), defaultImportance
 		// Every export counts its ids from 1.
-		e.ID = memory.DerivedID(e.CreatedAt, string(Engram), kind, cmp.Or(f.text("sync_id"), e.Session+" "+f.text("id")))
-		if project := f.text("project"); project != "" {
-			e.Labels, e.Place = []string{project}, places[project]
+		syncID, project := f.text("sync_id"), f.text("project")
+		e.ID = memory.DerivedID(e.CreatedAt, string(Engram), kind, cmp.Or(syncID, e.Session+" "+f.text("id")))
+		e.UpdatedAt, e.Place = f.time("updated_at"), places[project]
+		if project != "" {
+			e.Labels = []string{project}
 		}
-		if f.has("deleted_at") {
+		if at, gone := deleted[syncID]; f.has("deleted_at") || gone && (at.IsZero() || !e.UpdatedAt.After(at)) {
 			e.Skip = Deleted
 		}
 		return e
 	}
-	err = r.eachRecord(members["observations"], func(_ string, f *record) Entry {
+	err := r.eachRecord(members["observations"], func(_ string, f *record) Entry {
 		e := common("observation", f)
 		engramObservation(f, &e)
 		return e
@@ -63,7 +97,7 @@ func (r *reader) readEngram(export node) error {
 
 func engramObservation(f *record, e *Entry) {
 	e.Title, e.Key = f.text("title"), f.text("topic_key")
-	e.UpdatedAt, e.UsedAt = f.time("updated_at"), f.time("last_seen_at")
+	e.UsedAt = f.time("last_seen_at")
 	personal := strings.EqualFold(f.text("scope"), "personal")
 	if personal {
 		e.Scope, e.Place = memory.Global, nil
@@ -92,24 +126,22 @@ func engramObservation(f *record, e *Entry) {
 	}
 }
 
-// engramPlaces returns, by name, the projects whose sessions ran in a folder of this machine.
-func (r *reader) engramPlaces(sessions node) (map[string]*memory.Place, error) {
-	places := map[string]*memory.Place{}
+// placeBySessions adds to places the projects whose sessions ran in a folder of this machine.
+func (r *reader) placeBySessions(sessions node, places map[string]*memory.Place) error {
 	if r.Locate == nil {
-		return places, nil
+		return nil
 	}
 	for _, session := range sessions.children() {
 		f, _ := decodeRecord(session.raw, r.Zone)
 		project, directory := f.text("project"), f.text("directory")
-		// A network path is left alone: looking at one would contact its host.
-		if places[project] != nil || !filepath.IsAbs(directory) || strings.HasPrefix(filepath.ToSlash(directory), "//") {
+		if project == "" || places[project] != nil || !isLocalPath(directory) || !isFolder(directory) {
 			continue
 		}
-		if info, err := os.Stat(directory); err == nil && info.IsDir() {
-			if places[project], err = r.placeOf(directory); err != nil {
-				return nil, err
-			}
+		place, err := r.placeOf(directory)
+		if err != nil {
+			return err
 		}
+		places[project] = place
 	}
-	return places, nil
+	return nil
 }

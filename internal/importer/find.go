@@ -1,12 +1,14 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Machine says where other memory plugins would keep their stores.
@@ -15,6 +17,8 @@ type Machine struct {
 	Home string
 	// DSHHome is $DSH_HOME, or empty for the default.
 	DSHHome string
+	// ClaudeHome is $CLAUDE_CONFIG_DIR, or empty for the default.
+	ClaudeHome string
 	// ReferenceFile is $MEMORY_FILE_PATH, if it is set.
 	ReferenceFile string
 	// Workspaces are looked at besides those that DSH and meow know of, such as the working directory.
@@ -31,11 +35,11 @@ type Found struct {
 	Entries int
 }
 
-// Find returns the stores of vault, meow, fish and the MCP reference server that hold anything.
+// Find returns the stores that other memory tools keep on this machine, if they hold anything.
 func Find(ctx context.Context, machine Machine, options Options) []Found {
 	var found []Found
 	seen := map[string]bool{}
-	for _, path := range machine.storePaths(options.ProjectDir) {
+	for _, path := range machine.storePaths(options) {
 		resolved, err := filepath.EvalSymlinks(path)
 		if err != nil || seen[resolved] {
 			continue
@@ -61,40 +65,37 @@ func Find(ctx context.Context, machine Machine, options Options) []Found {
 	return found
 }
 
-func (m Machine) storePaths(projectDir string) []string {
-	dshHome := m.DSHHome
-	if dshHome == "" {
-		dshHome = filepath.Join(m.Home, ".dsh")
-	}
-	paths := []string{filepath.Join(dshHome, "storages", "dsh_memory.json")}
+func (m Machine) dshHome() string { return cmp.Or(m.DSHHome, filepath.Join(m.Home, ".dsh")) }
 
+// storePaths returns every path at which a store may be.
+func (m Machine) storePaths(options Options) (paths []string) {
 	var windows map[string]any
 	readHint(filepath.Join(m.Home, meowFolder, "window-index.json"), &windows)
-	workspaces := slices.AppendSeq(slices.Clone(m.Workspaces), maps.Values(dshWorkspaces(dshHome)))
+	workspaces := slices.AppendSeq(slices.Clone(m.Workspaces), maps.Values(dshWorkspaces(m.dshHome())))
 	for _, value := range windows {
 		if workspace, ok := value.(string); ok {
 			workspaces = append(workspaces, workspace)
 		}
 	}
 	slices.Sort(workspaces)
-	for _, workspace := range slices.Compact(workspaces) {
-		for _, folder := range [...]string{projectDir, meowFolder} {
-			if folder != "" && filepath.IsAbs(workspace) {
-				paths = append(paths, filepath.Join(workspace, folder, meowDatabase), filepath.Join(workspace, folder, "PROJECT.md"))
-			}
+	m.Workspaces = slices.DeleteFunc(slices.Compact(workspaces), func(workspace string) bool { return !filepath.IsAbs(workspace) })
+	for _, i := range importers() {
+		if i.onMachine != nil {
+			paths = append(paths, i.onMachine(m, options)...)
 		}
 	}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+}
 
-	fishFiles, _ := os.ReadDir(filepath.Join(dshHome, fishFolder)) // Most machines have none.
-	for _, file := range fishFiles {
-		if filepath.Ext(file.Name()) == ".json" && isSourceName(file.Name()) && !file.IsDir() {
-			paths = append(paths, filepath.Join(dshHome, fishFolder, file.Name()))
+// filesIn returns the files of a folder whose names end in suffix. A folder that is not there has none.
+func filesIn(folder, suffix string) (paths []string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if !entry.IsDir() && strings.HasSuffix(strings.ToLower(entry.Name()), suffix) {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
 		}
 	}
-	if m.ReferenceFile != "" {
-		paths = append(paths, m.ReferenceFile)
-	}
-	return append(paths, filepath.Join(m.Home, ".dsh-mcp-reference-memory.jsonl"))
+	return paths
 }
 
 // dshWorkspaces returns the folders that DSH has worked in, by the ids of its sessions and workspaces.

@@ -13,21 +13,37 @@ import (
 // fishFolder holds one file for each session or workspace, inside DSH's home.
 const fishFolder = "fish-memory"
 
+func fishImporter() importer {
+	return importer{
+		format:  Fish,
+		isStore: func(top *record) bool { return top.has("memories") || top.has("purgeEpoch") }, readStore: (*reader).readFish,
+		onMachine: func(m Machine, _ Options) []string {
+			return slices.DeleteFunc(filesIn(filepath.Join(m.dshHome(), fishFolder), ".json"), isSetAside)
+		},
+	}
+}
+
+// isSetAside knows the name that fish gives to a store that it could not read.
+func isSetAside(path string) bool { return strings.Contains(filepath.Base(path), ".corrupt-") }
+
 // isFish tells fish's store from any other object with a list of "memories".
-func isFish(store node, keys []string) bool {
-	if slices.Contains(keys, "deleted") || slices.Contains(keys, "traces") || slices.Contains(keys, "policy") {
+func isFish(members map[string]node) bool {
+	if members["deleted"].raw != nil || members["traces"].raw != nil || members["policy"].raw != nil {
 		return true
 	}
-	memories := store.members()["memories"].children()
-	return len(memories) == 0 || slices.Contains(topKeys(memories[0].raw), "text")
+	memories := members["memories"].children()
+	return len(memories) == 0 || topFields(memories[0].raw).has("text")
 }
 
 func (r *reader) readFish(store node) error {
+	members, first := store.members(), len(r.entries)
+	if !isFish(members) {
+		return r.readObjects(members["memories"])
+	}
 	place, err := r.placeOf(r.fishWorkspace())
 	if err != nil {
 		return err
 	}
-	members, first := store.members(), len(r.entries)
 	err = r.eachRecord(members["memories"], func(_ string, f *record) Entry {
 		e := fishEntry(f)
 		e.Place = place

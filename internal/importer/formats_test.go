@@ -20,8 +20,9 @@ func options() importer.Options {
 		Zone: time.FixedZone("", 8*3600),
 		Now:  time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC),
 		Locate: func(dir string) (memory.Place, error) {
-			return memory.Place{Name: filepath.Base(dir)}, nil
+			return memory.Place{Name: filepath.Base(dir), Root: dir, Excluded: strings.Contains(dir, "excluded")}, nil
 		},
+		Named: func(name string) (memory.Place, error) { return memory.Place{Name: "named:" + name}, nil },
 	}
 }
 
@@ -126,12 +127,12 @@ func fixtures() map[string][]string {
 			`"Is the café's order ready?" id=t1 level=turn session=s1 speaker=user at=2026-03-23T15:30`,
 		},
 		"MEMORY.md": {
-			`"The studio is shared with a printmaker,\nwho has the key on Mondays."`,
-			`"Celadon needs reduction.\n- Close the damper at 900 °C." tags=[Glazes]`,
-			`"Tenmoku runs;\nkeep it off the foot." tags=[Glazes]`,
-			`"To mix a batch:\n\n1. Weigh the frit.\n2. Sieve twice." tags=[Glazes]`,
-			"\"Log each firing with\\n\\n```sh\\n# one line a firing\\n- kiln log\\n```\" tags=[Tools]",
-			`"Buy a pyrometer" level=project status=stale tags=[Tools] sub=todo`,
+			`"Studio memory: The studio is shared with a printmaker,\nwho has the key on Mondays."`,
+			`"Studio memory > Glazes: Celadon needs reduction.\n- Close the damper at 900 °C." tags=[Glazes]`,
+			`"Studio memory > Glazes: Tenmoku runs;\nkeep it off the foot." tags=[Glazes]`,
+			`"Studio memory > Glazes: To mix a batch:\n\n1. Weigh the frit.\n2. Sieve twice." tags=[Glazes]`,
+			"\"Studio memory > Tools: Log each firing with\\n\\n```sh\\n# one line a firing\\n- kiln log\\n```\" tags=[Tools]",
+			`"Studio memory > Tools: Buy a pyrometer" level=project status=stale tags=[Tools] sub=todo`,
 		},
 		"PROJECT.md": {
 			`"The shop sells mugs only."`,
@@ -234,6 +235,12 @@ func TestDamageIsNamedWithItsPlace(t *testing.T) {
 		{"package.json", `{"name":"x"}`, "is in no format"},
 		{"a.csv", "content\nx\n", "is in no format"},
 		{"a.md", "- fine\n- caf\xe9\n", "line 2: the text is not UTF-8"},
+		{"a.md", "- fine\n" + strings.Repeat("> ", 5000) + "deep", "line 2: lists and quotes are nested more than 100 deep"},
+		{"a.mdc", "---\nglobs: *.{ts,tsx\n---\nx", `"globs" opens a {`},
+		{"history.jsonl", `{"session_id":"s","ts":1774078200,"text":"fix it"}`, "Codex's list of prompts"},
+		{"g.jsonl", `{"type":"entity","name":"a","observations":[{"note":"x"}]}`, `holds an object with no "text"`},
+		{"g.jsonl", `{"type":"entity","name":"a","observations":[{"text":"x","timestamp":"soon"}]}`, `line 1: "timestamp" is`},
+		{"a.jsonl.gz", "\x1f\x8bjunk", "cannot be unpacked"},
 		{"memory.db", "junk", "not a SQLite database"},
 	} {
 		_, err := readAll(t, write(t, c.name, c.text))
@@ -241,6 +248,14 @@ func TestDamageIsNamedWithItsPlace(t *testing.T) {
 			t.Errorf("%.60q: got %v, want %s", c.text, err, c.want)
 		}
 	}
+}
+
+func TestAGraphsObservationsKeepTheirTimes(t *testing.T) {
+	expect(t, write(t, "memory.jsonl", `{"type":"entity","name":"Kiln","entityType":"tool","observations":[`+
+		`{"text":"Holds 40 mugs","timestamp":"2026-03-01T09:00:00Z"},"Is gas-fired",{"text":"Was relined","timestamp":1774078200000},null]}`),
+		`"Kiln: Holds 40 mugs" scope=global tags=[Kiln tool] at=2026-03-01T09:00`,
+		`"Kiln: Is gas-fired" scope=global tags=[Kiln tool]`,
+		`"Kiln: Was relined" scope=global tags=[Kiln tool] at=2026-03-21T07:30`)
 }
 
 func TestEngramProjectsKeepTheirFolders(t *testing.T) {

@@ -70,7 +70,7 @@ func (r *reader) readMatterNotes(lines []string, start int, base Entry) error {
 		if applyMatter(matter, &e); matter.err != nil {
 			return failAt(r.Path, e.Where, matter.err)
 		}
-		r.add(e)
+		r.addItem(e)
 		start = end
 	}
 	return nil

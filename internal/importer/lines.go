@@ -10,10 +10,7 @@ import (
 	"bowhead/internal/memory"
 )
 
-// maxUnknownFields bounds the names that a report lists.
-const maxUnknownFields = 10
-
-func isLinesExtension(extension string) bool { return extension == ".jsonl" || extension == ".ndjson" }
+func (r *reader) namedAsLines() bool { return r.extension() == ".jsonl" || r.extension() == ".ndjson" }
 
 // streamLines makes the source read JSON Lines each time that it is visited, one line in memory.
 func (r *reader) streamLines(format Format) {
@@ -26,7 +23,6 @@ func (r *reader) streamLines(format Format) {
 		defer file.Close()
 		lines := bufio.NewScanner(decoded(file))
 		lines.Buffer(nil, memory.MaxImportLine+len("\r\n"))
-		lines.Split(scanLines)
 		number := 1
 		for ; lines.Scan(); number++ {
 			line := node{raw: bytes.TrimSpace(lines.Bytes()), line: number}
@@ -52,14 +48,6 @@ func (r *reader) streamLines(format Format) {
 	}
 }
 
-// scanLines also ends a line at a lone carriage return, which no JSON string holds.
-func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && data[i] == '\r' && i+1 < len(data) && data[i+1] != '\n' {
-		return i + 1, data[:i], nil
-	}
-	return bufio.ScanLines(data, atEOF)
-}
-
 // checkText refuses bytes that are not text. The JSON decoder would replace them silently.
 func (r *reader) checkText(n node) error {
 	if utf8.Valid(n.raw) && bytes.IndexByte(n.raw, 0) < 0 {
@@ -75,16 +63,13 @@ func (r *reader) checkText(n node) error {
 	return r.damaged(lineAt(number), "the text is not UTF-8, or holds a zero byte; save the file as UTF-8")
 }
 
-// objectFormat tells which format a self-contained object is in.
-func objectFormat(f *record) Format {
-	switch {
-	case f.has("content"):
-	case f.has("memory") || f.has("hash") && f.has("id") && !f.has("text"):
-		return Mem0
-	case f.has("entityType") || f.has("relationType") || f.fields["type"] == "entity" || f.fields["type"] == "relation":
-		return Reference
+// formatOf returns an object's format. One that no importer knows is read as Bowhead's own,
+// whose messages say what it lacks.
+func formatOf(object *importer) Format {
+	if object == nil {
+		return Bowhead
 	}
-	return Bowhead
+	return object.format
 }
 
 // visitObject visits the entries of an object that stands by itself, on a line or in a list.
@@ -96,20 +81,11 @@ func (r *reader) visitObject(n node, visit func(Entry) error) error {
 	if len(f.fields) == 0 { // An empty row of the table that the file was made from.
 		return nil
 	}
-	var entries []Entry
-	switch objectFormat(f) {
-	case Mem0:
-		entries = []Entry{foreign(mem0Entry(f, r.Now), Mem0)}
-	case Reference:
-		entries = referenceEntries(f)
-	default:
-		entries = []Entry{ownEntry(f)}
-		for name := range f.fields {
-			if len(r.unknownFields) < maxUnknownFields && len(name) <= 40 {
-				r.unknownFields[name] = true
-			}
-		}
+	read := ownEntries
+	if object := r.objectImporter(f); object != nil {
+		read = object.readObject
 	}
+	entries := read(r, f)
 	if f.err != nil {
 		return failAt(r.Path, lineAt(n.line), f.err)
 	}

@@ -7,6 +7,15 @@ import (
 	"bowhead/internal/memory"
 )
 
+func mem0Importer() importer {
+	return importer{
+		format:     Mem0,
+		isObject:   func(f *record) bool { return f.has("memory") || f.has("hash") && f.has("id") && !f.has("text") },
+		readObject: func(r *reader, f *record) []Entry { return []Entry{foreign(mem0Entry(f, r.Now), Mem0)} },
+		isStore:    func(top *record) bool { return top.has("results") }, readStore: listsUnder("results"),
+	}
+}
+
 // mem0Entry reads one result of get_all. mem0 knows users and agents, not projects, so it is global.
 func mem0Entry(f *record, now time.Time) Entry {
 	var e Entry

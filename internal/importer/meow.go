@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"database/sql"
@@ -22,14 +23,37 @@ import (
 const (
 	meowFolder   = ".dsh-meow"
 	meowDatabase = "memory.db"
+	sqliteMark   = "SQLite format 3\x00"
 	// copyAttempts is how often a database that meow is writing to is copied before giving up.
 	copyAttempts = 5
 )
 
+func meowImporter() importer {
+	return importer{
+		format: Meow, extensions: []string{".db"},
+		isFile: func(r *reader, head []byte) bool {
+			return bytes.HasPrefix(head, []byte(sqliteMark)) || r.extension() == ".db" && (!r.strict || filepath.Base(r.Path) == meowDatabase)
+		},
+		readFile: readMeow, onMachine: meowStores,
+	}
+}
+
+// meowStores also returns the Markdown file that meow's first version kept in place of a database.
+func meowStores(m Machine, options Options) (paths []string) {
+	for _, workspace := range m.Workspaces {
+		for _, folder := range [...]string{cmp.Or(options.ProjectDir, meowFolder), meowFolder} {
+			paths = append(paths, filepath.Join(workspace, folder, meowDatabase), filepath.Join(workspace, folder, "PROJECT.md"))
+		}
+	}
+	return paths
+}
+
 // readMeow reads a database of any version of meow-memory, which has one table for each level.
 // It works on a copy, because SQLite folds the WAL into a database that it opens.
-func (r *reader) readMeow(ctx context.Context) error {
-	r.Format = Meow
+func readMeow(ctx context.Context, r *reader, content io.Reader) error {
+	if mark, _ := io.ReadAll(io.LimitReader(content, int64(len(sqliteMark)))); string(mark) != sqliteMark {
+		return r.damaged("", "it is not a SQLite database")
+	}
 	folder, err := os.MkdirTemp("", "bowhead-import-")
 	if err != nil {
 		return fmt.Errorf("make room for a copy of %s: %w", r.Path, err)

@@ -11,6 +11,28 @@ import (
 // defaultImportance is that of a note whose source gives none.
 const defaultImportance = 1
 
+// maxUnknownFields bounds the names that a report lists.
+const maxUnknownFields = 10
+
+func ownImporter() importer {
+	return importer{
+		format:   Bowhead,
+		isObject: func(f *record) bool { return f.has("content") }, readObject: ownEntries,
+		// As `list --json` and `recall --json` print them.
+		isStore: func(top *record) bool { return top.has("entries") }, readStore: listsUnder("entries"),
+	}
+}
+
+func ownEntries(r *reader, f *record) []Entry {
+	entry := ownEntry(f)
+	for name := range f.fields {
+		if len(r.unknownFields) < maxUnknownFields && len(name) <= 40 {
+			r.unknownFields[name] = true
+		}
+	}
+	return []Entry{entry}
+}
+
 // ownEntry reads a line of Bowhead's format, which an export wrote or a person typed.
 func ownEntry(f *record) Entry {
 	var e Entry

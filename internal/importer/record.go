@@ -117,9 +117,9 @@ func (r *record) number(absent float64, names ...string) float64 {
 func (r *record) flag(names ...string) bool {
 	name, value := r.take(names...)
 	switch strings.ToLower(strings.TrimSpace(r.scalar(name, value))) {
-	case "true", "yes", "y", "on", "1", "1.0", "是":
+	case "true", "yes", "1":
 		return true
-	case "", "false", "no", "n", "off", "0", "0.0", "否":
+	case "", "false", "no", "0":
 	default:
 		r.fail(name, "is neither true nor false; use one of the two")
 	}

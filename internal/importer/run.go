@@ -33,6 +33,9 @@ const (
 	ToProject Destination = "project"
 )
 
+// projectScope keeps an entry out of the global scope, whatever its level.
+const projectScope = memory.Scope(ToProject)
+
 // Job is one import.
 type Job struct {
 	Sources []*Source
@@ -208,7 +211,7 @@ func (r *run) placed(p memory.Portable) memory.Portable {
 	case ToGlobal:
 		p.Scope, p.Project, p.Place = memory.Global, nil, nil
 	case ToProject:
-		p.Scope, p.Project, p.Place = memory.Scope(ToProject), nil, nil
+		p.Scope, p.Project, p.Place = projectScope, nil, nil
 	}
 	return p
 }

@@ -20,21 +20,6 @@ import (
 	"bowhead/internal/memory"
 )
 
-// Format names a kind of source. It is stored as each memory's origin.
-type Format string
-
-// The formats.
-const (
-	Bowhead   Format = "bowhead"
-	Vault     Format = "vault"
-	Meow      Format = "meow"
-	Fish      Format = "fish"
-	Engram    Format = "engram"
-	Reference Format = "mcp-reference"
-	Mem0      Format = "mem0"
-	Markdown  Format = "markdown"
-)
-
 // MaxDocument bounds, in bytes, a source that has to be held whole: all but a file of JSON Lines.
 const MaxDocument = 256 << 20
 
@@ -52,6 +37,12 @@ type Options struct {
 	// Locate returns the project of a workspace that a source belongs to. With nil, no path that
 	// a source names is looked at, and its entries land in the caller's project.
 	Locate func(dir string) (memory.Place, error)
+	// Named returns the project of which a source gives only the name. It is set whenever Locate is.
+	Named func(name string) (memory.Place, error)
+	// Here is the project that the caller stands in.
+	Here memory.Place
+	// Taken, if set, reports the files of a folder that the caller reads by other means.
+	Taken func(path string) bool
 }
 
 // Entry is one item of a source.
@@ -129,7 +120,8 @@ func Read(ctx context.Context, name string, content io.Reader, options Options) 
 type reader struct {
 	*Source
 	Options
-	open func() (io.ReadCloser, error)
+	importers []importer
+	open      func() (io.ReadCloser, error)
 	// detached is true when Path is only a name.
 	detached bool
 	// strict is true in a folder, where a file must show what it is to be taken for a source.
@@ -142,13 +134,19 @@ func newReader(path string, options Options) *reader {
 	}
 	return &reader{
 		Source:  &Source{Path: path, unknownFields: map[string]bool{}},
-		Options: options,
-		open:    func() (io.ReadCloser, error) { return os.Open(path) },
+		Options: options, importers: importers(),
+		open: func() (io.ReadCloser, error) { return os.Open(path) },
 	}
 }
 
-// recognise goes by content, and by the name only where content cannot tell.
+// recognise reads the file or folder in the format that it shows.
 func (r *reader) recognise(ctx context.Context) (*Source, error) {
+	if !r.detached {
+		if i := r.folderImporter(r.Path); i != nil {
+			r.Format = i.format
+			return r.Source, i.readFolder(r)
+		}
+	}
 	file, err := r.open()
 	if err != nil {
 		return nil, unreadable(r.Path, err)
@@ -161,30 +159,39 @@ func (r *reader) recognise(ctx context.Context) (*Source, error) {
 	}
 	text = io.MultiReader(bytes.NewReader(head), text)
 	head = bytes.TrimSpace(head)
-	extension := strings.ToLower(filepath.Ext(strings.TrimSuffix(r.Path, ".imported")))
-	switch {
-	case bytes.HasPrefix(head, []byte("SQLite format 3\x00")):
-		err = r.readMeow(ctx)
-	case extension == ".db" && (!r.strict || filepath.Base(r.Path) == meowDatabase):
-		err = r.damaged("", "it is not a SQLite database")
-	case extension == ".md" || extension == ".markdown":
-		err = r.readMarkdown(text)
-	case len(head) == 0 && extension == ".json" && !r.strict:
-		err = r.damaged("", "the file is empty; export it again")
-	case len(head) == 0 && !r.strict:
-		r.Format = Bowhead // The export of an empty store.
+	switch i := r.fileImporter(head); {
+	case i != nil:
+		r.Format = i.format
+		err = i.readFile(ctx, r, text)
 	case len(head) > 0 && (head[0] == '{' || head[0] == '['):
-		err = r.readJSON(head, extension, text)
-	case isLinesExtension(extension) && !r.strict:
+		err = r.readJSON(head, text)
+	case r.strict:
+		err = r.unrecognised("")
+	case len(head) == 0 && r.extension() == ".json":
+		err = r.damaged("", "the file is empty; export it again")
+	case len(head) == 0:
+		r.Format = Bowhead // The export of an empty store.
+	case r.namedAsLines():
 		r.streamLines(Bowhead)
-	case extension == ".json" && !r.strict:
+	case r.extension() == ".json":
 		err = r.damaged("", "it does not start with { or [; remove any comment, code fence or other text around the JSON")
-	case !strings.HasPrefix(extension, ".json") && startsLikeMarkdown(head):
-		err = r.readMarkdown(text)
 	default:
 		err = r.unrecognised("give a memory tool's store or export, JSON Lines with a \"content\" field, or Markdown named *.md")
 	}
 	return r.Source, err
+}
+
+// absolutePath is the path as given if the source is no file here.
+func (r *reader) absolutePath() string {
+	if path, err := filepath.Abs(r.Path); err == nil && !r.detached {
+		return path
+	}
+	return r.Path
+}
+
+// extension is in lower case, and leaves out the mark that meow adds to a file that it has migrated.
+func (r *reader) extension() string {
+	return strings.ToLower(filepath.Ext(strings.TrimSuffix(r.Path, ".imported")))
 }
 
 // decoded turns a file into UTF-8 as its byte-order mark says.

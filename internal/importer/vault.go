@@ -1,6 +1,27 @@
 package importer
 
-import "bowhead/internal/memory"
+import (
+	"bytes"
+	"encoding/json"
+	"path/filepath"
+
+	"bowhead/internal/memory"
+)
+
+func vaultImporter() importer {
+	return importer{
+		format: Vault,
+		// All of DSH's storages have this shape, and the unit says whose one is.
+		isStore: func(top *record) bool {
+			unit, _ := top.fields["unit"].(json.RawMessage)
+			return bytes.Contains(unit, []byte(`"dsh_memory"`)) || top.has("tables") && !top.has("unit")
+		},
+		readStore: (*reader).readVault,
+		onMachine: func(m Machine, _ Options) []string {
+			return []string{filepath.Join(m.dshHome(), "storages", "dsh_memory.json")}
+		},
+	}
+}
 
 // readVault reads dsh-memory-vault's one store, which every project saw.
 func (r *reader) readVault(store node) error {
