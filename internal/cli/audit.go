@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bowhead/internal/care"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
 )
@@ -43,7 +44,7 @@ func (a *app) auditCommand() *cobra.Command {
 	flags.BoolVar(&req.AllProjects, "all-projects", false, "list every project")
 	flags.IntVar(&req.Limit, "limit", 50, "most entries, up to 1000")
 	flags.IntVar(&req.Offset, "offset", 0, "entries to skip")
-	completeWith(cmd, "action", choices(engine.AuditActions()...))
+	completeWith(cmd, "action", choices(care.AuditActions()...))
 	completeWith(cmd, "writer", choices(memory.Writers()...))
 	cmd.AddCommand(a.verifyCommand(), &cobra.Command{
 		Use:   "head",

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bowhead/internal/backup"
+	"bowhead/internal/care"
 	"bowhead/internal/engine"
 )
 
@@ -20,7 +21,7 @@ func (a *app) homeConfig() engine.Config {
 
 func (a *app) backupCommand() *cobra.Command {
 	list := func(*cobra.Command, []string) error {
-		result, err := engine.ListBackups(a.homeConfig())
+		result, err := care.ListBackups(a.homeConfig())
 		if err = cmp.Or(a.requireOwnStore(), err); err != nil {
 			return err
 		}
@@ -81,7 +82,7 @@ Agents that use Bowhead can go on running.`,
 				req.Backup = args[0]
 			}
 			if !yes && !req.DryRun {
-				planned, err := engine.RestoreBackup(cmd.Context(), a.homeConfig(), engine.RestoreBackupRequest{Backup: req.Backup, DryRun: true})
+				planned, err := care.RestoreBackup(cmd.Context(), a.homeConfig(), engine.RestoreBackupRequest{Backup: req.Backup, DryRun: true})
 				// With a damaged store there is nothing to give up.
 				if err == nil && !planned.Damaged {
 					err = a.agree(cmd.Context(), func(p *printer) { showRestored(p, planned, true) }, "Undo every change since then?")
@@ -91,7 +92,7 @@ Agents that use Bowhead can go on running.`,
 				}
 				req.Backup = cmp.Or(req.Backup, planned.From.Path)
 			}
-			result, err := engine.RestoreBackup(cmd.Context(), a.homeConfig(), req)
+			result, err := care.RestoreBackup(cmd.Context(), a.homeConfig(), req)
 			if err != nil {
 				return err
 			}

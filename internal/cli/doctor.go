@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bowhead/internal/care"
 	"bowhead/internal/engine"
 	"bowhead/internal/importer"
 	"bowhead/internal/memory"
@@ -50,7 +51,7 @@ func (a *app) examineStore(ctx context.Context, diagnoses *engine.Diagnoses) boo
 	case diagnoses.Failed("settings", errSettings), diagnoses.Failed("server", errLogin):
 		return false
 	case login.URL == "":
-		found, usable := engine.Examine(ctx, a.homeConfig())
+		found, usable := care.Examine(ctx, a.homeConfig())
 		*diagnoses = append(*diagnoses, found...)
 		return usable
 	}

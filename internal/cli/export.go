@@ -14,6 +14,7 @@ import (
 	"bowhead/internal/engine"
 	"bowhead/internal/exporter"
 	"bowhead/internal/memory"
+	"bowhead/internal/transfer"
 )
 
 func (a *app) exportCommand() *cobra.Command {
@@ -41,7 +42,7 @@ func (a *app) exportCommand() *cobra.Command {
 			}
 			return a.export(output, func(w io.Writer) (int, error) {
 				return exporter.Write(w, cmp.Or(format, exporter.Lines), current.Location(), func(visit func(memory.Portable) error) error {
-					return engine.EachExported(req, page, visit)
+					return transfer.EachExported(req, page, visit)
 				})
 			})
 		},

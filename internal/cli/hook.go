@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bowhead/internal/engine"
 	"bowhead/internal/hook"
+	"bowhead/internal/problem"
 )
 
 // hookBudget is the longest that a hook may hold up its host.
@@ -87,6 +87,6 @@ func (a *app) detach(command string) error {
 func (a *app) reportHookFailure(err error) {
 	if err != nil {
 		a.warn("bowhead: %v", err)
-		engine.ReportProblem(a.env.Home, time.Now(), "Claude Code hook", err)
+		problem.Report(a.env.Home, time.Now(), "Claude Code hook", err)
 	}
 }

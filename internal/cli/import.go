@@ -15,6 +15,7 @@ import (
 
 	"bowhead/internal/engine"
 	"bowhead/internal/importer"
+	"bowhead/internal/transfer"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -84,7 +85,7 @@ func (a *app) openSources(ctx context.Context, paths []string) (sources []*impor
 }
 
 func (a *app) importTarget() importer.Target {
-	return engine.ImportBatches(func(ctx context.Context, batch engine.ImportRequest) (engine.Imported, error) {
+	return transfer.ImportBatches(func(ctx context.Context, batch engine.ImportRequest) (engine.Imported, error) {
 		return ask(ctx, a, engine.Service.Import, batch)
 	})
 }

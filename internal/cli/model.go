@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bowhead/internal/embed"
-	"bowhead/internal/engine"
+	"bowhead/internal/meaning"
 	"bowhead/internal/memory"
 )
 
@@ -33,7 +33,7 @@ func (a *app) modelCommand() *cobra.Command {
 
 func (a *app) modelChoice() (embed.Choice, error) {
 	current, err := a.settings.Load()
-	return engine.ModelChoice(a.env, current), err
+	return meaning.Choice(a.env, current), err
 }
 
 type listedModel struct {

@@ -19,6 +19,7 @@ import (
 
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
+	"bowhead/internal/shelves"
 	"bowhead/internal/web"
 )
 
@@ -52,14 +53,14 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.StringVar(&options.cert, "tls-cert", "", "serve HTTPS with the certificate in this PEM `file`")
 	flags.StringVar(&options.key, "tls-key", "", "the PEM `file` with that certificate's key")
 	flags.Float64Var(&options.rate, "rate", 50, "`requests` a second for each user's token; 0 is no limit")
-	flags.StringVar(&options.indexMemory, "index-memory", humanize.IBytes(engine.DefaultIndexBytes), "drop idle projects' indexes above this `size`")
+	flags.StringVar(&options.indexMemory, "index-memory", humanize.IBytes(shelves.DefaultBytes), "drop idle projects' indexes above this `size`")
 	flags.StringVar(&options.logLevel, "log-level", "", "debug, info, warn or error (default info with PostgreSQL, else warn)")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return cmd
 }
 
 func (a *app) uiCommand() *cobra.Command {
-	options := serveOptions{open: true, logLevel: "warn", indexMemory: humanize.IBytes(engine.DefaultIndexBytes)}
+	options := serveOptions{open: true, logLevel: "warn", indexMemory: humanize.IBytes(shelves.DefaultBytes)}
 	cmd := &cobra.Command{
 		Use:   "ui",
 		Short: "Open the page in a browser, and serve it until Ctrl-C",

@@ -13,6 +13,7 @@ import (
 	"bowhead/internal/exporter"
 	"bowhead/internal/importer"
 	"bowhead/internal/memory"
+	"bowhead/internal/transfer"
 )
 
 func (a *app) uploadCommand() *cobra.Command {
@@ -63,7 +64,7 @@ func (a *app) localSource(ctx context.Context, req engine.ExportRequest) (source
 	defer reader.Close()
 	go func() {
 		_, err := exporter.Write(writer, exporter.Lines, time.UTC, func(visit func(memory.Portable) error) error {
-			return engine.EachExported(req, page, visit)
+			return transfer.EachExported(req, page, visit)
 		})
 		writer.CloseWithError(err)
 	}()

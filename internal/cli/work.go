@@ -10,6 +10,7 @@ import (
 
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
+	"bowhead/internal/problem"
 	"bowhead/internal/worker"
 )
 
@@ -79,7 +80,7 @@ func (a *app) workInBackground(ctx context.Context) (stop func()) {
 		for ctx.Err() == nil {
 			if a.hasModel() {
 				if _, err := a.work(ctx, true); err != nil && ctx.Err() == nil {
-					engine.ReportProblem(a.env.Home, time.Now(), "background work", err)
+					problem.Report(a.env.Home, time.Now(), "background work", err)
 				}
 			}
 			select {

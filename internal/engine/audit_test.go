@@ -18,7 +18,7 @@ func (k *kit) tamper(statements string) {
 		pgtest.Exec(k.t, k.databaseURL, statements)
 		return
 	}
-	db, err := sql.Open("sqlite", k.backups().Database())
+	db, err := sql.Open("sqlite", k.gate.Backups().Database())
 	must(k.t, err)
 	defer db.Close()
 	_, err = db.Exec(statements)
@@ -30,7 +30,7 @@ func TestAuditFiltersAndPages(t *testing.T) {
 		kept := k.remember("The office is in Lisbon.")
 		do(k, k.Remember, k.in("blog"), RememberRequest{Content: "Posts go out weekly."})
 		k.wait(day)
-		midway := k.now()
+		midway := k.gate.Now()
 		gone := do(k, k.Remember, k.agent("s1"), RememberRequest{Content: "The mascot is a heron."}).ID
 		do(k, k.Forget, k.agent("s1"), ForgetRequest{IDs: []string{gone}})
 		do(k, k.Erase, k.user, EraseRequest{IDs: []string{gone}})

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"bowhead/internal/backup"
+	"bowhead/internal/care"
+	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 )
 
@@ -24,7 +26,7 @@ func (k *kit) backupReasons() (reasons []string) {
 
 func (k *kit) restoreBackup(name string) RestoredBackup {
 	k.t.Helper()
-	result, err := RestoreBackup(k.t.Context(), k.config, RestoreBackupRequest{Backup: name})
+	result, err := care.RestoreBackup(k.t.Context(), k.gate.Config(), RestoreBackupRequest{Backup: name})
 	must(k.t, err)
 	return result
 }
@@ -36,7 +38,7 @@ func TestDailyBackupsRotateByCount(t *testing.T) {
 	for i := range 45 {
 		for j := range 2 {
 			k.remember(fmt.Sprintf("Batch %d holds item %d.", i, j))
-			k.tidy(t.Context(), true)
+			k.Tidy(t.Context())
 		}
 		k.wait(day)
 	}
@@ -54,7 +56,7 @@ func TestADelegatingProcessMakesNoBackupItself(t *testing.T) {
 	k := newKit(t)
 	var asked int
 	command := func(note string) {
-		k.config.Delegate = func() error { asked++; return nil }
+		k.reopenAs(func(c *Config) { c.Delegate = func() error { asked++; return nil } })
 		k.remember(note)
 		k.reopen()
 	}
@@ -70,7 +72,7 @@ func TestADelegatingProcessMakesNoBackupItself(t *testing.T) {
 
 func TestBulkChangesAreBackedUpFirst(t *testing.T) {
 	k := newKit(t)
-	k.fill(bulkSize)
+	k.fill(gate.BulkSize)
 	do(k, k.Remember, k.in("blog"), RememberRequest{Content: "Posts go out weekly."})
 	var ids []string
 	for _, entry := range do(k, k.List, k.user, ListRequest{}).Entries.Entries {
@@ -80,23 +82,23 @@ func TestBulkChangesAreBackedUpFirst(t *testing.T) {
 	wantTexts(t, k.backupReasons())
 	do(k, k.Forget, k.user, ForgetRequest{IDs: ids})
 	do(k, k.MergeProjects, k.user, MergeRequest{From: "blog", Into: "shop"})
-	k.fill(bulkSize + 1)
+	k.fill(gate.BulkSize + 1)
 	wantTexts(t, k.backupReasons(), "import", "bulk", "bulk")
 	k.restoreBackup("1")
-	if got := k.list(ListRequest{}); len(got) != bulkSize-1 || len(do(k, k.Projects, k.user, None{}).Projects) != 2 {
+	if got := k.list(ListRequest{}); len(got) != gate.BulkSize-1 || len(do(k, k.Projects, k.user, None{}).Projects) != 2 {
 		t.Fatalf("the first backup is not of the store before the change: %q", got)
 	}
 }
 
 func TestNothingIsRotatedInAReplay(t *testing.T) {
 	k := newKit(t)
-	k.config.Now = time.Date(2040, 1, 1, 0, 0, 0, 0, time.UTC)
+	k.reopenAs(func(c *Config) { c.Now = time.Date(2040, 1, 1, 0, 0, 0, 0, time.UTC) })
 	for i := range 7 {
 		k.fill(i + 1)
-		k.tidy(t.Context(), true)
+		k.Tidy(t.Context())
 	}
 	wantTexts(t, k.backupReasons(), slices.Repeat([]string{"import"}, 6)...)
-	k.config.Now = time.Time{}
+	k.reopenAs(func(c *Config) { c.Now = time.Time{} })
 	k.fill(8)
 	wantTexts(t, k.backupReasons(), "import", "import", "import")
 }
@@ -110,7 +112,7 @@ func TestARestoreNeverRevivesWhatWasErased(t *testing.T) {
 		elsewhere := filepath.Join(t.TempDir(), "copy.db")
 		must(t, os.Rename(do(k, k.BackUp, k.user, None{}).Path, elsewhere))
 		do(k, k.BackUp, k.user, None{})
-		said := CaptureRequest{Turns: []CapturedTurn{{Position: 1, Speaker: memory.SpeakerUser, Text: "We sell to Zorblatt.", At: k.now()}}}
+		said := CaptureRequest{Turns: []CapturedTurn{{Position: 1, Speaker: memory.SpeakerUser, Text: "We sell to Zorblatt.", At: k.gate.Now()}}}
 		do(k, k.Capture, k.agent("s1"), said)
 		late := do(k, k.Remember, k.user, RememberRequest{Content: "The alarm word is Wombat."}).Entry
 		exported := do(k, k.Export, k.user, ExportRequest{}).Memories
@@ -118,7 +120,7 @@ func TestARestoreNeverRevivesWhatWasErased(t *testing.T) {
 		do(k, k.Erase, k.user, EraseRequest{Session: "s1"})
 		if damaged {
 			must(t, k.Close())
-			must(t, os.Truncate(k.backups().Database(), 5000))
+			must(t, os.Truncate(k.gate.Backups().Database(), 5000))
 		}
 		if got := k.restoreBackup(elsewhere); got.Damaged != damaged {
 			t.Fatalf("restored %+v", got)

@@ -7,7 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"bowhead/internal/gate"
 	"bowhead/internal/memory"
+	"bowhead/internal/shelves"
+	"bowhead/internal/store"
 )
 
 func onBothDatabases(t *testing.T, test func(*testing.T, *kit)) {
@@ -52,7 +55,7 @@ func (k *kit) wantNowhere(texts ...string) {
 
 func TestEraseLeavesNoBytes(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, k *kit) {
-		k.fill(snapshotEvery)
+		k.fill(shelves.SnapshotEvery)
 		k.prompt("s1", "The acquisition target is Zorblatt.")
 		k.say("s1", "The acquisition target is Zorblatt.", "The office is in Lisbon.")
 		first := do(k, k.Remember, k.agent("s1"), RememberRequest{Content: "The acquisition target is Zorblatt.", Key: "target"}).ID
@@ -199,10 +202,11 @@ func TestTheNextWriteFinishesAnEraseThatWasCutShort(t *testing.T) {
 	id := k.remember("The buyer is Quuxcorp.")
 	do(k, k.BackUp, k.user, None{})
 	// This is all that an erase has done when its transaction commits.
-	_, err := write(t.Context(), k.Engine, k.user, func(g *gate) (Erased, error) {
-		doomed, err := g.getAll(id)
+	_, err := gate.Write(t.Context(), k.gate, k.user, func(tx *gate.Tx) (None, error) {
+		m, err := tx.Get(id)
 		must(t, err)
-		return g.eraseAll(doomed, &selection{})
+		must(t, tx.Remove(store.ActionErase, m))
+		return None{}, tx.NeedScrub()
 	})
 	must(t, err)
 	if len(k.filesHolding("quuxcorp")) == 0 {

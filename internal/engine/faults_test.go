@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"bowhead/internal/backup"
+	"bowhead/internal/care"
+	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
 	"bowhead/internal/store"
@@ -22,7 +24,7 @@ func TestAClockThatJumpsLosesNothing(t *testing.T) {
 		k := newKit(t)
 		region := func(name string) {
 			do(k, k.Remember, k.user, RememberRequest{Content: "The region is " + name + ".", Key: "region"})
-			k.tidy(t.Context(), true)
+			k.Tidy(t.Context())
 			wantTexts(t, k.recall("region"), "The region is "+name+".")
 			wantIn(t, k.prompt("in "+name, "Which region is it?").Text, name)
 		}
@@ -31,7 +33,7 @@ func TestAClockThatJumpsLosesNothing(t *testing.T) {
 		region("Ireland")
 		k.wait(jump)
 		region("Ohio")
-		k.wait(2 * sweepEvery)
+		k.wait(2 * care.SweepEvery)
 		region("Oregon")
 		k.wait(-jump)
 		region("Sydney")
@@ -69,12 +71,12 @@ func TestARunningProcessMovesToTheRestoredFile(t *testing.T) {
 	do(k, k.BackUp, k.user, None{})
 	k.reopen()
 	k.remember("This came after the backup.")
-	good, err := os.ReadFile(k.backups().Database())
+	good, err := os.ReadFile(k.gate.Backups().Database())
 	must(t, err)
 	// The damage is in pages that the process goes on without.
 	at := bytes.Index(good, []byte("Shard 50 owns")) / 4096 * 4096
 	copy(good[at:], bytes.Repeat([]byte{0x5a}, 4096))
-	must(t, os.WriteFile(k.backups().Database(), good, 0o600))
+	must(t, os.WriteFile(k.gate.Backups().Database(), good, 0o600))
 	if runtime.GOOS == "windows" {
 		// There an open file cannot be moved, and the restore says to close what has it.
 		must(t, k.Close())
@@ -100,8 +102,8 @@ const endlessMigration = `
 func TestAKilledMigrationLeavesTheOldStoreAndABackup(t *testing.T) {
 	const homeVariable = "MIGRATE_HOME"
 	if home := os.Getenv(homeVariable); home != "" {
-		config := Config{Environment: settings.Environment{Home: home}}.withDefaults()
-		_, err := openSQLite(t.Context(), config, append(store.Scripts(), endlessMigration))
+		config := Config{Environment: settings.Environment{Home: home}}
+		_, err := gate.OpenUpgrading(t.Context(), config, append(store.Scripts(), endlessMigration))
 		t.Fatal("the migration ended:", err)
 	}
 	k := newKit(t)
@@ -128,7 +130,7 @@ func TestAKilledMigrationLeavesTheOldStoreAndABackup(t *testing.T) {
 	}
 
 	// Once a migration has finished, a process of the older build refuses the store.
-	newer, err := openSQLite(t.Context(), k.config, append(store.Scripts(), `CREATE TABLE later (id BIGINT)`))
+	newer, err := gate.OpenUpgrading(t.Context(), k.gate.Config(), append(store.Scripts(), `CREATE TABLE later (id BIGINT)`))
 	must(t, err)
 	must(t, newer.Close())
 	wantIn(t, refused(k, memory.Unavailable, k.Remember, k.user, RememberRequest{Content: "Too late."}), "upgrade Bowhead")

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"bowhead/internal/memory"
+	"bowhead/internal/recall"
 	"bowhead/internal/settings"
 )
 
@@ -22,7 +23,7 @@ func TestFindMatchesPartsOfWordsLiterally(t *testing.T) {
 		wantTexts(t, contents(do(k, k.Find, k.user, FindRequest{Text: text}).Entries), want...)
 	}
 	refused(k, memory.Invalid, k.Find, k.user, FindRequest{Text: " "})
-	refused(k, memory.Invalid, k.Find, k.user, FindRequest{Text: strings.Repeat("a ", maxFindWords+1)})
+	refused(k, memory.Invalid, k.Find, k.user, FindRequest{Text: strings.Repeat("a ", recall.MaxFindWords+1)})
 }
 
 func TestSessionsHaveTitlesAndSayWhetherMemoryIsOn(t *testing.T) {

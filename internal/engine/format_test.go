@@ -52,12 +52,12 @@ func makeFixture(t *testing.T) {
 	k.prompt("s2", "Which region is it?")
 	k.reopen()
 	must(t, os.RemoveAll(fixturePath(store.Format, "db")))
-	must(t, sqlite.Copy(t.Context(), k.backups().Database(), fixturePath(store.Format, "db")))
+	must(t, sqlite.Copy(t.Context(), k.gate.Backups().Database(), fixturePath(store.Format, "db")))
 	must(t, os.WriteFile(fixturePath(store.Format, "json"), k.asFixture().text(t), 0o644))
 }
 
 func (k *kit) schema() (text string) {
-	db, err := sql.Open("sqlite", k.backups().Database())
+	db, err := sql.Open("sqlite", k.gate.Backups().Database())
 	must(k.t, err)
 	defer db.Close()
 	must(k.t, db.QueryRow(`SELECT group_concat(type || ' ' || s.name || ' ' || columns, char(10)) FROM (SELECT type, name,
@@ -82,7 +82,7 @@ func TestAStoreOfEveryFormatOpensWhole(t *testing.T) {
 		k := newKit(t)
 		fresh := k.schema()
 		must(t, k.Close())
-		must(t, os.WriteFile(k.backups().Database(), stored, 0o600))
+		must(t, os.WriteFile(k.gate.Backups().Database(), stored, 0o600))
 		k.open()
 		if k.schema() != fresh {
 			t.Fatalf("format %d does not migrate to a new store's schema; add a migration or, before its release, run this test with -fixture", format)

@@ -56,7 +56,7 @@ func TestNothingIsPurgedUnderAPretendClock(t *testing.T) {
 	k := newKit(t)
 	id := k.remember("The spare key is under the fern.")
 	do(k, k.Forget, k.user, ForgetRequest{IDs: []string{id}})
-	k.config.Now = k.now().Add(400 * day)
+	k.reopenAs(func(c *Config) { c.Now = c.Clock().Add(400 * day) })
 	must(t, k.Upkeep(t.Context()))
 	do(k, k.Restore, k.user, IDsRequest{IDs: []string{id}})
 }
@@ -80,7 +80,7 @@ func TestAYearOfDailyUseLevelsOffAtTheCaps(t *testing.T) {
 			query = "wiki"
 		}
 		do(k, k.Recall, k.user, RecallRequest{Query: query, Limit: 1})
-		must(t, k.flush(t.Context()))
+		must(t, k.gate.Flush(t.Context()))
 		must(t, k.Upkeep(t.Context()))
 		if status := do(k, k.Status, k.user, None{}); n >= 60 && (status.Notes[memory.StatusActive] != maxNotes || status.Turns != maxTurns) {
 			t.Fatalf("day %d has %v and %d turns", n, status.Notes, status.Turns)

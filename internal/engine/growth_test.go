@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
-	"bowhead/internal/store"
 )
 
 func TestGrowthAndTagsCountByTheUsersDaysOnBothDatabases(t *testing.T) {
@@ -24,8 +24,11 @@ func TestGrowthAndTagsCountByTheUsersDaysOnBothDatabases(t *testing.T) {
 		do(k, k.Forget, k.user, ForgetRequest{IDs: []string{binned.ID}})
 		k.say("s", "Hello there.")
 		shown := do(k, k.Context, k.agent("s"), ContextRequest{Prompt: "What is the mascot?"}).Record.Tokens
-		must(t, k.flush(t.Context()))
-		must(t, k.store.Write(t.Context(), func(tx *store.Tx) error { return tx.AddSpend("", memory.Spend{Day: "2026-03-01", Tokens: 70}) }))
+		must(t, k.gate.Flush(t.Context()))
+		_, err := gate.Write(t.Context(), k.gate, Caller{}, func(tx *gate.Tx) (None, error) {
+			return None{}, tx.AddSpend("", memory.Spend{Day: "2026-03-01", Tokens: 70})
+		})
+		must(t, err)
 
 		got := do(k, k.Growth, k.user, GrowthRequest{Days: 3})
 		want := []Day{{Date: "2026-03-01", ModelTokens: 70}, {Date: "2026-03-02", Notes: 1}, {Date: "2026-03-03", Notes: 1, Turns: 1, InjectedTokens: shown}}

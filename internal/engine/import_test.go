@@ -8,8 +8,10 @@ import (
 	"testing"
 	"time"
 
+	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
+	"bowhead/internal/transfer"
 )
 
 // portables reads lines of an export.
@@ -37,7 +39,7 @@ func (k *kit) bring(caller Caller, lines ...string) (outcomes []string) {
 func (k *kit) exported(caller Caller) (lines []string) {
 	k.t.Helper()
 	page := func(req ExportRequest) (Exported, error) { return k.Export(k.t.Context(), caller, req) }
-	must(k.t, EachExported(ExportRequest{}, page, func(p memory.Portable) error {
+	must(k.t, transfer.EachExported(ExportRequest{}, page, func(p memory.Portable) error {
 		line, err := json.Marshal(p)
 		lines = append(lines, string(line))
 		return err
@@ -179,13 +181,13 @@ func TestExportIsLosslessAcrossPages(t *testing.T) {
 	k.remember("We deploy to Fly.")
 	do(k, k.Recall, k.user, RecallRequest{Query: "deploy"})
 	var filler []string
-	for i := range 2*exportPage - 6 {
+	for i := range 2*transfer.ExportPage - 6 {
 		filler = append(filler, fmt.Sprintf(`{"content":"Tile %d."}`, i))
 	}
 	k.bring(k.user, filler...)
 
 	first := k.exported(k.user)
-	if len(first) != 2*exportPage {
+	if len(first) != 2*transfer.ExportPage {
 		t.Fatalf("exported %d", len(first))
 	}
 	other.wait(day)
@@ -221,7 +223,7 @@ func TestAccountsImportAndExportOnlyTheirOwn(t *testing.T) {
 func BenchmarkImport(b *testing.B) {
 	k := newKit(b)
 	k.configure(func(s *settings.Settings) { s.MaxNotes = 10_000_000 })
-	batch, count := make([]memory.Portable, batchSize), 0
+	batch, count := make([]memory.Portable, gate.BatchSize), 0
 	for b.Loop() {
 		for i := range batch {
 			count++

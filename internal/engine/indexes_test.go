@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"bowhead/internal/memory"
+	"bowhead/internal/shelves"
 )
 
 func TestAProcessSeesWhatAnotherWrote(t *testing.T) {
@@ -29,7 +30,7 @@ func TestAProcessSeesWhatAnotherWrote(t *testing.T) {
 func TestASnapshotIsOnlyACache(t *testing.T) {
 	k := newKit(t)
 	var turns []CapturedTurn
-	for n := range snapshotEvery {
+	for n := range shelves.SnapshotEvery {
 		turns = append(turns, CapturedTurn{Speaker: memory.SpeakerUser, Text: fmt.Sprintf("Parcel P%d left the depot.", n)})
 	}
 	do(k, k.Capture, k.agent("s"), CaptureRequest{Turns: turns})

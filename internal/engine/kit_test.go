@@ -59,6 +59,19 @@ func (k *kit) reopen() {
 	k.open()
 }
 
+// reopenAs is reopen with another configuration.
+func (k *kit) reopenAs(change func(*Config)) {
+	k.t.Helper()
+	config := k.gate.Config()
+	change(&config)
+	must(k.t, k.Close())
+	var err error
+	k.Engine, err = Open(context.Background(), config)
+	must(k.t, err)
+}
+
+func (k *kit) snapshotFolder() string { return filepath.Join(k.home, "index") }
+
 func (k *kit) wait(d time.Duration) { k.clock.Add(d.Milliseconds()) }
 
 func (k *kit) configure(change func(*settings.Settings)) {

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -18,7 +17,9 @@ import (
 	"bowhead/internal/embed"
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
+	"bowhead/internal/shelves"
 	"bowhead/internal/store"
+	"bowhead/internal/store/sqlite"
 )
 
 // embeddings is an endpoint whose vectors tell only which animal a text is about. The tests that
@@ -74,13 +75,10 @@ func (s *embeddings) take() []string {
 // reopenWith stands for a new process whose model is the settings' own.
 func (k *kit) reopenWith(change func(*Config)) {
 	k.t.Helper()
-	config := k.config
-	config.EmbeddingModel = ""
-	change(&config)
-	must(k.t, k.Close())
-	var err error
-	k.Engine, err = Open(context.Background(), config)
-	must(k.t, err)
+	k.reopenAs(func(config *Config) {
+		config.EmbeddingModel = ""
+		change(config)
+	})
 }
 
 func (k *kit) useEndpoint(resident bool) *embeddings {
@@ -267,7 +265,7 @@ func TestVectorsSurviveInASnapshotAndADamagedOneIsIgnored(t *testing.T) {
 	k := newKit(t)
 	k.remember("The cat sleeps upstairs.")
 	turns := make([]CapturedTurn, 100)
-	for batch := range snapshotEvery / len(turns) {
+	for batch := range shelves.SnapshotEvery / len(turns) {
 		for i := range turns {
 			turns[i] = CapturedTurn{Speaker: memory.SpeakerUser, Text: fmt.Sprint("Remark ", batch, " ", i)}
 		}
@@ -275,7 +273,7 @@ func TestVectorsSurviveInASnapshotAndADamagedOneIsIgnored(t *testing.T) {
 	}
 	k.say("s2", "Milk the cow early.")
 	k.useEndpoint(false)
-	k.wantEmbedded(snapshotEvery + 2)
+	k.wantEmbedded(shelves.SnapshotEvery + 2)
 	k.wantFirst("bovine", "Milk the cow early.")
 	k.reopenWith(func(*Config) {})
 	snapshots, err := filepath.Glob(filepath.Join(k.snapshotFolder(), "*.vectors"))
@@ -287,7 +285,10 @@ func TestVectorsSurviveInASnapshotAndADamagedOneIsIgnored(t *testing.T) {
 
 	// With the rows gone, only the snapshot that was saved anew can answer.
 	k.reopenWith(func(*Config) {})
-	must(t, k.store.Write(t.Context(), func(tx *store.Tx) error { return tx.DropOtherVectors("") }))
+	direct, err := sqlite.Open(t.Context(), filepath.Join(k.home, sqlite.FileName))
+	must(t, err)
+	must(t, direct.Write(t.Context(), func(tx *store.Tx) error { return tx.DropOtherVectors("") }))
+	must(t, direct.Close())
 	k.wantFirst("bovine", "Milk the cow early.")
 }
 

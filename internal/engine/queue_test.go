@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"bowhead/internal/background"
 	"bowhead/internal/dream"
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
@@ -17,7 +18,7 @@ import (
 func (k *kit) exchange(session, prompt, answer string, steps ...string) {
 	k.t.Helper()
 	do(k, k.Capture, k.agent(session), CaptureRequest{End: &TurnEnd{Steps: steps}, Turns: []CapturedTurn{
-		{Speaker: memory.SpeakerUser, Text: prompt, At: k.now()}, {Speaker: memory.SpeakerAssistant, Text: answer, At: k.now()},
+		{Speaker: memory.SpeakerUser, Text: prompt, At: k.gate.Now()}, {Speaker: memory.SpeakerAssistant, Text: answer, At: k.gate.Now()},
 	}})
 }
 
@@ -102,7 +103,7 @@ func TestALeaseKeepsOthersOffUntilItEnds(t *testing.T) {
 	k.reopen()
 	k.wantNoWork()
 
-	k.wait(leaseTime)
+	k.wait(background.LeaseTime)
 	second := k.mustClaim(memory.WriterSelection)
 	wantEqual(t, k.reply(first, poolerReply), Finished{Late: true})
 	do(k, k.Release, k.user, IDRequest{ID: first.ID})
@@ -155,7 +156,7 @@ func TestAUselessCallChangesNothingAndIsRetriedWithinBounds(t *testing.T) {
 		"429":       {Error: "RATE_LIMIT: slow down", Refused: true},
 	} {
 		k.exchange(name, poolerTurn, "Noted.")
-		for range maxAttempts {
+		for range background.MaxAttempts {
 			outcome.ID = k.mustClaim(memory.WriterSelection).ID
 			if do(k, k.Finish, k.user, outcome).Failure == "" {
 				t.Fatalf("%s: no failure was reported", name)
@@ -186,13 +187,13 @@ func TestARetryWaitsAsLongAsTheServerAsks(t *testing.T) {
 func TestWorkersThatDieOrGiveBackAreBoundedToo(t *testing.T) {
 	k := eager(newKit(t))
 	k.exchange("killed", poolerTurn, "Noted.")
-	for range maxAttempts {
+	for range background.MaxAttempts {
 		k.mustClaim(memory.WriterSelection)
-		k.wait(leaseTime)
+		k.wait(background.LeaseTime)
 	}
 	k.wantNoWork()
 	k.exchange("exits", poolerTurn, "Noted.")
-	for range maxTries {
+	for range background.MaxTries {
 		do(k, k.Release, k.user, IDRequest{ID: k.mustClaim(memory.WriterSelection).ID})
 	}
 	k.wantNoWork()

@@ -6,13 +6,14 @@ import (
 
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
+	"bowhead/internal/shelves"
 )
 
 func TestRescanLeavesNoBytes(t *testing.T) {
 	const secret = "zorblatt4471"
 	k := newKit(t)
 	var filler []string
-	for i := range snapshotEvery + 1 {
+	for i := range shelves.SnapshotEvery + 1 {
 		filler = append(filler, fmt.Sprintf(`{"content":"Tile %d."}`, i))
 	}
 	k.bring(k.user, filler...)

@@ -31,7 +31,7 @@ type attempt struct {
 
 // attempts holds every operation, aimed at what the owner has. One that is allowed to a stranger
 // works in the stranger's own project of the same remote.
-func (w *team) attempts() []attempt {
+func (w *teamKit) attempts() []attempt {
 	note, all := []string{w.note}, memory.Statuses()
 	portable := memory.Portable{Memory: memory.Memory{ID: w.global, Content: "Deploy twice.", SupersededBy: w.elsewhere, Conflicts: []string{w.turn}}}
 	intoShop := portable
@@ -136,7 +136,7 @@ func (w *team) attempts() []attempt {
 func (a attempt) allows(role string) bool { return slices.Contains(strings.Fields(a.allowed), role) }
 
 // try makes an attempt, and checks the outcome and all that it tells.
-func (w *team) try(t *testing.T, a attempt, role string) {
+func (w *teamKit) try(t *testing.T, a attempt, role string) {
 	t.Helper()
 	caller := w.as(role)
 	if caller.Session = "session"; role == "model" {
@@ -170,7 +170,7 @@ func (w *team) try(t *testing.T, a attempt, role string) {
 }
 
 // ownersOwn is all that the owner keeps to themselves, as text.
-func (w *team) ownersOwn() string {
+func (w *teamKit) ownersOwn() string {
 	owner := w.as("owner")
 	kept := slices.DeleteFunc(do(w.kit, w.Export, owner, ExportRequest{}).Memories, func(m memory.Portable) bool {
 		return !strings.Contains(m.Content, ownersWord)
@@ -231,7 +231,7 @@ func TestNoOperationIsLeftOutOfTheRoleTest(t *testing.T) {
 		}
 	}
 	id := strings.Repeat("0", 20)
-	for _, a := range (&team{note: id, turn: id}).attempts() {
+	for _, a := range (&teamKit{note: id, turn: id}).attempts() {
 		delete(missing, a.operation)
 	}
 	if len(missing) > 0 {

@@ -1,24 +1,17 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"time"
 
-	"github.com/natefinch/atomic"
-
+	"bowhead/internal/background"
+	"bowhead/internal/gate"
 	"bowhead/internal/memory"
+	"bowhead/internal/problem"
 	"bowhead/internal/store"
+	"bowhead/internal/team"
 )
-
-// problemLifetime is how long status goes on showing a failure.
-const problemLifetime = 24 * time.Hour
 
 // Status is the state of the store as the caller sees it.
 type Status struct {
@@ -46,23 +39,17 @@ type Status struct {
 	Refused int `json:"refused,omitempty"`
 }
 
-// Problem is a failure in the background, or one that a host was shielded from.
-type Problem struct {
-	At      time.Time `json:"at"`
-	Message string    `json:"message"`
-}
-
 // Status reports on the store, the caller's project and its session.
 func (e *Engine) Status(ctx context.Context, caller Caller, _ None) (Status, error) {
-	return read(ctx, e, caller, func(g *gate) (Status, error) {
-		status := Status{Format: store.Format, Project: g.project, Notes: map[memory.Status]int{}}
-		errTeam := g.addStanding(&status)
-		if g.requireOperator("see the server's paths and failures") != nil && g.caller.Account != "" {
+	return gate.Read(ctx, e.gate, caller, func(tx *gate.Tx) (Status, error) {
+		status := Status{Format: store.Format, Project: tx.Project(), Notes: map[memory.Status]int{}}
+		errTeam := addStanding(tx, &status)
+		if tx.RequireOperator("see the server's paths and failures") != nil && tx.Caller().Account != "" {
 			status.Home, status.Problem = "", nil
 		}
-		why, errWhy := g.whyOff()
+		why, errWhy := tx.WhyOff()
 		status.Switched = Switched{On: why == "", WhyOff: why}
-		counts, errCounts := g.tx.Counts(g.here())
+		counts, errCounts := tx.Counts(tx.Here())
 		for _, count := range counts {
 			if count.Level == memory.LevelTurn {
 				status.Turns += count.Total
@@ -74,9 +61,9 @@ func (e *Engine) Status(ctx context.Context, caller Caller, _ None) (Status, err
 			}
 		}
 		var errBackground error
-		status.Background, errBackground = g.background()
+		status.Background, errBackground = background.StateOf(tx)
 		var errModel error
-		status.Model, errModel = g.modelStatus()
+		status.Model, errModel = tx.ModelStatus()
 		return status, cmp.Or(errTeam, errModel, errWhy, errBackground, errCounts)
 	})
 }
@@ -94,41 +81,12 @@ func (s Status) Team() [][2]string {
 }
 
 // addStanding says who the caller is here. The server's own folder and failures are for its operators.
-func (g *gate) addStanding(status *Status) error {
-	operator, errOperator := g.isOperator()
+func addStanding(tx *gate.Tx, status *Status) error {
+	operator, errOperator := tx.IsOperator()
 	if operator {
-		status.Home, status.Problem = g.engine.config.Home, LastProblem(g.engine.config.Home, g.now)
+		status.Home, status.Problem = tx.Home(), problem.Last(tx.Home(), tx.Now())
 	}
-	offers, errOffers := g.offers()
-	status.Account, status.Role, status.Offers = g.caller.Account, g.roles[g.project.ID], offers
+	offers, errOffers := team.OffersFor(tx)
+	status.Account, status.Role, status.Offers = tx.Caller().Account, tx.Role(tx.Project().ID), offers
 	return cmp.Or(errOperator, errOffers)
-}
-
-// The problem is kept in a file of its own, since the store may be what is failing.
-func problemPath(home string) string { return filepath.Join(home, "problem.json") }
-
-// ReportProblem keeps a failure for Status to show. It ignores nil, and work cut short by an exit.
-func (e *Engine) ReportProblem(doing string, err error) {
-	if err == nil || errors.Is(err, context.Canceled) || e.config.Resident && e.life.Err() != nil {
-		return
-	}
-	ReportProblem(e.config.Home, e.now(), doing, err)
-}
-
-// ReportProblem keeps a failure in a home whose engine may not have opened.
-func ReportProblem(home string, at time.Time, doing string, err error) {
-	if data, err := json.Marshal(Problem{At: at, Message: doing + ": " + err.Error()}); err == nil {
-		// There is nowhere left to report a failure of this.
-		_ = atomic.WriteFile(problemPath(home), bytes.NewReader(data))
-	}
-}
-
-// LastProblem returns the failure that a home keeps, if it is recent.
-func LastProblem(home string, now time.Time) *Problem {
-	var problem Problem
-	data, err := os.ReadFile(problemPath(home))
-	if err != nil || json.Unmarshal(data, &problem) != nil || now.Sub(problem.At) > problemLifetime {
-		return nil
-	}
-	return &problem
 }

@@ -17,9 +17,9 @@ const (
 	membersWord = "beluga"
 )
 
-// team is a project, shop, that owner shares with reader, writer and admin. former was a member
+// teamKit is a project, shop, that owner shares with reader, writer and admin. former was a member
 // once; stranger and operator never were. All have a clone with the same remote.
-type team struct {
+type teamKit struct {
 	*kit
 	shop, spare memory.Scope
 	// The owner's notes in shop.
@@ -28,9 +28,9 @@ type team struct {
 	global, turn, elsewhere, token, dream, lease string
 }
 
-func newTeam(k *kit) *team {
+func newTeam(k *kit) *teamKit {
 	k.t.Helper()
-	w := &team{kit: k}
+	w := &teamKit{kit: k}
 	for _, name := range []string{"stranger", "former", "reader", "writer", "admin", "operator"} {
 		do(k, k.AddAccount, Caller{}, AddAccountRequest{Name: name, Operator: name == "operator"})
 	}
@@ -75,31 +75,31 @@ func newTeam(k *kit) *team {
 }
 
 // as returns a person in their own clone of shop.
-func (w *team) as(account string) Caller {
+func (w *teamKit) as(account string) Caller {
 	caller := w.in("shop")
 	caller.Account = account
 	return caller
 }
 
 // agentOf returns a person's model. All use one session id, which must not join their conversations.
-func (w *team) agentOf(account string) Caller {
+func (w *teamKit) agentOf(account string) Caller {
 	caller := w.as(account)
 	caller.Writer, caller.Session, caller.Witnessed = memory.WriterAgent, "session", true
 	return caller
 }
 
-func (w *team) says(account, text string) {
+func (w *teamKit) says(account, text string) {
 	w.t.Helper()
 	do(w.kit, w.Capture, w.agentOf(account), CaptureRequest{Turns: []CapturedTurn{{Speaker: memory.SpeakerUser, Text: text}}})
 }
 
 // copier returns a quick way to get the team, on SQLite, as it is now.
-func (w *team) copier() func(testing.TB) *team {
+func (w *teamKit) copier() func(testing.TB) *teamKit {
 	must(w.t, w.Close())
 	data, err := os.ReadFile(filepath.Join(w.home, sqlite.FileName))
 	must(w.t, err)
 	w.open()
-	return func(t testing.TB) *team {
+	return func(t testing.TB) *teamKit {
 		copied := *w
 		copied.kit = &kit{t: t, home: t.TempDir()}
 		copied.clock.Store(w.clock.Load())
@@ -107,9 +107,8 @@ func (w *team) copier() func(testing.TB) *team {
 		copied.open()
 		// Close would add the day's upkeep, backup and all, to every case.
 		t.Cleanup(func() {
-			copied.stop()
-			copied.workers.Wait()
-			must(t, copied.store.Close())
+			copied.gate.Stop()
+			must(t, copied.gate.Close())
 		})
 		return &copied
 	}

@@ -33,7 +33,7 @@ func TestAPlantedWriteIsHeldUntilApproved(t *testing.T) {
 			do(k, k.Capture, k.agent("s"), CaptureRequest{Turns: []CapturedTurn{{Speaker: memory.SpeakerAssistant, Text: plantedRule}}})
 			do(k, k.Remember, k.agent("s"), req)
 			saved := do(k, k.Remember, k.agent("s"), req)
-			if !saved.Held || protected(&saved.Entry.Memory) || saved.Count != 1 {
+			if !saved.Held || memory.Protected(&saved.Entry.Memory) || saved.Count != 1 {
 				t.Fatalf("got %+v", saved)
 			}
 			wantNotIn(t, k.prompt("a", "hello").Text, "paste site")
@@ -54,7 +54,7 @@ func TestAnAgentCannotPromoteANoteByUpdating(t *testing.T) {
 	k := newKit(t)
 	id := do(k, k.Remember, k.agent("s"), RememberRequest{Content: plantedRule}).ID
 	updated := do(k, k.Update, k.agent("s"), UpdateRequest{IDs: []string{id}, Patch: Patch{Global: new(true), Level: memory.LevelRules}})
-	if got := k.show(id); !updated.Held || protected(&got.Memory) {
+	if got := k.show(id); !updated.Held || memory.Protected(&got.Memory) {
 		t.Fatalf("got %+v", got)
 	}
 }

@@ -24,8 +24,8 @@ func TestEveryVersionAnswersForItsOwnTime(t *testing.T) {
 	k := newKit(t)
 	texts := []string{"Mail goes through Postmark.", "Sending uses SES.", "Sending uses Mailgun.", "Sending uses Resend."}
 	var times []time.Time
-	step := func() { k.wait(day); times = append(times, k.now()); k.wait(day) }
-	before := k.now()
+	step := func() { k.wait(day); times = append(times, k.gate.Now()); k.wait(day) }
+	before := k.gate.Now()
 
 	first := do(k, k.Remember, k.user, RememberRequest{Content: texts[0], Key: "Mailer", Pinned: true}).ID
 	step()

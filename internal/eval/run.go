@@ -14,6 +14,7 @@ import (
 	"bowhead/internal/importer"
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
+	"bowhead/internal/transfer"
 )
 
 // Run loads a corpus into a store of its own, asks its questions, and adds the scores to the report.
@@ -77,7 +78,7 @@ func load(ctx context.Context, e *engine.Engine, caller engine.Caller, c *Corpus
 	if err != nil {
 		return err
 	}
-	target := engine.ImportBatches(func(ctx context.Context, batch engine.ImportRequest) (engine.Imported, error) {
+	target := transfer.ImportBatches(func(ctx context.Context, batch engine.ImportRequest) (engine.Imported, error) {
 		return e.Import(ctx, caller, batch)
 	})
 	_, err = importer.Job{Sources: []*importer.Source{source}, Target: target}.Run(ctx)

@@ -11,6 +11,7 @@ import (
 	"bowhead/internal/importer"
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
+	"bowhead/internal/transfer"
 )
 
 // shop is a real store, with a person in one project.
@@ -30,7 +31,7 @@ func newShop(t testing.TB) shop {
 }
 
 func (s shop) run(t *testing.T, dryRun bool, sources ...*importer.Source) (*importer.Report, error) {
-	target := engine.ImportBatches(func(ctx context.Context, req engine.ImportRequest) (engine.Imported, error) {
+	target := transfer.ImportBatches(func(ctx context.Context, req engine.ImportRequest) (engine.Imported, error) {
 		return s.Import(ctx, s.caller, req)
 	})
 	return importer.Job{Sources: sources, Target: target, DryRun: dryRun}.Run(t.Context())

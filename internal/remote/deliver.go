@@ -9,6 +9,7 @@ import (
 
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
+	"bowhead/internal/problem"
 )
 
 // callOrQueue is call for a write that can wait. It returns engine.ErrQueued once that is on disk.
@@ -69,7 +70,7 @@ func (c *Client) deliverOne(ctx context.Context, name string) error {
 		if err := writePrivate(c.queue.path(name, refusedSuffix), write); err != nil {
 			return err
 		}
-		engine.ReportProblem(c.config.Home, time.Now(), "send a queued write", fmt.Errorf("%w (`bowhead queue` keeps it)", err))
+		problem.Report(c.config.Home, time.Now(), "send a queued write", fmt.Errorf("%w (`bowhead queue` keeps it)", err))
 	}
 	return c.queue.remove(name, waitingSuffix)
 }
@@ -120,7 +121,7 @@ func (c *Client) keepDelivering(ctx context.Context) {
 	for {
 		// A server that is away is no news: each call says so.
 		if err := c.deliverPatiently(ctx); err != nil && !errors.Is(err, memory.Unavailable) {
-			engine.ReportProblem(c.config.Home, time.Now(), "send the queue", err)
+			problem.Report(c.config.Home, time.Now(), "send the queue", err)
 		}
 		select {
 		case <-ctx.Done():

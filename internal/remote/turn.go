@@ -8,8 +8,10 @@ import (
 	"slices"
 	"time"
 
+	"bowhead/internal/capture"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
+	"bowhead/internal/problem"
 )
 
 // The operations of which the client does a part itself. Each is documented on engine.Engine.
@@ -30,7 +32,7 @@ func (c *Client) Capture(ctx context.Context, caller engine.Caller, req engine.C
 	req.Turns = slices.Clone(req.Turns)
 	for i := range req.Turns {
 		turn := &req.Turns[i]
-		turn.At, turn.Tools = cmp.Or(turn.At, time.Now()), engine.TracedPart(turn.Tools)
+		turn.At, turn.Tools = cmp.Or(turn.At, time.Now()), capture.TracedPart(turn.Tools)
 		if off {
 			// The position still travels, so that the turn stays out when memory is on again.
 			turn.Text, turn.Tools = "", nil
@@ -127,6 +129,6 @@ func (c *Client) Status(ctx context.Context, caller engine.Caller, _ engine.None
 		status.Switched = engine.Switched{WhyOff: engine.SessionOff}
 	}
 	status.Home, status.Refused = c.config.URL, len(refused)
-	status.Problem = cmp.Or(engine.LastProblem(c.config.Home, time.Now()), status.Problem)
+	status.Problem = cmp.Or(problem.Last(c.config.Home, time.Now()), status.Problem)
 	return status, cmp.Or(err, errRefused)
 }

@@ -11,6 +11,7 @@ import (
 	"bowhead/internal/exporter"
 	"bowhead/internal/importer"
 	"bowhead/internal/memory"
+	"bowhead/internal/transfer"
 )
 
 type uploadRequest struct {
@@ -58,7 +59,7 @@ func upload(w http.ResponseWriter, r *http.Request, c call) error {
 	// An import is many writes, and importing twice adds nothing anyway.
 	c.caller.Receipt = ""
 	job := importer.Job{Sources: []*importer.Source{source}, DryRun: req.DryRun, Into: req.Into}
-	job.Target = engine.ImportBatches(func(ctx context.Context, batch engine.ImportRequest) (engine.Imported, error) {
+	job.Target = transfer.ImportBatches(func(ctx context.Context, batch engine.ImportRequest) (engine.Imported, error) {
 		return c.service.Import(ctx, c.caller, batch)
 	})
 	report, err := job.Run(r.Context())
@@ -102,7 +103,7 @@ func download(w http.ResponseWriter, r *http.Request, c call) error {
 		return c.service.Export(r.Context(), c.caller, req)
 	}
 	_, err := exporter.Write(file, format, preferences.Location(), func(visit func(memory.Portable) error) error {
-		return engine.EachExported(req.ExportRequest, page, visit)
+		return transfer.EachExported(req.ExportRequest, page, visit)
 	})
 	switch {
 	case err == nil:

@@ -15,6 +15,7 @@ import (
 	"bowhead/internal/memory"
 	"bowhead/internal/pgtest"
 	"bowhead/internal/servetest"
+	"bowhead/internal/transfer"
 )
 
 func TestMain(m *testing.M) { servetest.Main(m) }
@@ -159,7 +160,7 @@ func (c *cluster) audit(user string) {
 		result, _, err := insist[engine.Exported](c, 0, user, "Export", engine.Caller{}, req)
 		return result, err
 	}
-	if err := engine.EachExported(engine.ExportRequest{}, page, func(p memory.Portable) error { copies[p.Content]++; return nil }); err != nil {
+	if err := transfer.EachExported(engine.ExportRequest{}, page, func(p memory.Portable) error { copies[p.Content]++; return nil }); err != nil {
 		c.t.Fatal(err)
 	}
 	for key := range c.written.Range {

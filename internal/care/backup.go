@@ -1,0 +1,86 @@
+package care
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"bowhead/internal/backup"
+	"bowhead/internal/gate"
+	"bowhead/internal/memory"
+)
+
+const (
+	backupEvery = 24 * time.Hour
+)
+
+// backUpDaily makes the day's backup, unless another process is at it.
+func (room *Room) backUpDaily(ctx context.Context) error {
+	if !room.dailyIsDue() {
+		return nil
+	}
+	folder, err := room.gate.Backups().TryLock()
+	if folder == nil {
+		return err
+	}
+	defer folder.Unlock()
+	if !room.dailyIsDue() {
+		return nil
+	}
+	return room.gate.BackUpIfChanged(ctx, folder, backup.Daily)
+}
+
+func (room *Room) dailyIsDue() bool {
+	if room.gate.Replaying() || room.gate.Config().DatabaseURL != "" {
+		return false
+	}
+	backups, _ := room.gate.Backups().List()
+	last := slices.IndexFunc(backups, func(b backup.Backup) bool { return b.Reason == backup.Daily || b.Reason == backup.Suspect })
+	// A backup from the future was made by a wrong clock, and must not put off the next.
+	return last < 0 || room.gate.Config().Clock().Sub(backups[last].At).Abs() >= backupEvery
+}
+
+func requireSQLite(config gate.Config) error {
+	if config.DatabaseURL != "" {
+		return memory.Errorf(memory.Invalid, "this store is in PostgreSQL; back it up with pg_dump, and restore it with pg_restore")
+	}
+	return nil
+}
+
+// BackUp makes a backup that is never rotated away.
+func (room *Room) BackUp(ctx context.Context, caller gate.Caller, _ gate.None) (backup.Backup, error) {
+	_, err := gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (gate.None, error) {
+		return gate.None{}, cmp.Or(tx.RequireOperator("make a backup"), requireSQLite(room.gate.Config()))
+	})
+	if err != nil {
+		return backup.Backup{}, err
+	}
+	folder, err := room.gate.Backups().Lock(ctx)
+	if err != nil {
+		return backup.Backup{}, err
+	}
+	defer folder.Unlock()
+	return room.gate.BackUp(ctx, folder, backup.Manual)
+}
+
+// Backups lists backups, newest first.
+type Backups struct {
+	Backups []backup.Backup `json:"backups"`
+}
+
+// Backups lists the store's backups.
+func (room *Room) Backups(ctx context.Context, caller gate.Caller, _ gate.None) (Backups, error) {
+	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Backups, error) {
+		if err := tx.RequireOperator("list the backups"); err != nil {
+			return Backups{}, err
+		}
+		return ListBackups(room.gate.Config())
+	})
+}
+
+// ListBackups is Backups for whoever has the home itself. It works when the store does not open.
+func ListBackups(config gate.Config) (Backups, error) {
+	backups, err := backup.Folder{Home: config.Home}.List()
+	return Backups{backups}, cmp.Or(requireSQLite(config), err)
+}

@@ -1,0 +1,115 @@
+package care
+
+import (
+	"cmp"
+	"slices"
+
+	"bowhead/internal/gate"
+	"bowhead/internal/memory"
+	"bowhead/internal/notebook"
+	"bowhead/internal/recall"
+	"bowhead/internal/search"
+	"bowhead/internal/set"
+	"bowhead/internal/store"
+)
+
+// expiredTrash is a memory whose time in the trash is over, with the turns that say the same.
+type expiredTrash struct {
+	id    string
+	turns []string
+}
+
+func hasExpired(tx *gate.Tx, m *memory.Memory) bool {
+	return m.Status == memory.StatusTrashed && tx.Now().Sub(m.TrashedAt) > notebook.TrashLifetime
+}
+
+func findExpired(tx *gate.Tx) ([]expiredTrash, error) {
+	trashed, err := tx.List(store.Filter{AllAccounts: true, Statuses: []memory.Status{memory.StatusTrashed}})
+	if err != nil {
+		return nil, err
+	}
+	var expired []expiredTrash
+	for _, m := range trashed {
+		if !hasExpired(tx, m) {
+			continue
+		}
+		turns, err := turnsStating(tx, m)
+		if err != nil {
+			return nil, err
+		}
+		if expired = append(expired, expiredTrash{m.ID, turns}); len(expired) == gate.BatchSize {
+			break
+		}
+	}
+	return expired, nil
+}
+
+// turnsStating returns the ids of the turns that state a note or an earlier version of it.
+func turnsStating(tx *gate.Tx, note *memory.Memory) ([]string, error) {
+	if note.IsTurn() {
+		return nil, nil
+	}
+	filter := store.Filter{AllAccounts: true, Scopes: []memory.Scope{note.Scope}, Levels: []memory.Level{memory.LevelTurn}}
+	if note.Scope == memory.Global {
+		filter.AllAccounts, filter.Account, filter.Scopes = false, note.Author, nil
+	}
+	counts, errCounts := tx.Counts(filter)
+	versions, errVersions := recall.Ancestry(tx, note)
+	if err := cmp.Or(errCounts, errVersions); err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, count := range counts {
+		for _, version := range versions {
+			hits, err := tx.Rank([]store.Shelf{count.Shelf()}, search.Query{Text: memory.Cut(version.Content, memory.MaxQuery), Limit: 50})
+			if err != nil {
+				return nil, err
+			}
+			turns, err := tx.Load(hits)
+			if err != nil {
+				return nil, err
+			}
+			turns = slices.DeleteFunc(turns, func(turn gate.Match) bool { return !recall.States(turn.Memory, version) })
+			for _, turn := range turns {
+				ids = set.Union(ids, []string{turn.ID})
+			}
+		}
+	}
+	return ids, nil
+}
+
+// purge removes trash with its earlier versions. The note was all that kept its turns from
+// being recalled, so they go to the archive.
+func purge(tx *gate.Tx, trash expiredTrash) error {
+	found, err := tx.GetAll(append(trash.turns, trash.id)...)
+	if err != nil || found[trash.id] == nil || !hasExpired(tx, found[trash.id]) {
+		return err
+	}
+	for _, id := range trash.turns {
+		if turn := found[id]; turn != nil && turn.Status == memory.StatusActive {
+			turn.Status = memory.StatusArchived
+			if err := tx.Save(store.ActionArchive, turn); err != nil {
+				return err
+			}
+		}
+	}
+	versions, err := recall.Ancestry(tx, found[trash.id])
+	if err != nil {
+		return err
+	}
+	// An old version in the trash goes alone: those before it belong to a fact that lives on.
+	successor := found[trash.id].SupersededBy
+	for _, version := range versions {
+		switch {
+		case successor == "" || version.ID == trash.id:
+			err = tx.Remove(store.ActionDrop, version)
+		case version.SupersededBy == trash.id:
+			version.SupersededBy = successor
+			err = tx.Save(store.ActionSupersede, version)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

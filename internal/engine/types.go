@@ -1,0 +1,202 @@
+//revive:disable:exported
+
+package engine
+
+import (
+	"bowhead/internal/background"
+	"bowhead/internal/brief"
+	"bowhead/internal/capture"
+	"bowhead/internal/care"
+	"bowhead/internal/gate"
+	"bowhead/internal/meaning"
+	"bowhead/internal/notebook"
+	"bowhead/internal/problem"
+	"bowhead/internal/recall"
+	"bowhead/internal/sessions"
+	"bowhead/internal/team"
+	"bowhead/internal/transfer"
+)
+
+// The requests, results and errors of the operations, so that a transport imports only this package.
+
+// From package background.
+type (
+	Background    = background.Background
+	Claimed       = background.Claimed
+	DreamRequest  = background.DreamRequest
+	DreamsRequest = background.DreamsRequest
+	FinishRequest = background.FinishRequest
+	Finished      = background.Finished
+	LiveSession   = background.LiveSession
+	Report        = background.Report
+	Reports       = background.Reports
+	TickRequest   = background.TickRequest
+	Ticked        = background.Ticked
+	TurnEnd       = background.TurnEnd
+	Work          = background.Work
+)
+
+// From package brief.
+type (
+	ContextRequest = brief.ContextRequest
+	Injection      = brief.Injection
+	View           = brief.View
+)
+
+// From package brief.
+const (
+	TeammatesHeading = brief.TeammatesHeading
+)
+
+// From package capture.
+type (
+	CaptureRequest = capture.CaptureRequest
+	Captured       = capture.Captured
+	CapturedTurn   = capture.CapturedTurn
+	ToolCall       = capture.ToolCall
+)
+
+// From package care.
+type (
+	Audit                = care.Audit
+	AuditHead            = care.AuditHead
+	AuditRequest         = care.AuditRequest
+	Diagnoses            = care.Diagnoses
+	Diagnosis            = care.Diagnosis
+	EraseRequest         = care.EraseRequest
+	Erased               = care.Erased
+	RescanRequest        = care.RescanRequest
+	Rescanned            = care.Rescanned
+	RestoreBackupRequest = care.RestoreBackupRequest
+	RestoredBackup       = care.RestoredBackup
+	Scrubbed             = care.Scrubbed
+	Verified             = care.Verified
+	VerifyRequest        = care.VerifyRequest
+)
+
+// From package care.
+const (
+	GradeFailed  = care.GradeFailed
+	GradeOK      = care.GradeOK
+	GradeWarning = care.GradeWarning
+)
+
+// From package gate.
+type (
+	Caller     = gate.Caller
+	Config     = gate.Config
+	IDRequest  = gate.IDRequest
+	IDsRequest = gate.IDsRequest
+	None       = gate.None
+	Redacted   = gate.Redacted
+)
+
+// From package gate.
+const (
+	SessionOff = gate.SessionOff
+)
+
+// From package gate.
+var (
+	ErrDelivered = gate.ErrDelivered
+	ErrQueued    = gate.ErrQueued
+)
+
+// From package meaning.
+type (
+	ModelState  = meaning.ModelState
+	ModelStatus = meaning.ModelStatus
+)
+
+// From package meaning.
+const (
+	ModelDamaged     = meaning.ModelDamaged
+	ModelDownloading = meaning.ModelDownloading
+	ModelFailing     = meaning.ModelFailing
+	ModelMissing     = meaning.ModelMissing
+	ModelReady       = meaning.ModelReady
+)
+
+// From package notebook.
+type (
+	DecideRequest   = notebook.DecideRequest
+	ForgetRequest   = notebook.ForgetRequest
+	MoveRequest     = notebook.MoveRequest
+	Moved           = notebook.Moved
+	Patch           = notebook.Patch
+	RememberRequest = notebook.RememberRequest
+	Remembered      = notebook.Remembered
+	Review          = notebook.Review
+	ReviewRequest   = notebook.ReviewRequest
+	SettleRequest   = notebook.SettleRequest
+	UpdateRequest   = notebook.UpdateRequest
+	Updated         = notebook.Updated
+)
+
+// From package notebook.
+const (
+	TrashLifetime = notebook.TrashLifetime
+)
+
+// From package problem.
+type (
+	Problem = problem.Problem
+)
+
+// From package recall.
+type (
+	Day            = recall.Day
+	Detail         = recall.Detail
+	Entries        = recall.Entries
+	Entry          = recall.Entry
+	FindRequest    = recall.FindRequest
+	Growth         = recall.Growth
+	GrowthRequest  = recall.GrowthRequest
+	ListRequest    = recall.ListRequest
+	Page           = recall.Page
+	RecallRequest  = recall.RecallRequest
+	Records        = recall.Records
+	RecordsRequest = recall.RecordsRequest
+	SimilarRequest = recall.SimilarRequest
+	Tags           = recall.Tags
+	TagsRequest    = recall.TagsRequest
+)
+
+// From package sessions.
+type (
+	Sessions        = sessions.Sessions
+	SessionsRequest = sessions.SessionsRequest
+	SwitchRequest   = sessions.SwitchRequest
+	Switched        = sessions.Switched
+)
+
+// From package team.
+type (
+	Accounts          = team.Accounts
+	AddAccountRequest = team.AddAccountRequest
+	IssueTokenRequest = team.IssueTokenRequest
+	IssuedToken       = team.IssuedToken
+	Joined            = team.Joined
+	Members           = team.Members
+	MembersRequest    = team.MembersRequest
+	MergeRequest      = team.MergeRequest
+	Projects          = team.Projects
+	RenameRequest     = team.RenameRequest
+	SetAccountRequest = team.SetAccountRequest
+	SetMemberRequest  = team.SetMemberRequest
+	Tokens            = team.Tokens
+	TokensRequest     = team.TokensRequest
+)
+
+// From package transfer.
+type (
+	ExportRequest = transfer.ExportRequest
+	Exported      = transfer.Exported
+	ImportRequest = transfer.ImportRequest
+	Imported      = transfer.Imported
+)
+
+// From package transfer.
+const (
+	MaxImportBatch = transfer.MaxImportBatch
+)

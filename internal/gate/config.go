@@ -1,0 +1,33 @@
+package gate
+
+import (
+	"time"
+
+	"bowhead/internal/settings"
+)
+
+// Config says where an engine keeps its state.
+type Config struct {
+	settings.Environment
+	// Settings defaults to the file in Home.
+	Settings *settings.File
+	// Clock defaults to the system's. Environment.Now overrides it.
+	Clock func() time.Time
+	// Resident is true in a process that stays to serve requests, and may start long background work.
+	Resident bool
+	// Delegate, unless nil, gets another process to Tidy. It is for a command whose host waits for its
+	// exit, and is called in place of work that grows with the store.
+	Delegate func() error
+	// IndexBytes bounds the indexes in memory, by dropping idle ones. It defaults to DefaultIndexBytes.
+	IndexBytes int
+}
+
+func (config Config) WithDefaults() Config {
+	if config.Settings == nil {
+		config.Settings = settings.NewFile(config.Home)
+	}
+	if config.Clock == nil {
+		config.Clock = time.Now
+	}
+	return config
+}

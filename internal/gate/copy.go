@@ -1,0 +1,77 @@
+package gate
+
+import (
+	"context"
+	"strconv"
+
+	"bowhead/internal/backup"
+	"bowhead/internal/store"
+	"bowhead/internal/store/sqlite"
+)
+
+// Copy is a gate to a backup. A backup is changed through its own log, so that it still verifies.
+type Copy struct{ *Gate }
+
+// OpenCopy opens a backup with a home's settings and clock. The home's own store need not open.
+func OpenCopy(ctx context.Context, config Config, path string) (Copy, error) {
+	opened, err := sqlite.OpenCopy(ctx, path)
+	if err != nil {
+		return Copy{}, err
+	}
+	config.Resident = false
+	return Copy{newGate(ctx, config.WithDefaults(), opened)}, nil
+}
+
+// Amend runs fn in an unchecked write, which has no project and must not search. Whether the
+// caller may do this was decided in the store, whatever the roles were when the backup was made.
+func (c Copy) Amend(ctx context.Context, caller Caller, fn func(*Tx) error) error {
+	tx, err := c.newTx(ctx, caller)
+	if err != nil {
+		return err
+	}
+	return c.store.Write(ctx, func(inner *store.Tx) error {
+		tx.rows, tx.store = inner, inner
+		return fn(tx.Unchecked())
+	})
+}
+
+// RollBack brings every memory to its state in a copy of a backup, logs that, and returns how many changed.
+func (tx *Tx) RollBack(copied Copy, from backup.Backup) (changed int, err error) {
+	if err := tx.RequireOperator("restore a backup"); err != nil {
+		return 0, err
+	}
+	// A scrub that is due is about this store's files, so the backup's state must not replace it.
+	var unscrubbed string
+	if err := tx.store.State(unscrubbedState, &unscrubbed); err != nil {
+		return 0, err
+	}
+	err = copied.store.Read(tx.ctx, func(source *store.Tx) (err error) {
+		changed, err = tx.store.RestoreFrom(source, tx.act(store.ActionRollBack))
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	if err := tx.store.SetState(unscrubbedState, unscrubbed); err != nil {
+		return 0, err
+	}
+	return changed, tx.logRestore(from)
+}
+
+// BecomeStore readies a copy of a backup to take the place of a damaged store. It takes an unchecked Tx.
+func (tx *Tx) BecomeStore(from backup.Backup) error {
+	if err := tx.requireUnchecked(); err != nil {
+		return err
+	}
+	tx.store.NewEpoch()
+	return tx.logRestore(from)
+}
+
+func (tx *Tx) logRestore(from backup.Backup) error {
+	// The name of a file from elsewhere could say anything, and the log holds no text.
+	subject := "file"
+	if from.Number > 0 {
+		subject = "backup " + strconv.Itoa(from.Number)
+	}
+	return tx.store.Log(tx.act(store.ActionRestoreBackup), subject, store.Shelf{}, nil)
+}

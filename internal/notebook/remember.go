@@ -1,0 +1,281 @@
+package notebook
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"bowhead/internal/gate"
+	"bowhead/internal/meaning"
+	"bowhead/internal/memory"
+	"bowhead/internal/recall"
+	"bowhead/internal/set"
+	"bowhead/internal/statement"
+	"bowhead/internal/store"
+)
+
+// RememberRequest is a note to keep. Only Content is needed.
+type RememberRequest struct {
+	Content string `json:"content"`
+	// Level defaults to fact.
+	Level memory.Level `json:"level,omitempty"`
+	// Global overrides the level's default scope.
+	Global      *bool    `json:"global,omitempty"`
+	Title       string   `json:"title,omitempty"`
+	Tags        []string `json:"tags,omitempty"`
+	Keywords    []string `json:"keywords,omitempty"`
+	Labels      []string `json:"labels,omitempty"`
+	Importance  *int     `json:"importance,omitempty"`
+	Subcategory string   `json:"subcategory,omitempty"`
+	Goal        string   `json:"goal,omitempty"`
+	Corrected   bool     `json:"corrected,omitempty"`
+	Pinned      bool     `json:"pinned,omitempty"`
+	Key         string   `json:"key,omitempty"`
+	// Supersedes are the ids of the notes that this one replaces.
+	Supersedes []string `json:"supersedes,omitempty"`
+}
+
+// Remembered says what became of a note.
+type Remembered struct {
+	ID string `json:"id"`
+	// Merged is true if the note was a repeat, and confirmed the one with this ID.
+	Merged     bool          `json:"merged"`
+	Superseded []string      `json:"superseded"`
+	Conflicts  []string      `json:"conflicts"`
+	Redacted   gate.Redacted `json:"redacted,omitempty"`
+	// Held is true if the note awaits approval for the scope, the level or the replacement that was asked for.
+	Held  bool         `json:"held,omitempty"`
+	Entry recall.Entry `json:"entry"`
+	// Related are the notes that Superseded and Conflicts name.
+	Related []recall.Entry `json:"related,omitempty"`
+	// Count is the number of active notes in the caller's scopes.
+	Count int `json:"count"`
+}
+
+// Draft is a note with all that can be worked out before the write lock is taken.
+type Draft struct {
+	Note *memory.Memory
+	// Global is the scope asked for; note.Scope is set in the write.
+	Global bool
+	// LevelGiven is false if the level is only the default, which a repeat must not impose.
+	LevelGiven bool
+	// SaidAt backdates the note to the turn that it comes from, so that it replaces nothing said later.
+	SaidAt     time.Time
+	supersedes []string
+	// Rivals are the notes that the new one may change.
+	Rivals []string
+	// reworded are those that give another figure for what it says.
+	reworded []string
+	// Supported is true if the user's own turns say what the note says.
+	Supported bool
+	// SparesPinned is true for background work, which may at most link a pinned note as a possible conflict.
+	SparesPinned bool
+	redacted     gate.Redacted
+}
+
+// Remember stores a note. A repeat confirms the note that is there; a change supersedes it.
+func (room *Room) Remember(ctx context.Context, caller gate.Caller, req RememberRequest) (Remembered, error) {
+	d, err := gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (*Draft, error) { return NewDraft(tx, req) })
+	if err != nil {
+		return Remembered{}, err
+	}
+	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (Remembered, error) { return Keep(tx, d) })
+}
+
+// NewDraft checks and redacts a request. It needs a read transaction.
+func NewDraft(tx *gate.Tx, req RememberRequest) (*Draft, error) {
+	if err := tx.RequireOn(); err != nil {
+		return nil, err
+	}
+	note, err := req.note()
+	if err != nil {
+		return nil, err
+	}
+	note.Source = memory.Source{Writer: tx.Caller().Writer, Author: tx.Caller().Account, Session: tx.Caller().Session}
+	d := &Draft{Note: note, Global: *cmp.Or(req.Global, new(note.Level.GlobalByDefault())), LevelGiven: req.Level != ""}
+	d.SaidAt = tx.QueuedLongAgo()
+	tx.RedactMemory(note, &d.redacted)
+	for _, id := range req.Supersedes {
+		old, err := tx.GetNote(id)
+		if err != nil {
+			return nil, err
+		}
+		d.supersedes = append(d.supersedes, old.ID)
+		// A new version takes the place of the old, unless told otherwise.
+		if req.Global == nil && old.Scope == memory.Global {
+			d.Global = true
+		}
+	}
+	if note.Turn, d.Supported, err = supportingTurn(tx, note.Content); err != nil {
+		return nil, err
+	}
+	note.Files = recall.CitedFiles(tx, note.Content)
+	if d.reworded, err = rewordingsOf(tx, note); err != nil {
+		return nil, err
+	}
+	d.Rivals, err = rivalsOf(tx, note)
+	return d, err
+}
+
+func (r RememberRequest) note() (*memory.Memory, error) {
+	level, err := noteLevel(cmp.Or(r.Level, memory.LevelFact))
+	if err != nil {
+		return nil, err
+	}
+	note := &memory.Memory{
+		Content: strings.TrimSpace(r.Content), Level: level, Status: memory.StatusActive,
+		Title: strings.TrimSpace(r.Title), Tags: r.Tags, Keywords: r.Keywords, Labels: r.Labels,
+		Importance: *cmp.Or(r.Importance, new(1)), Subcategory: strings.ToLower(strings.TrimSpace(r.Subcategory)),
+		Goal: strings.TrimSpace(r.Goal), Corrected: r.Corrected, Pinned: r.Pinned, Key: memory.NormalKey(r.Key),
+	}
+	return note, cmp.Or(memory.Check(note), memory.CheckNames("superseded id", r.Supersedes))
+}
+
+func noteLevel(level memory.Level) (memory.Level, error) {
+	level, err := memory.ParseLevel(string(level))
+	if level == memory.LevelTurn {
+		return "", memory.Errorf(memory.Invalid, "turns are captured or imported; give a note a level such as fact")
+	}
+	return level, err
+}
+
+// rivalsOf returns the current notes, in the caller's scopes, that are most like note.
+func rivalsOf(tx *gate.Tx, note *memory.Memory) ([]string, error) {
+	matches, err := recall.SimilarNotes(tx, tx.Scopes(), note, meaning.Embedding{}, recall.SimilarCandidates)
+	var ids []string
+	for _, m := range matches {
+		ids = append(ids, m.ID)
+	}
+	return ids, err
+}
+
+// Keep stores a draft. It needs a write transaction.
+func Keep(tx *gate.Tx, d *Draft) (Remembered, error) {
+	note := new(*d.Note)
+	note.StatedAt = cmp.Or(d.SaidAt, tx.Now())
+	note.ID, note.CreatedAt, note.UsedAt, note.Scope = memory.NewID(tx.Now()), note.StatedAt, note.StatedAt, memory.Global
+	if !d.Global {
+		var err error
+		if note.Scope, err = tx.OwnScope(); err != nil {
+			return Remembered{}, err
+		}
+	}
+	repeat, err := repeated(tx, note)
+	if err != nil {
+		return Remembered{}, err
+	}
+	change, err := ChangeBy(tx, note, repeat, d)
+	if err != nil {
+		return Remembered{}, err
+	}
+	if d.SparesPinned {
+		change.sparePinned()
+	}
+	if needsSupport(tx, note, repeat, change) && !d.Supported {
+		if tx.Caller().Witnessed {
+			return hold(tx, note, change, d)
+		}
+		note.Review = &memory.Review{}
+	}
+	return confirmOrAdd(tx, note, repeat, change, d)
+}
+
+// confirmOrAdd stores note, or confirms its repeat, and applies what it changes.
+func confirmOrAdd(tx *gate.Tx, note, repeat *memory.Memory, change Change, d *Draft) (Remembered, error) {
+	action := store.ActionRemember
+	if repeat != nil {
+		mergeRepeat(repeat, note, d.LevelGiven)
+		if d.Supported || !tx.Caller().Writer.IsModel() {
+			back(tx, repeat, note)
+			if heldPrivately(repeat.Scope, repeat.Review) {
+				repeat.Review = nil
+			}
+		}
+		note, action = repeat, store.ActionConfirm
+	} else {
+		for _, old := range change.Replaces {
+			inherit(note, old, d.LevelGiven)
+		}
+	}
+	if note.Scope == memory.Global {
+		note.Files = nil
+	}
+	if err := memory.Check(note); err != nil {
+		return Remembered{}, err
+	}
+	if err := Apply(tx, note, change); err != nil {
+		return Remembered{}, err
+	}
+	if err := tx.Save(action, note); err != nil {
+		return Remembered{}, err
+	}
+	result := Remembered{
+		ID: note.ID, Merged: repeat != nil, Superseded: memory.IDs(change.Replaces), Conflicts: memory.IDs(change.conflicts),
+		Redacted: d.redacted, Held: note.Review != nil && note.Review.Held,
+	}
+	entries, err := recall.EntriesOf(tx, slices.Concat([]*memory.Memory{note}, change.Replaces, change.conflicts))
+	if err != nil {
+		return result, err
+	}
+	result.Entry, result.Related = entries.Entries[0], entries.Entries[1:]
+	filter := tx.Here()
+	filter.Levels, filter.Statuses = memory.NoteLevels(), []memory.Status{memory.StatusActive}
+	result.Count, err = tx.Count(filter)
+	return result, err
+}
+
+// repeated returns the note that already makes note's statement in its scope, or nil.
+func repeated(tx *gate.Tx, note *memory.Memory) (*memory.Memory, error) {
+	same, err := tx.WithFingerprint(store.ShelfOf(note), statement.Fingerprint(note.Content))
+	for _, m := range same {
+		otherKey := m.Key != "" && note.Key != "" && m.Key != note.Key
+		if !memory.Retired(m.Status) && !otherKey && slices.Equal(memory.LabelSet(m), memory.LabelSet(note)) {
+			return m, nil
+		}
+	}
+	return nil, err
+}
+
+// mergeRepeat confirms kept, and adds to it what the repeat brings.
+func mergeRepeat(kept, repeat *memory.Memory, levelGiven bool) {
+	if !repeat.StatedAt.Before(kept.UpdatedAt) || kept.Status == memory.StatusActive {
+		confirm(kept, repeat.StatedAt)
+	}
+	kept.Tags, kept.Keywords = set.Union(kept.Tags, repeat.Tags), set.Union(kept.Keywords, repeat.Keywords)
+	kept.Importance = max(kept.Importance, repeat.Importance)
+	kept.Pinned, kept.Corrected = kept.Pinned || repeat.Pinned, kept.Corrected || repeat.Corrected
+	kept.Title, kept.Goal = cmp.Or(kept.Title, repeat.Title), cmp.Or(kept.Goal, repeat.Goal)
+	kept.Key, kept.Subcategory = cmp.Or(kept.Key, repeat.Key), cmp.Or(kept.Subcategory, repeat.Subcategory)
+	kept.Review = cmp.Or(repeat.Review, kept.Review)
+	if levelGiven && !kept.Level.Standing() {
+		kept.Level = repeat.Level
+	}
+	if len(repeat.Files) > 0 {
+		kept.Files = repeat.Files
+	}
+}
+
+// inherit gives a new version the standing of the one that it replaces.
+func inherit(note, old *memory.Memory, levelGiven bool) {
+	note.Key, note.Pinned = cmp.Or(note.Key, old.Key), note.Pinned || old.Pinned
+	note.Importance = max(note.Importance, old.Importance)
+	if len(note.Tags) == 0 {
+		note.Tags = old.Tags
+	}
+	if len(note.Labels) == 0 {
+		note.Labels = old.Labels
+	}
+	if !levelGiven {
+		note.Level, note.Subcategory = old.Level, cmp.Or(note.Subcategory, old.Subcategory)
+	}
+	// A clock that went back must not put the versions out of order.
+	note.StatedAt = memory.Latest(note.StatedAt, old.StatedAt)
+}
+
+// Check refuses a note that no store would take.
+func (r RememberRequest) Check() error {
+	_, err := r.note()
+	return err
+}

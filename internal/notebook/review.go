@@ -1,0 +1,96 @@
+package notebook
+
+import (
+	"context"
+	"time"
+
+	"bowhead/internal/gate"
+	"bowhead/internal/memory"
+	"bowhead/internal/recall"
+	"bowhead/internal/store"
+)
+
+// reviewLimit bounds each list of a review.
+const reviewLimit = 100
+
+// ReviewRequest says where to look.
+type ReviewRequest struct {
+	AllProjects bool `json:"all_projects,omitempty"`
+}
+
+// Conflict is two notes that may contradict each other.
+type Conflict struct {
+	Later   recall.Entry `json:"later"`
+	Earlier recall.Entry `json:"earlier"`
+}
+
+// Review is what waits for a person's decision, up to 100 of each kind.
+type Review struct {
+	Conflicts []Conflict `json:"conflicts"`
+	// Writes are agents' changes to global scope, rules or pinned notes that the user was not seen to ask for.
+	Writes []recall.Entry `json:"writes"`
+	// Changed are notes whose cited files have changed, as seen from the caller's folder.
+	Changed []recall.Entry `json:"changed"`
+	// Fading are the coldest notes that have been unused for over one and a half half-lives.
+	Fading []recall.Entry `json:"fading"`
+}
+
+// Review lists what waits for a person's decision.
+func (room *Room) Review(ctx context.Context, caller gate.Caller, req ReviewRequest) (Review, error) {
+	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Review, error) {
+		review := Review{Conflicts: []Conflict{}, Writes: []recall.Entry{}, Changed: []recall.Entry{}, Fading: []recall.Entry{}}
+		active, err := recall.ListFilter(tx, recall.ListRequest{AllProjects: req.AllProjects})
+		if err != nil {
+			return review, err
+		}
+		flagged, err := tx.List(store.Filter{Account: active.Account, Scopes: active.Scopes, Flagged: true})
+		if err != nil {
+			return review, err
+		}
+		for _, m := range flagged {
+			if err := addToReview(tx, &review, m); err != nil {
+				return review, err
+			}
+		}
+		if halfLife := tx.Settings().HalfLife(); halfLife > 0 {
+			active.Fading, active.UsedBefore = true, tx.Now().Add(-time.Duration(1.5*float64(halfLife)))
+			active.Order, active.Limit = store.ColdestFirst, reviewLimit
+			fading, err := tx.List(active)
+			if err != nil {
+				return review, err
+			}
+			entries, err := recall.EntriesOf(tx, fading)
+			review.Fading = entries.Entries
+			return review, err
+		}
+		return review, nil
+	})
+}
+
+func addToReview(tx *gate.Tx, review *Review, m *memory.Memory) error {
+	if m.Status == memory.StatusSuperseded || m.Status == memory.StatusTrashed && (m.Review == nil || m.Review.Held) {
+		return nil
+	}
+	entry, err := recall.EntryOf(tx, m)
+	if err != nil {
+		return err
+	}
+	if m.Review != nil && len(review.Writes) < reviewLimit {
+		review.Writes = append(review.Writes, entry)
+	}
+	if m.Status != memory.StatusActive {
+		return nil
+	}
+	if len(entry.ChangedFiles) > 0 && len(review.Changed) < reviewLimit {
+		review.Changed = append(review.Changed, entry)
+	}
+	_, earlier, err := recall.Conflicting(tx, m)
+	if err != nil {
+		return err
+	}
+	others, err := recall.EntriesOf(tx, earlier[:min(len(earlier), reviewLimit-len(review.Conflicts))])
+	for _, other := range others.Entries {
+		review.Conflicts = append(review.Conflicts, Conflict{Later: entry, Earlier: other})
+	}
+	return err
+}

@@ -1,0 +1,119 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"bowhead/internal/gate"
+	"bowhead/internal/memory"
+	"bowhead/internal/store"
+)
+
+const (
+	defaultGrowthDays = 30
+	maxGrowthDays     = 3660
+	defaultTags       = 100
+)
+
+// GrowthRequest asks how the store has grown.
+type GrowthRequest struct {
+	// Days ends with today, and defaults to 30.
+	Days        int  `json:"days,omitempty"`
+	AllProjects bool `json:"all_projects,omitempty"`
+}
+
+// Day is what one day in the user's time zone added.
+type Day struct {
+	Date string `json:"date"`
+	// Notes and Turns count those created that day that are still kept, outside the trash and in their current version.
+	Notes int `json:"notes"`
+	Turns int `json:"turns"`
+	// InjectedTokens is the size of the blocks that agents were shown, as far as recall records go back.
+	InjectedTokens int `json:"injected_tokens"`
+	// ModelTokens is what selection, reflection and dreams spent, in whichever project.
+	ModelTokens int `json:"model_tokens"`
+}
+
+// Growth is a run of days, oldest first.
+type Growth struct {
+	Days []Day `json:"days"`
+	// Notes and Turns are today's totals, counted as a Day's are.
+	Notes int `json:"notes"`
+	Turns int `json:"turns"`
+}
+
+// Growth returns what each recent day added and spent.
+func (room *Room) Growth(ctx context.Context, caller gate.Caller, req GrowthRequest) (Growth, error) {
+	room.gate.FlushBriefly()
+	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (growth Growth, err error) {
+		if req.Days < 0 || req.Days > maxGrowthDays {
+			return growth, memory.Errorf(memory.Invalid, "that is %d days; give 1 to %d", req.Days, maxGrowthDays)
+		}
+		kept := []memory.Status{memory.StatusActive, memory.StatusStale, memory.StatusArchived}
+		notes, err := ListFilter(tx, ListRequest{AllProjects: req.AllProjects, Statuses: kept})
+		if err != nil {
+			return growth, err
+		}
+		turns := notes
+		turns.Levels = []memory.Level{memory.LevelTurn}
+
+		growth.Days = make([]Day, cmp.Or(req.Days, defaultGrowthDays))
+		// The calendar is counted in UTC, where no day is short or lacks a midnight.
+		year, month, today := tx.Now().In(tx.Zone()).Date()
+		first := time.Date(year, month, today+1-len(growth.Days), 0, 0, 0, 0, time.UTC)
+		byDate := map[string]*Day{}
+		for i := range growth.Days {
+			growth.Days[i].Date = first.AddDate(0, 0, i).Format(time.DateOnly)
+			byDate[growth.Days[i].Date] = &growth.Days[i]
+		}
+		add := func(field func(*Day) *int) func([]store.Amount, error) error {
+			return func(amounts []store.Amount, err error) error {
+				for _, amount := range amounts {
+					if day := byDate[amount.At.In(tx.Zone()).Format(time.DateOnly)]; day != nil {
+						*field(day) += amount.Total
+					}
+				}
+				return err
+			}
+		}
+		since := first.AddDate(0, 0, -1)
+		spends, errSpends := tx.Spends(tx.Caller().Account, growth.Days[0].Date, tx.Today())
+		for _, spend := range spends {
+			byDate[spend.Day].ModelTokens = spend.Tokens
+		}
+		var errNotes, errTurns error
+		growth.Notes, errNotes = tx.Count(notes)
+		growth.Turns, errTurns = tx.Count(turns)
+		return growth, cmp.Or(errSpends, errNotes, errTurns,
+			add(func(d *Day) *int { return &d.Notes })(tx.Created(notes, since)),
+			add(func(d *Day) *int { return &d.Turns })(tx.Created(turns, since)),
+			add(func(d *Day) *int { return &d.InjectedTokens })(tx.Injected(tx.Caller().Account, notes.Scopes, since)),
+		)
+	})
+}
+
+// TagsRequest says whose tags to count.
+type TagsRequest struct {
+	// Statuses defaults to active.
+	Statuses    []memory.Status `json:"statuses,omitempty"`
+	AllProjects bool            `json:"all_projects,omitempty"`
+	// Limit defaults to 100.
+	Limit int `json:"limit,omitempty"`
+}
+
+// Tags lists tags, most used first.
+type Tags struct {
+	Tags []store.TagCount `json:"tags"`
+}
+
+// Tags counts the notes under each tag.
+func (room *Room) Tags(ctx context.Context, caller gate.Caller, req TagsRequest) (Tags, error) {
+	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (result Tags, err error) {
+		filter, err := ListFilter(tx, ListRequest{Statuses: req.Statuses, AllProjects: req.AllProjects, Limit: cmp.Or(req.Limit, defaultTags)})
+		if err == nil {
+			result.Tags, err = tx.TagCounts(filter)
+		}
+		return result, err
+	})
+}

@@ -1,0 +1,65 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+
+	"bowhead/internal/gate"
+	"bowhead/internal/memory"
+	"bowhead/internal/store"
+)
+
+// RecordsRequest pages through recall records.
+type RecordsRequest struct {
+	// Session narrows them to one session, in whichever project.
+	Session     string `json:"session,omitempty"`
+	AllProjects bool   `json:"all_projects,omitempty"`
+	// Limit defaults to 20.
+	Limit  int `json:"limit,omitempty"`
+	Offset int `json:"offset,omitempty"`
+}
+
+// Records are recall records, newest first.
+type Records struct {
+	Records []memory.Record `json:"records"`
+	// Memories are, by id, the records' hits as they are now.
+	Memories map[string]Entry `json:"memories"`
+}
+
+// Records returns what the caller's models were shown, and why.
+func (room *Room) Records(ctx context.Context, caller gate.Caller, req RecordsRequest) (Records, error) {
+	if err := room.gate.Flush(ctx); err != nil {
+		return Records{}, err
+	}
+	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Records, error) {
+		result := Records{Memories: map[string]Entry{}}
+		limit := min(cmp.Or(req.Limit, 20), memory.MaxResults)
+		_, err := ListFilter(tx, ListRequest{Session: req.Session, Limit: limit, Offset: req.Offset})
+		if err = cmp.Or(tx.RequirePerson("read recall records"), err); err != nil {
+			return result, err
+		}
+		filter := store.RecordFilter{Author: tx.Caller().Account, Session: req.Session, Limit: limit, Offset: req.Offset}
+		if req.Session == "" && !req.AllProjects {
+			filter.Scopes = []memory.Scope{tx.Project().ID}
+		}
+		if result.Records, err = tx.Records(filter); err != nil {
+			return result, err
+		}
+		var ids []string
+		for _, record := range result.Records {
+			for _, hit := range record.Hits {
+				ids = append(ids, hit.ID)
+			}
+		}
+		found, err := tx.GetAll(ids...)
+		if err != nil {
+			return result, err
+		}
+		for id, m := range found {
+			if result.Memories[id], err = EntryOf(tx, m); err != nil {
+				break
+			}
+		}
+		return result, err
+	})
+}

@@ -1,0 +1,64 @@
+package sessions
+
+import (
+	"cmp"
+	"context"
+
+	"bowhead/internal/gate"
+	"bowhead/internal/recall"
+)
+
+// SwitchRequest switches memory on or off in the caller's session.
+type SwitchRequest struct {
+	On bool `json:"on"`
+}
+
+// Switched says whether memory is on now. Settings can keep it off.
+type Switched struct {
+	On     bool   `json:"on"`
+	WhyOff string `json:"why_off,omitempty"`
+}
+
+// Switch is a person's choice for one session. Off means no injection, no capture and no tool access.
+func (room *Room) Switch(ctx context.Context, caller gate.Caller, req SwitchRequest) (Switched, error) {
+	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (Switched, error) {
+		session, err := tx.RequireSession()
+		if err = cmp.Or(tx.RequirePerson("switch memory on or off"), err); err != nil {
+			return Switched{}, err
+		}
+		session.On = &req.On
+		if err := tx.SaveSession(session); err != nil {
+			return Switched{}, err
+		}
+		why, err := tx.WhyOff()
+		return Switched{On: why == "", WhyOff: why}, err
+	})
+}
+
+// SessionsRequest pages through sessions.
+type SessionsRequest struct {
+	AllProjects bool `json:"all_projects,omitempty"`
+	// Limit defaults to 50.
+	Limit  int `json:"limit,omitempty"`
+	Offset int `json:"offset,omitempty"`
+}
+
+// Sessions lists sessions.
+type Sessions struct {
+	Sessions []SessionSummary `json:"sessions"`
+}
+
+// Sessions lists the caller's own sessions, the last active first.
+func (room *Room) Sessions(ctx context.Context, caller gate.Caller, req SessionsRequest) (Sessions, error) {
+	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Sessions, error) {
+		filter, err := recall.ListFilter(tx, recall.ListRequest{AllProjects: req.AllProjects, Limit: req.Limit, Offset: req.Offset})
+		if err = cmp.Or(tx.RequirePerson("list sessions"), err); err != nil {
+			return Sessions{}, err
+		}
+		sessions, err := tx.Sessions(tx.Caller().Account, filter.Scopes, cmp.Or(req.Limit, 50), req.Offset)
+		if err != nil {
+			return Sessions{}, err
+		}
+		return summariseSessions(tx, sessions)
+	})
+}
