@@ -34,6 +34,7 @@ func (b Background) String() string {
 	return fmt.Sprintf("%d of %d tokens spent today; %d waiting", b.TokensToday, b.DailyTokens, b.Waiting)
 }
 
+// StateOf returns how much of the caller's work waits, and what it has cost.
 func StateOf(tx *gate.Tx) (Background, error) {
 	waiting, errJobs := tx.CountJobs(tx.Caller().Account)
 	days, errDays := tx.Spends(tx.Caller().Account, tx.Now().In(tx.Zone()).AddDate(0, 0, 1-spendDays).Format(time.DateOnly), tx.Today())

@@ -8,8 +8,27 @@ import (
 
 // Service is the operations that work alike on a store of one's own and through a team server.
 // An operation of Engine that is not here needs the store itself. To offer one to a server's
-// clients, add it here, to remote.Client and to the server's routes.
+// clients, add it to an interface below, to api.Routes and to remote.Client.
+//
+// Any operation may fail with memory.Invalid or memory.TooLarge for its request, memory.Forbidden
+// for its caller, and memory.Unavailable or memory.Damaged for the store.
 type Service interface {
+	Conversing
+	Reading
+	Writing
+	Auditing
+	Working
+	Transferring
+	Sharing
+	Administering
+
+	Close() error
+}
+
+// Conversing follows a session: it keeps the turns and says what the model is shown. Where memory is
+// off, Context is empty and Capture keeps nothing, and neither fails. Switch, Sessions and Records
+// take a person.
+type Conversing interface {
 	Prepare(context.Context, Caller, None) (None, error)
 	Context(context.Context, Caller, ContextRequest) (Injection, error)
 	Capture(context.Context, Caller, CaptureRequest) (Captured, error)
@@ -17,7 +36,12 @@ type Service interface {
 	Sessions(context.Context, Caller, SessionsRequest) (Sessions, error)
 	Records(context.Context, Caller, RecordsRequest) (Records, error)
 	Status(context.Context, Caller, None) (Status, error)
+}
 
+// Reading looks at memories. A model sees its project and the global notes, and gets memory.Off where
+// memory is off; a person may look into any of their projects. What the caller may not see is
+// memory.NotFound, and the start of several ids is memory.Ambiguous.
+type Reading interface {
 	Recall(context.Context, Caller, RecallRequest) (Entries, error)
 	Similar(context.Context, Caller, SimilarRequest) (Entries, error)
 	List(context.Context, Caller, ListRequest) (Page, error)
@@ -27,7 +51,12 @@ type Service interface {
 	Review(context.Context, Caller, ReviewRequest) (Review, error)
 	Tags(context.Context, Caller, TagsRequest) (Tags, error)
 	Growth(context.Context, Caller, GrowthRequest) (Growth, error)
+}
 
+// Writing changes notes: all that a request names or, on an error, none. A shared project's notes take
+// its writer role. A model may call only Remember, Update and Forget, and its write to a protected
+// note may be held for review. Those three return ErrQueued when a server is away.
+type Writing interface {
 	Remember(context.Context, Caller, RememberRequest) (Remembered, error)
 	Update(context.Context, Caller, UpdateRequest) (Updated, error)
 	Forget(context.Context, Caller, ForgetRequest) (Entries, error)
@@ -35,12 +64,21 @@ type Service interface {
 	Reinstate(context.Context, Caller, IDsRequest) (Entries, error)
 	Decide(context.Context, Caller, DecideRequest) (Entries, error)
 	Settle(context.Context, Caller, SettleRequest) (Entries, error)
+	Move(context.Context, Caller, MoveRequest) (Moved, error)
+}
 
+// Auditing erases memories and reads the log. It takes a person, and Verify an operator. Erasing a
+// teammate's note or a whole project takes the project's admin.
+type Auditing interface {
 	Erase(context.Context, Caller, EraseRequest) (Erased, error)
 	Audit(context.Context, Caller, AuditRequest) (Audit, error)
 	AuditHead(context.Context, Caller, None) (AuditHead, error)
 	Verify(context.Context, Caller, VerifyRequest) (Verified, error)
+}
 
+// Working runs the caller's own background work. A model may only ask for its session's Dream.
+// A useless reply is no error: Finish says why in its result.
+type Working interface {
 	Claim(context.Context, Caller, None) (Claimed, error)
 	Finish(context.Context, Caller, FinishRequest) (Finished, error)
 	Release(context.Context, Caller, IDRequest) (None, error)
@@ -48,14 +86,29 @@ type Service interface {
 	Dream(context.Context, Caller, DreamRequest) (Reports, error)
 	Dreams(context.Context, Caller, DreamsRequest) (Reports, error)
 	UndoDream(context.Context, Caller, IDRequest) (Reports, error)
+}
 
+// Transferring moves memories in and out, a batch at a time. It takes a person. One bad memory
+// refuses its whole batch.
+type Transferring interface {
+	Import(context.Context, Caller, ImportRequest) (Imported, error)
+	Export(context.Context, Caller, ExportRequest) (Exported, error)
+}
+
+// Sharing manages projects and their members. It takes a person, and a change takes the project's
+// admin, except that a member may join or leave.
+type Sharing interface {
 	Projects(context.Context, Caller, None) (Projects, error)
 	RenameProject(context.Context, Caller, RenameRequest) (memory.Project, error)
 	MergeProjects(context.Context, Caller, MergeRequest) (Moved, error)
-	Move(context.Context, Caller, MoveRequest) (Moved, error)
-	Import(context.Context, Caller, ImportRequest) (Imported, error)
-	Export(context.Context, Caller, ExportRequest) (Exported, error)
+	Members(context.Context, Caller, MembersRequest) (Members, error)
+	SetMember(context.Context, Caller, SetMemberRequest) (Members, error)
+	Join(context.Context, Caller, MembersRequest) (Joined, error)
+}
 
+// Administering manages users and tokens. Anyone may ask Whoami, and a person may manage their own
+// tokens. The rest takes an operator.
+type Administering interface {
 	Whoami(context.Context, Caller, None) (memory.Account, error)
 	Accounts(context.Context, Caller, None) (Accounts, error)
 	AddAccount(context.Context, Caller, AddAccountRequest) (IssuedToken, error)
@@ -63,11 +116,6 @@ type Service interface {
 	Tokens(context.Context, Caller, TokensRequest) (Tokens, error)
 	IssueToken(context.Context, Caller, IssueTokenRequest) (IssuedToken, error)
 	RevokeToken(context.Context, Caller, IDRequest) (memory.Token, error)
-	Members(context.Context, Caller, MembersRequest) (Members, error)
-	SetMember(context.Context, Caller, SetMemberRequest) (Members, error)
-	Join(context.Context, Caller, MembersRequest) (Joined, error)
-
-	Close() error
 }
 
 // As returns a service as an S, which is Service or *Engine. It refuses the latter to a server's client.

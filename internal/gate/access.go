@@ -70,6 +70,7 @@ func (tx *Tx) Reach() (store.Filter, error) {
 // exempt reports whether tx works for the store as a whole, and not for its caller.
 func (tx *Tx) exempt() bool { return tx.unchecked || tx.caller.Writer == memory.WriterUpkeep }
 
+// MayRead reports whether the caller may see m.
 func (tx *Tx) MayRead(m *memory.Memory) bool {
 	switch {
 	case tx.exempt():
@@ -82,6 +83,7 @@ func (tx *Tx) MayRead(m *memory.Memory) bool {
 	return tx.HasRole(m.Scope, memory.RoleReader)
 }
 
+// MayWrite refuses a change to m that the caller may not make.
 func (tx *Tx) MayWrite(m *memory.Memory) error {
 	if !tx.MayRead(m) {
 		return memory.Errorf(memory.Forbidden, "%s is outside this project; change it from there", m.ID)
@@ -100,6 +102,7 @@ func (tx *Tx) MayTake(m *memory.Memory, what string) error {
 	return tx.RequireRole(m.Scope, memory.RoleAdmin, what)
 }
 
+// MayMove is MayTake for a move to another scope.
 func (tx *Tx) MayMove(m *memory.Memory, to memory.Scope) error {
 	err := tx.MayTake(m, "move a teammate's note")
 	if err == nil && to == memory.Global && m.Author != tx.caller.Account {
@@ -111,10 +114,12 @@ func (tx *Tx) MayMove(m *memory.Memory, to memory.Scope) error {
 // Role returns the caller's role in a project. It is empty on a local store.
 func (tx *Tx) Role(project memory.Scope) memory.Role { return tx.roles[project] }
 
+// HasRole reports whether the caller has at least this role in a project.
 func (tx *Tx) HasRole(project memory.Scope, role memory.Role) bool {
 	return tx.caller.Account == "" || tx.exempt() || tx.roles[project].Covers(role)
 }
 
+// RequireRole is HasRole as an error. what ends the sentence "it takes that role to".
 func (tx *Tx) RequireRole(project memory.Scope, role memory.Role, what string) error {
 	if tx.HasRole(project, role) {
 		return nil
@@ -131,6 +136,7 @@ func (tx *Tx) RequirePerson(what string) error {
 	return nil
 }
 
+// IsOperator reports whether the caller runs the server, or has the store itself.
 func (tx *Tx) IsOperator() (bool, error) {
 	if tx.caller.Account == "" {
 		return true, nil
@@ -148,6 +154,7 @@ func (tx *Tx) RequireOperator(what string) error {
 	return err
 }
 
+// ActiveNotes is Here, narrowed to active notes.
 func (tx *Tx) ActiveNotes() store.Filter {
 	filter := tx.Here()
 	filter.Levels, filter.Statuses = memory.NoteLevels(), []memory.Status{memory.StatusActive}

@@ -47,6 +47,7 @@ func (tx *Tx) BackUpFirst(reason backup.Reason) error {
 	return backupDue{reason}
 }
 
+// BackUpIfBulk is BackUpFirst for a change of BulkSize memories or more.
 func (tx *Tx) BackUpIfBulk(memories int) error {
 	if memories < BulkSize {
 		return nil
@@ -84,6 +85,7 @@ func (g *Gate) BackUpIfChanged(ctx context.Context, folder *backup.Locked, reaso
 	return err
 }
 
+// BackUp makes a backup in a locked folder, and rotates the older ones.
 func (g *Gate) BackUp(ctx context.Context, folder *backup.Locked, reason backup.Reason) (backup.Backup, error) {
 	made, err := folder.Make(ctx, reason, g.config.Clock())
 	if made.Reason == backup.Suspect {
@@ -95,4 +97,5 @@ func (g *Gate) BackUp(ctx context.Context, folder *backup.Locked, reason backup.
 	return made, err
 }
 
+// Backups returns the folder of backups.
 func (g *Gate) Backups() backup.Folder { return backup.Folder{Home: g.config.Home} }

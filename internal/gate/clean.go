@@ -27,6 +27,7 @@ func (tx *Tx) RedactNoting(text string, redacted *Redacted) string {
 	return text
 }
 
+// RedactMemory is RedactNoting for every text of m.
 func (tx *Tx) RedactMemory(m *memory.Memory, redacted *Redacted) {
 	for _, field := range []*string{&m.Content, &m.Title, &m.Goal, &m.Key, &m.Subcategory, &m.Speaker} {
 		*field = tx.RedactNoting(*field, redacted)
@@ -42,6 +43,7 @@ func (tx *Tx) RedactMemory(m *memory.Memory, redacted *Redacted) {
 	}
 }
 
+// CleanPlace returns a place with no secret in its name or its marks.
 func (tx *Tx) CleanPlace(place memory.Place) memory.Place {
 	place.Name = tx.Redact(place.Name)
 	place.Marks = slices.Clone(place.Marks)

@@ -22,6 +22,7 @@ type Config struct {
 	IndexBytes int
 }
 
+// WithDefaults fills in the settings and the clock.
 func (config Config) WithDefaults() Config {
 	if config.Settings == nil {
 		config.Settings = settings.NewFile(config.Home)

@@ -117,6 +117,7 @@ func (tx *Tx) Count(filter store.Filter) (int, error) {
 	return total, err
 }
 
+// Fold moves all that one project holds to another, and returns how many memories moved.
 func (tx *Tx) Fold(from, into memory.Scope) (int, error) {
 	var moved int
 	var last int64

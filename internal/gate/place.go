@@ -8,6 +8,7 @@ import (
 	"bowhead/internal/store"
 )
 
+// Recognise returns what the store knows of a place, and changes nothing.
 func (tx *Tx) Recognise(place memory.Place) (memory.Recognition, error) {
 	known, err := tx.store.ProjectsMarked(tx.caller.Account, place.Marks)
 	if err != nil {

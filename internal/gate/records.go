@@ -103,6 +103,7 @@ func (g *Gate) FlushBriefly() {
 // recordedQuery bounds the query that a recall record keeps.
 const recordedQuery = 2 << 10
 
+// NewRecord starts a recall record for a redacted query.
 func (tx *Tx) NewRecord(kind memory.RecordKind, query string) memory.Record {
 	return memory.Record{
 		ID: memory.NewID(tx.now), Kind: kind, At: tx.now, Author: tx.caller.Account, Session: tx.caller.Session,

@@ -94,6 +94,7 @@ func (tx *Tx) WhyOff() (string, error) {
 	return "", err
 }
 
+// RequireOn fails with memory.Off where memory is off for the caller.
 func (tx *Tx) RequireOn() error {
 	why, err := tx.WhyOff()
 	if why != "" {
@@ -110,6 +111,7 @@ func (tx *Tx) RequireAgentOn() error {
 	return nil
 }
 
+// RequireSession is OwnSession, and fails if the caller names none.
 func (tx *Tx) RequireSession() (*memory.Session, error) {
 	if tx.caller.Session == "" {
 		return nil, memory.Errorf(memory.Invalid, "no session was named; give a session id")

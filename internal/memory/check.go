@@ -13,6 +13,7 @@ import (
 // maxMarks bounds the marks of a client's place. A real one has three at most.
 const maxMarks = 8
 
+// CheckPlace refuses a place that is past a limit.
 func CheckPlace(place Place) error {
 	if len(place.Marks) > maxMarks {
 		return Errorf(TooLarge, "the place has %d marks; give at most %d", len(place.Marks), maxMarks)
@@ -48,6 +49,7 @@ func Check(m *Memory) error {
 	return cmp.Or(sizes...)
 }
 
+// CheckSize refuses a text of more than limit bytes. what names it in the error.
 func CheckSize(what, text string, limit int) error {
 	if len(text) > limit {
 		return Errorf(TooLarge, "%s is over the limit of %d bytes; shorten or split it", what, limit)
@@ -55,6 +57,7 @@ func CheckSize(what, text string, limit int) error {
 	return nil
 }
 
+// CheckNames refuses a list of tags, or the like, that is past a limit.
 func CheckNames(what string, names []string) error {
 	if len(names) > MaxTags {
 		return Errorf(TooLarge, "there are %d %ss; give at most %d", len(names), what, MaxTags)

@@ -10,12 +10,15 @@ import (
 // Private reports whether m is for its author alone.
 func Private(m *Memory) bool { return m.IsTurn() || m.Scope == Global }
 
+// TraceFailed stands between a tool call and its error in a turn's text.
 const TraceFailed = " → failed: "
 
+// LatestFirst orders memories by when they were last said.
 func LatestFirst(a, b *Memory) int {
 	return cmp.Or(b.LastSaid().Compare(a.LastSaid()), cmp.Compare(b.Num, a.Num))
 }
 
+// IDs returns the ids of some memories, in order.
 func IDs(memories []*Memory) []string {
 	ids := make([]string, len(memories))
 	for i, m := range memories {
@@ -24,6 +27,7 @@ func IDs(memories []*Memory) []string {
 	return ids
 }
 
+// NormalKey returns a key as it is stored.
 func NormalKey(key string) string { return strings.ToLower(strings.TrimSpace(key)) }
 
 // Retired reports whether a status means that the note no longer holds.
@@ -31,6 +35,7 @@ func Retired(status Status) bool {
 	return status == StatusSuperseded || status == StatusTrashed
 }
 
+// LabelSet returns m's labels in lower case, sorted and without repeats.
 func LabelSet(m *Memory) []string {
 	var labels []string
 	for _, label := range m.Labels {
@@ -40,6 +45,7 @@ func LabelSet(m *Memory) []string {
 	return slices.Compact(labels)
 }
 
+// Latest returns the later of two times.
 func Latest(a, b time.Time) time.Time {
 	if a.After(b) {
 		return a

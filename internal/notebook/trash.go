@@ -50,6 +50,7 @@ func idsToForget(tx *gate.Tx, req ForgetRequest) ([]string, error) {
 	return memory.IDs(tagged), err
 }
 
+// Trash moves m to the trash.
 func Trash(tx *gate.Tx, m *memory.Memory) error {
 	if err := guardRetirement(tx, m); err != nil {
 		return err

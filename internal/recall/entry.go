@@ -43,6 +43,7 @@ type Entries struct {
 	Count   int     `json:"count"`
 }
 
+// EntriesOf is EntryOf for each memory.
 func EntriesOf(tx *gate.Tx, memories []*memory.Memory) (Entries, error) {
 	entries := make([]Entry, len(memories))
 	for i, m := range memories {
@@ -54,6 +55,7 @@ func EntriesOf(tx *gate.Tx, memories []*memory.Memory) (Entries, error) {
 	return Entries{Entries: entries, Count: len(entries)}, nil
 }
 
+// EntryOf returns m as the caller sees it now, with its notices.
 func EntryOf(tx *gate.Tx, m *memory.Memory) (Entry, error) {
 	project, err := tx.ProjectName(m.Scope)
 	if err != nil {

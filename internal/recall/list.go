@@ -55,6 +55,7 @@ func (room *Room) List(ctx context.Context, caller gate.Caller, req ListRequest)
 	})
 }
 
+// ListFilter checks a listing, and returns the filter that selects it for the caller.
 func ListFilter(tx *gate.Tx, req ListRequest) (filter store.Filter, err error) {
 	if err := cmp.Or(tx.RequireAgentOn(), memory.CheckID("the session id", req.Session)); err != nil {
 		return filter, err

@@ -86,6 +86,7 @@ func checkRecall(tx *gate.Tx, req *RecallRequest) (err error) {
 	return err
 }
 
+// ParseKinds spells levels and statuses as the store does, and refuses unknown ones.
 func ParseKinds(levels []memory.Level, statuses []memory.Status) ([]memory.Level, []memory.Status, error) {
 	levels, errLevels := parseAll(levels, memory.ParseLevel)
 	statuses, errStatuses := parseAll(statuses, memory.ParseStatus)
@@ -116,6 +117,7 @@ func recordRecall(tx *gate.Tx, query string, matches []gate.Match) {
 	tx.QueueRecord(r, used)
 }
 
+// ScoredEntries is EntriesOf for the matches of a search.
 func ScoredEntries(tx *gate.Tx, matches []gate.Match) (Entries, error) {
 	entries := make([]Entry, len(matches))
 	for i, m := range matches {

@@ -15,10 +15,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"bowhead/internal/api"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
-	"bowhead/internal/web"
 )
 
 const (
@@ -166,7 +166,7 @@ func (c *Client) answers(ctx context.Context) bool {
 }
 
 func (c *Client) send(ctx context.Context, r request, result any) error {
-	req, err := web.NewRequest(ctx, c.config.URL, r.operation, r.caller, r.body)
+	req, err := api.NewRequest(ctx, c.config.URL, r.operation, r.caller, r.body)
 	if err != nil {
 		return err
 	}
@@ -186,7 +186,7 @@ func (c *Client) send(ctx context.Context, r request, result any) error {
 		case <-ctx.Done():
 		}
 	}
-	return web.ReadResponse(resp, result)
+	return api.ReadResponse(resp, result)
 }
 
 func (c *Client) away(cause error) error {

@@ -17,10 +17,10 @@ import (
 	"testing"
 	"time"
 
+	"bowhead/internal/api"
 	"bowhead/internal/cli"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
-	"bowhead/internal/web"
 )
 
 // OwnerToken is the owner's token on every server.
@@ -107,7 +107,7 @@ func Call[Result any](s *Server, token, operation string, caller engine.Caller, 
 	if base == nil {
 		return result, memory.Errorf(memory.Unavailable, "the server is not running")
 	}
-	r, err := web.NewRequest(context.Background(), *base, operation, caller, req)
+	r, err := api.NewRequest(context.Background(), *base, operation, caller, req)
 	if err != nil {
 		return result, err
 	}
@@ -116,7 +116,7 @@ func Call[Result any](s *Server, token, operation string, caller engine.Caller, 
 	if err != nil {
 		return result, memory.Errorf(memory.Unavailable, "%w", err)
 	}
-	err = web.ReadResponse(resp, &result)
+	err = api.ReadResponse(resp, &result)
 	return result, err
 }
 

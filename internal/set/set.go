@@ -15,6 +15,7 @@ func Union[S ~[]T, T comparable](list S, more []T) S {
 	return list
 }
 
+// Without returns a copy of list without value.
 func Without[T comparable](list []T, value T) []T {
 	return slices.DeleteFunc(slices.Clone(list), func(v T) bool { return v == value })
 }

@@ -12,6 +12,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"bowhead/internal/api"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
 )
@@ -62,8 +63,8 @@ func TestBadRequestsAreRefusedInOneShapeAndChangeNothing(t *testing.T) {
 	} {
 		k.api(c.request, c.body).is(c.status, `{"error":{"code":"`, c.says)
 	}
-	k.api("POST /memories", `{"content": "x"}`, callerHeader, "%7B").is(400, callerHeader)
-	k.api("POST /memories", `{"content": "x"}`, callerHeader, `{"writer":"upkeep"}`).is(400, "writer")
+	k.api("POST /memories", `{"content": "x"}`, api.CallerHeader, "%7B").is(400, api.CallerHeader)
+	k.api("POST /memories", `{"content": "x"}`, api.CallerHeader, `{"writer":"upkeep"}`).is(400, "writer")
 	k.api("GET /memories?all_projects=true", "").is(200, `"total":0`)
 	k.api("POST /memories", "\uFEFF{\"content\": \"Saved by Notepad.\"}\r\n").is(200)
 }
@@ -76,7 +77,7 @@ func TestABodyIsReadNoFurtherThanItsLimit(t *testing.T) {
 	handler := NewHandler(newKit(t).server.Config)
 	for length, most := range map[int64]int{-1: memory.MaxRequest + 1, 1 << 40: 0} {
 		body, w := &endless{}, httptest.NewRecorder()
-		r := httptest.NewRequest("POST", Prefix+"/memories", body)
+		r := httptest.NewRequest("POST", api.Prefix+"/memories", body)
 		r.ContentLength = length
 		if handler.ServeHTTP(w, r); w.Code != 413 || body.read > most {
 			t.Errorf("length %d: status %d after %d bytes", length, w.Code, body.read)
@@ -89,12 +90,12 @@ func TestAWriteWithAKeyIsDoneOnce(t *testing.T) {
 	for _, token := range []string{ownerToken, k.addUser("ann", false).Secret} {
 		caller := engine.Caller{Place: place("shop"), Session: "s", Receipt: "one"}
 		for i, want := range []error{nil, engine.ErrDelivered} {
-			r, err := NewRequest(t.Context(), k.base, "Capture", caller, engine.CaptureRequest{Turns: []engine.CapturedTurn{{Speaker: "user", Text: "Hello there."}}})
+			r, err := api.NewRequest(t.Context(), k.base, "Capture", caller, engine.CaptureRequest{Turns: []engine.CapturedTurn{{Speaker: "user", Text: "Hello there."}}})
 			must(t, err)
 			r.Header.Set("Authorization", "Bearer "+token)
 			resp, err := k.client.Do(r) //nolint:bodyclose // ReadResponse closes it.
 			must(t, err)
-			if err := ReadResponse(resp, &engine.Captured{}); !errors.Is(err, want) {
+			if err := api.ReadResponse(resp, &engine.Captured{}); !errors.Is(err, want) {
 				t.Fatalf("try %d: %v, want %v", i+1, err, want)
 			}
 		}
@@ -113,7 +114,7 @@ func TestAClientTellsBowheadsRefusalsFromAnOutage(t *testing.T) {
 		{502, "<h1>Bad Gateway</h1>", memory.Unavailable},
 		{200, "<h1>Sign in to the Wi-Fi</h1>", memory.Unavailable},
 	} {
-		err := ReadResponse(&http.Response{StatusCode: c.status, Body: io.NopCloser(strings.NewReader(c.body))}, &engine.None{})
+		err := api.ReadResponse(&http.Response{StatusCode: c.status, Body: io.NopCloser(strings.NewReader(c.body))}, &engine.None{})
 		if !errors.Is(err, c.want) {
 			t.Errorf("%d %s: %v, want %s", c.status, c.body, err, c.want)
 		}
@@ -160,7 +161,7 @@ func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 func TestToolsWorkOverStreamableHTTP(t *testing.T) {
 	k := newKit(t)
 	ann := k.addUser("ann", false).Secret
-	k.as(ann, "POST /memories", `{"content": "The mascot is a heron."}`, callerHeader, `{"place":{"name":"shop","marks":["name:shop"]}}`).is(200)
+	k.as(ann, "POST /memories", `{"content": "The mascot is a heron."}`, api.CallerHeader, `{"place":{"name":"shop","marks":["name:shop"]}}`).is(200)
 	transport := &sdk.StreamableClientTransport{Endpoint: k.base + "/mcp?project=shop", HTTPClient: &http.Client{Transport: bearer{ann}}}
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
 	must(t, err)
@@ -183,9 +184,9 @@ func FuzzDecode(f *testing.F) {
 	all := routes()
 	f.Fuzz(func(t *testing.T, n uint8, query, body string) {
 		rt := all[int(n)%len(all)]
-		r := httptest.NewRequest(rt.method, "/", strings.NewReader(body))
+		r := httptest.NewRequest(rt.Method, "/", strings.NewReader(body))
 		r.URL.RawQuery = query
-		if err := rt.decode(r, reflect.New(rt.request).Interface()); err != nil && !errors.Is(err, memory.Invalid) {
+		if err := rt.decode(r, reflect.New(rt.Request).Interface()); err != nil && !errors.Is(err, memory.Invalid) {
 			t.Fatal(err)
 		}
 	})

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"bowhead/internal/api"
 	"bowhead/internal/memory"
 )
 
@@ -93,7 +94,7 @@ func (s *Server) authenticated(next http.Handler) http.Handler {
 func forOwner(next http.Handler) http.Handler {
 	return failing(func(w http.ResponseWriter, r *http.Request) error {
 		if !visitOf(r.Context()).owner {
-			return memory.Errorf(memory.Forbidden, "this route is for the store's owner; use the routes under %s", Prefix)
+			return memory.Errorf(memory.Forbidden, "this route is for the store's owner; use the routes under %s", api.Prefix)
 		}
 		next.ServeHTTP(w, r)
 		return nil

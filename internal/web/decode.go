@@ -19,22 +19,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"bowhead/internal/api"
 	"bowhead/internal/memory"
 )
-
-// fieldsOf returns the fields of a request by their JSON names.
-func fieldsOf(t reflect.Type) map[string]reflect.StructField {
-	fields := map[string]reflect.StructField{}
-	if t.Kind() != reflect.Struct {
-		return fields
-	}
-	for _, field := range reflect.VisibleFields(t) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
-			fields[name] = field
-		}
-	}
-	return fields
-}
 
 // decode fills the request that target points to from the body, the query and the path.
 // A name that the route does not know is refused, since a misspelt filter would select too much.
@@ -43,9 +30,9 @@ func (rt *route) decode(r *http.Request, target any) error {
 	if err != nil {
 		return memory.Errorf(memory.Invalid, "correct the query string: %w", err)
 	}
-	fields := fieldsOf(rt.request)
-	known := []string{projectParameter, sessionParameter, dirParameter}
-	if rt.inQuery() {
+	fields := api.FieldsOf(rt.Request)
+	known := []string{projectParameter, api.SessionParameter, dirParameter}
+	if rt.InQuery() {
 		known = slices.AppendSeq(known, maps.Keys(fields))
 	} else if err := decodeBody(r, memory.MaxRequest, target); err != nil {
 		return err
@@ -59,12 +46,12 @@ func (rt *route) decode(r *http.Request, target any) error {
 	for name, field := range fields {
 		var values []string
 		switch {
-		case rt.inPath(name):
+		case rt.InPath(name):
 			values = []string{r.PathValue(name)}
-		case rt.inQuery():
+		case rt.InQuery():
 			values = slices.DeleteFunc(query[name], func(value string) bool { return value == "" })
 		}
-		if fallback, ok := rt.defaults[name]; ok && len(values) == 0 {
+		if fallback, ok := rt.Defaults[name]; ok && len(values) == 0 {
 			values = []string{fallback}
 		}
 		if len(values) == 0 {
@@ -167,7 +154,7 @@ func decodeJSON(text io.Reader, target any) error {
 		return memory.Errorf(memory.Invalid, "%s does not fit; give %s", cmp.Or(mismatch.Field, "the body"), describe(mismatch.Type))
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
-		return memory.Errorf(memory.Invalid, "correct the body, by %s/openapi.json: %.200s", Prefix, strings.TrimPrefix(err.Error(), "json: "))
+		return memory.Errorf(memory.Invalid, "correct the body, by %s/openapi.json: %.200s", api.Prefix, strings.TrimPrefix(err.Error(), "json: "))
 	}
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return memory.Errorf(memory.Invalid, "the body goes on after its JSON object; send one object")

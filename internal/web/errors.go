@@ -6,16 +6,12 @@ import (
 	"errors"
 	"net/http"
 
+	"bowhead/internal/api"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
 )
 
-// The codes that only HTTP has.
-const (
-	codeDelivered   memory.Code = "delivered"
-	codeRateLimited memory.Code = "rate_limited"
-	codeWrongMethod memory.Code = "wrong_method"
-)
+const codeWrongMethod memory.Code = "wrong_method"
 
 func statuses() map[memory.Code]int {
 	return map[memory.Code]int{
@@ -26,28 +22,20 @@ func statuses() map[memory.Code]int {
 		memory.NotFound:     http.StatusNotFound,
 		codeWrongMethod:     http.StatusMethodNotAllowed,
 		memory.Ambiguous:    http.StatusConflict,
-		codeDelivered:       http.StatusConflict,
+		api.CodeDelivered:   http.StatusConflict,
 		memory.TooLarge:     http.StatusRequestEntityTooLarge,
-		codeRateLimited:     http.StatusTooManyRequests,
+		api.CodeRateLimited: http.StatusTooManyRequests,
 		memory.Damaged:      http.StatusInternalServerError,
 		memory.Internal:     http.StatusInternalServerError,
 		memory.Unavailable:  http.StatusServiceUnavailable,
 	}
 }
 
-// failure is the body of every response that is not a success.
-type failure struct {
-	Error struct {
-		Code    memory.Code `json:"code"`
-		Message string      `json:"message"`
-	} `json:"error"`
-}
-
 func codeOf(err error) memory.Code {
 	code := memory.CodeOf(err)
 	switch {
 	case errors.Is(err, engine.ErrDelivered):
-		return codeDelivered
+		return api.CodeDelivered
 	case code == memory.Internal && (errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)):
 		return memory.Unavailable
 	}
@@ -57,7 +45,7 @@ func codeOf(err error) memory.Code {
 // writeError answers with err. Only the store's owner is told the cause of a fault of the server,
 // which may name its files and hosts.
 func writeError(w http.ResponseWriter, r *http.Request, err error) {
-	var body failure
+	var body api.Failure
 	body.Error.Code, body.Error.Message = codeOf(err), err.Error()
 	status := statuses()[body.Error.Code]
 	if v := visitOf(r.Context()); v != nil {

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"strings"
 
+	"bowhead/internal/api"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
@@ -21,11 +22,7 @@ import (
 // How a request says who calls, and from where.
 const (
 	projectParameter = "project"
-	sessionParameter = "session"
 	dirParameter     = "dir"
-	// callerHeader holds a whole engine.Caller as percent-encoded JSON.
-	callerHeader  = "Bowhead-Caller"
-	receiptHeader = "Idempotency-Key"
 )
 
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; " +
@@ -41,16 +38,16 @@ type Config struct {
 	Caller func(ctx context.Context, dir string) (engine.Caller, error)
 }
 
-// NewHandler returns the page at /, the API under Prefix and MCP at /mcp. It authenticates nobody.
+// NewHandler returns the page at /, the API under api.Prefix and MCP at /mcp. It authenticates nobody.
 func NewHandler(config Config) http.Handler {
-	api, file := http.NewServeMux(), &settingsFile{File: config.Settings}
+	routed, file := http.NewServeMux(), &settingsFile{File: config.Settings}
 	for _, rt := range routes() {
-		api.Handle(rt.method+" "+Prefix+rt.path, named(rt.name, config.handle(rt, file)))
+		routed.Handle(rt.Method+" "+api.Prefix+rt.Path, named(rt.Name, config.handle(rt, file)))
 	}
-	api.Handle("GET "+Prefix+"/openapi.json", serveDocument())
+	routed.Handle("GET "+api.Prefix+"/openapi.json", serveDocument())
 
 	mux := http.NewServeMux()
-	mux.Handle("/api/", withOwnErrors(api))
+	mux.Handle("/api/", withOwnErrors(routed))
 	mux.Handle("/mcp", config.mcpHandler())
 	mux.Handle("/", http.FileServerFS(page.Files))
 	return secured(mux)
@@ -82,7 +79,7 @@ func withOwnErrors(mux *http.ServeMux) http.Handler {
 			}
 		}
 		if len(allowed) == 0 {
-			return memory.Errorf(memory.NotFound, "there is no such route; %s/openapi.json lists them", Prefix)
+			return memory.Errorf(memory.NotFound, "there is no such route; %s/openapi.json lists them", api.Prefix)
 		}
 		w.Header().Set("Allow", strings.Join(allowed, ", "))
 		return memory.Errorf(codeWrongMethod, "this route does not take that method; use %s", strings.Join(allowed, " or "))
@@ -118,7 +115,7 @@ func (c Config) caller(r *http.Request) (caller engine.Caller, err error) {
 	if v := visitOf(r.Context()); v != nil {
 		account = v.token.Account
 	}
-	if header := r.Header.Get(callerHeader); header != "" {
+	if header := r.Header.Get(api.CallerHeader); header != "" {
 		if caller, err = parseCaller(header); err != nil {
 			return caller, err
 		}
@@ -133,15 +130,15 @@ func (c Config) caller(r *http.Request) (caller engine.Caller, err error) {
 			}
 		}
 		caller.Project = cmp.Or(query.Get(projectParameter), caller.Project)
-		caller.Session = query.Get(sessionParameter)
+		caller.Session = query.Get(api.SessionParameter)
 	}
-	caller.Session = cmp.Or(r.PathValue(sessionParameter), caller.Session)
+	caller.Session = cmp.Or(r.PathValue(api.SessionParameter), caller.Session)
 	caller.Account = account
 	if r.Method != http.MethodGet {
-		caller.Receipt = r.Header.Get(receiptHeader)
+		caller.Receipt = r.Header.Get(api.ReceiptHeader)
 	}
 	if len(caller.Receipt) > memory.MaxName {
-		return caller, memory.Errorf(memory.TooLarge, "the %s is over %d bytes; shorten it", receiptHeader, memory.MaxName)
+		return caller, memory.Errorf(memory.TooLarge, "the %s is over %d bytes; shorten it", api.ReceiptHeader, memory.MaxName)
 	}
 	return caller, nil
 }
@@ -149,7 +146,7 @@ func (c Config) caller(r *http.Request) (caller engine.Caller, err error) {
 func parseCaller(header string) (caller engine.Caller, err error) {
 	text, err := url.PathUnescape(header)
 	if err = cmp.Or(err, json.Unmarshal([]byte(text), &caller)); err != nil {
-		return caller, memory.Errorf(memory.Invalid, "the %s header is not a percent-encoded JSON object; correct it: %w", callerHeader, err)
+		return caller, memory.Errorf(memory.Invalid, "the %s header is not a percent-encoded JSON object; correct it: %w", api.CallerHeader, err)
 	}
 	if w := caller.Writer; w != "" && w != memory.WriterUser && w != memory.WriterImport && !w.IsModel() {
 		return caller, memory.Errorf(memory.Invalid, "%.24q is not a writer that a client can be; use user or agent", w)

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"bowhead/internal/api"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
@@ -114,7 +115,7 @@ func (k *kit) send(request, body string, headers ...string) answer {
 // as is send to a route of the API with a token.
 func (k *kit) as(token, request, body string, headers ...string) answer {
 	k.t.Helper()
-	return k.send(strings.Replace(request, " ", " "+Prefix, 1), body, append(headers, "Authorization", "Bearer "+token)...)
+	return k.send(strings.Replace(request, " ", " "+api.Prefix, 1), body, append(headers, "Authorization", "Bearer "+token)...)
 }
 
 func (k *kit) api(request, body string, headers ...string) answer {

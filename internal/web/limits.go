@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"bowhead/internal/api"
 	"bowhead/internal/memory"
 )
 
@@ -41,7 +42,7 @@ func (l *limits) take(w http.ResponseWriter, secret string, now time.Time) error
 	}
 	wait := int(math.Ceil((1 - bucket.TokensAt(now)) / l.perSecond))
 	w.Header().Set("Retry-After", strconv.Itoa(wait))
-	return memory.Errorf(codeRateLimited, "this token may make %g requests a second; try again in %d s", l.perSecond, wait)
+	return memory.Errorf(api.CodeRateLimited, "this token may make %g requests a second; try again in %d s", l.perSecond, wait)
 }
 
 // track gives an accepted token its bucket, less the request that it came with.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"bowhead/internal/api"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
 	"bowhead/internal/version"
@@ -97,18 +98,18 @@ func document(all []*route) (object, error) {
 		reflect.TypeFor[memory.Code]():     enum(slices.Sorted(maps.Keys(statuses()))),
 	}
 	s.component("Caller", reflect.TypeFor[engine.Caller]())
-	failed := object{"description": "A failure", "content": content("application/json", s.component("Failure", reflect.TypeFor[failure]()))}
+	failed := object{"description": "A failure", "content": content("application/json", s.component("Failure", reflect.TypeFor[api.Failure]()))}
 	paths := map[string]object{}
 	for _, rt := range all {
-		if paths[rt.path] == nil {
-			paths[rt.path] = object{}
+		if paths[rt.Path] == nil {
+			paths[rt.Path] = object{}
 		}
-		paths[rt.path][strings.ToLower(rt.method)] = s.operation(rt)
+		paths[rt.Path][strings.ToLower(rt.Method)] = s.operation(rt)
 	}
 	return object{
 		"openapi":  "3.1.0",
 		"info":     object{"title": "Bowhead", "version": version.Number, "description": "Long-term memory for coding agents."},
-		"servers":  []object{{"url": Prefix}},
+		"servers":  []object{{"url": api.Prefix}},
 		"security": []object{{"token": []string{}}},
 		"paths":    paths,
 		"components": object{
@@ -120,12 +121,12 @@ func document(all []*route) (object, error) {
 }
 
 func (s *schemas) operation(rt *route) object {
-	result := content(rt.gives, object{"type": "string"})
-	if rt.gives == "" {
-		result = content("application/json", s.component(rt.name+"Result", rt.result))
+	result := content(rt.Gives, object{"type": "string"})
+	if rt.Gives == "" {
+		result = content("application/json", s.component(rt.Name+"Result", rt.Result))
 	}
 	operation := object{
-		"operationId": rt.name, "summary": rt.summary, "tags": []string{strings.Split(rt.path, "/")[1]},
+		"operationId": rt.Name, "summary": rt.Summary, "tags": []string{strings.Split(rt.Path, "/")[1]},
 		"parameters": s.parameters(rt),
 		"responses": object{
 			"200":     object{"description": "Success", "content": result},
@@ -133,11 +134,11 @@ func (s *schemas) operation(rt *route) object {
 		},
 	}
 	switch {
-	case rt.takes != "":
-		operation["requestBody"] = object{"required": true, "content": content(rt.takes, object{"type": "string"})}
-	case !rt.inQuery():
-		body := s.of(rt.request)
-		body.Required = slices.DeleteFunc(body.Required, rt.inPath)
+	case rt.Takes != "":
+		operation["requestBody"] = object{"required": true, "content": content(rt.Takes, object{"type": "string"})}
+	case !rt.InQuery():
+		body := s.of(rt.Request)
+		body.Required = slices.DeleteFunc(body.Required, rt.InPath)
 		operation["requestBody"] = object{"required": len(body.Required) > 0, "content": content("application/json", body)}
 	}
 	return operation
@@ -145,27 +146,27 @@ func (s *schemas) operation(rt *route) object {
 
 func (s *schemas) parameters(rt *route) []object {
 	text := object{"type": "string"}
-	session := parameter(sessionParameter, "query", "The session to work in.", text)
-	if rt.inPath(sessionParameter) {
-		session = parameter(sessionParameter, "path", "The session's id.", text)
+	session := parameter(api.SessionParameter, "query", "The session to work in.", text)
+	if rt.InPath(api.SessionParameter) {
+		session = parameter(api.SessionParameter, "path", "The session's id.", text)
 	}
 	parameters := []object{
 		session,
 		parameter(projectParameter, "query", `The project to work in: its id, its name, or "global".`, text),
 		parameter(dirParameter, "query", "A folder whose project to work in. Only the store's owner may name one.", text),
-		parameter(callerHeader, "header", "A Caller as percent-encoded JSON, in place of project and session.", text),
+		parameter(api.CallerHeader, "header", "A Caller as percent-encoded JSON, in place of project and session.", text),
 	}
-	if rt.method != http.MethodGet {
-		parameters = append(parameters, parameter(receiptHeader, "header", "Names a write, which is then done at most once.", text))
+	if rt.Method != http.MethodGet {
+		parameters = append(parameters, parameter(api.ReceiptHeader, "header", "Names a write, which is then done at most once.", text))
 	}
-	fields := fieldsOf(rt.request)
+	fields := api.FieldsOf(rt.Request)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		switch {
-		case rt.inPath(name) && name != sessionParameter:
+		case rt.InPath(name) && name != api.SessionParameter:
 			parameters = append(parameters, parameter(name, "path", "", text))
-		case rt.inQuery() && name != sessionParameter && name != projectParameter:
+		case rt.InQuery() && name != api.SessionParameter && name != projectParameter:
 			schema := s.of(fields[name].Type)
-			if fallback, ok := rt.defaults[name]; ok {
+			if fallback, ok := rt.Defaults[name]; ok {
 				schema.Default = json.RawMessage(fallback)
 			}
 			parameters = append(parameters, parameter(name, "query", "", schema))

@@ -3,26 +3,14 @@ package web
 import (
 	"context"
 	"net/http"
-	"reflect"
-	"strings"
 
+	"bowhead/internal/api"
 	"bowhead/internal/engine"
 )
 
-// Prefix begins the path of every route of the API.
-const Prefix = "/api/v1"
-
-// A route ties one operation to HTTP. Its handler, its part of the OpenAPI document and the
-// requests of a client all follow from it.
+// route is a route of the API with its handler.
 type route struct {
-	// name is that of the engine's method.
-	name, method, path, summary string
-	request, result             reflect.Type
-	// defaults are query parameters that hold unless the request gives them.
-	defaults map[string]string
-	// takes and gives are the media types of a body that is not the request or the result as JSON.
-	takes, gives string
-
+	*api.Route
 	serve func(http.ResponseWriter, *http.Request, call) error
 }
 
@@ -34,49 +22,39 @@ type call struct {
 	caller   engine.Caller
 }
 
-// op returns the route of an operation. A wildcard in the pattern fills the request's field of that name.
-// S is engine.Service or, if the operation needs the store itself, *engine.Engine.
-func op[S engine.Service, Request, Result any](
-	name, pattern string, operate func(S, context.Context, engine.Caller, Request) (Result, error), summary string,
-) *route {
-	return own(name, pattern, func(ctx context.Context, c call, req Request) (Result, error) {
-		service, err := engine.As[S](c.service)
-		if err != nil {
-			return *new(Result), err
-		}
-		return operate(service, ctx, c.caller, req)
-	}, summary)
-}
-
-// own is op for what the engine has no part in.
-func own[Request, Result any](name, pattern string, operate func(context.Context, call, Request) (Result, error), summary string) *route {
-	method, path, _ := strings.Cut(pattern, " ")
-	return &route{
-		name: name, method: method, path: path, summary: summary,
-		request: reflect.TypeFor[Request](), result: reflect.TypeFor[Result](),
-		serve: func(w http.ResponseWriter, r *http.Request, c call) error {
-			var req Request
-			if err := c.route.decode(r, &req); err != nil {
-				return err
-			}
-			result, err := operate(r.Context(), c, req)
-			if err != nil {
-				return err
-			}
-			return writeJSON(w, http.StatusOK, result)
-		},
+// routes returns the engine's operations, and the routes that the server answers itself.
+func routes() []*route {
+	all := []*route{
+		uploadRoute(),
+		downloadRoute(),
+		own("Settings", "GET /settings", showSettings, "Show the settings"),
+		own("ChangeSettings", "PATCH /settings", changeSettings, "Change the settings that the body names"),
 	}
+	for _, rt := range api.Routes() {
+		all = append(all, &route{rt, serveOperation})
+	}
+	return all
 }
 
-// paged gives a listing a limit where the engine's default is none.
-func (rt *route) paged() *route {
-	rt.defaults = map[string]string{"limit": "100"}
-	return rt
+func serveOperation(w http.ResponseWriter, r *http.Request, c call) error {
+	result, err := c.route.Call(r.Context(), c.service, c.caller, func(req any) error { return c.route.decode(r, req) })
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, result)
 }
 
-// inQuery reports whether the request's fields travel as query parameters, and not as the body.
-func (rt *route) inQuery() bool {
-	return rt.method == http.MethodGet || rt.method == http.MethodDelete || rt.takes != ""
+// own returns a route that the engine has no part in.
+func own[Request, Result any](name, pattern string, operate func(context.Context, call, Request) (Result, error), summary string) *route {
+	return &route{api.NewRoute[Request, Result](name, pattern, summary), func(w http.ResponseWriter, r *http.Request, c call) error {
+		var req Request
+		if err := c.route.decode(r, &req); err != nil {
+			return err
+		}
+		result, err := operate(r.Context(), c, req)
+		if err != nil {
+			return err
+		}
+		return writeJSON(w, http.StatusOK, result)
+	}}
 }
-
-func (rt *route) inPath(name string) bool { return strings.Contains(rt.path, "{"+name+"}") }

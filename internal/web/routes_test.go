@@ -16,6 +16,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"bowhead/internal/api"
 	"bowhead/internal/engine"
 )
 
@@ -28,10 +29,10 @@ var local = map[string]string{
 func TestEveryOperationHasARouteOrIsLocalOnPurpose(t *testing.T) {
 	byName := map[string]*route{}
 	for _, rt := range routes() {
-		if byName[rt.name] != nil {
-			t.Errorf("two routes are called %s", rt.name)
+		if byName[rt.Name] != nil {
+			t.Errorf("two routes are called %s", rt.Name)
 		}
-		byName[rt.name] = rt
+		byName[rt.Name] = rt
 	}
 	for method := range reflect.TypeFor[*engine.Engine]().Methods() {
 		signature := method.Type
@@ -41,10 +42,10 @@ func TestEveryOperationHasARouteOrIsLocalOnPurpose(t *testing.T) {
 		_, offered := reflect.TypeFor[engine.Service]().MethodByName(method.Name)
 		switch rt := byName[method.Name]; {
 		case rt == nil && (offered || local[method.Name] == ""):
-			t.Errorf("%s has no route; add it to routes.go or, if it is not in engine.Service, to local in this file", method.Name)
+			t.Errorf("%s has no route; add it to api.Routes or, if it is not in engine.Service, to local in this file", method.Name)
 		case rt != nil && local[method.Name] != "":
 			t.Errorf("%s has a route, and is listed as local", method.Name)
-		case rt != nil && (rt.request != signature.In(3) || rt.result != signature.Out(0)):
+		case rt != nil && (rt.Request != signature.In(3) || rt.Result != signature.Out(0)):
 			t.Errorf("the route %s calls another operation", method.Name)
 		}
 	}
@@ -53,7 +54,7 @@ func TestEveryOperationHasARouteOrIsLocalOnPurpose(t *testing.T) {
 func TestEveryRouteNeedsAToken(t *testing.T) {
 	k := newKit(t)
 	for _, rt := range routes() {
-		request := rt.method + " " + Prefix + regexp.MustCompile(`\{\w+\}`).ReplaceAllString(rt.path, "x")
+		request := rt.Method + " " + api.Prefix + regexp.MustCompile(`\{\w+\}`).ReplaceAllString(rt.Path, "x")
 		k.send(request, "").is(401, `"code":"unauthorized"`)
 		k.send(request, "", "Authorization", "Bearer bwh_unknown").is(401)
 	}
@@ -79,7 +80,7 @@ func fill(random *rand.Rand, v reflect.Value) {
 		fill(random, v.Index(0))
 		fill(random, v.Index(1))
 	case v.Kind() == reflect.Struct:
-		fields := fieldsOf(v.Type())
+		fields := api.FieldsOf(v.Type())
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
 			fill(random, v.FieldByIndex(fields[name].Index))
 		}
@@ -93,8 +94,8 @@ func TestWhatAClientSendsIsWhatTheEngineGets(t *testing.T) {
 	var failure error
 	mux := http.NewServeMux()
 	for _, rt := range routes() {
-		mux.HandleFunc(rt.method+" "+Prefix+rt.path, func(_ http.ResponseWriter, r *http.Request) {
-			target := reflect.New(rt.request)
+		mux.HandleFunc(rt.Method+" "+api.Prefix+rt.Path, func(_ http.ResponseWriter, r *http.Request) {
+			target := reflect.New(rt.Request)
 			if failure = rt.decode(r, target.Interface()); failure == nil {
 				gotCaller, failure = Config{}.caller(r)
 			}
@@ -104,22 +105,22 @@ func TestWhatAClientSendsIsWhatTheEngineGets(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 50 {
 		for _, rt := range routes() {
-			req, caller := reflect.New(rt.request).Elem(), engine.Caller{}
+			req, caller := reflect.New(rt.Request).Elem(), engine.Caller{}
 			fill(random, req)
 			fill(random, reflect.ValueOf(&caller).Elem())
-			if caller.Writer = "agent"; req.Kind() == reflect.Struct && rt.inPath(sessionParameter) {
-				if field, ok := fieldsOf(rt.request)[sessionParameter]; ok {
+			if caller.Writer = "agent"; req.Kind() == reflect.Struct && rt.InPath(api.SessionParameter) {
+				if field, ok := api.FieldsOf(rt.Request)[api.SessionParameter]; ok {
 					req.FieldByIndex(field.Index).SetString(caller.Session)
 				}
 			}
-			r, err := NewRequest(t.Context(), "http://127.0.0.1/", rt.name, caller, req.Interface())
+			r, err := api.NewRequest(t.Context(), "http://127.0.0.1/", rt.Name, caller, req.Interface())
 			if err != nil {
 				t.Fatal(err)
 			}
 			gotRoute = nil
 			mux.ServeHTTP(httptest.NewRecorder(), r)
-			if gotRoute == nil || gotRoute.name != rt.name || failure != nil || !reflect.DeepEqual(gotRequest, req.Interface()) || !reflect.DeepEqual(gotCaller, caller) {
-				t.Fatalf("%s %s: %v\nsent %+v %+v\n got %+v %+v", rt.name, r.URL, failure, req, caller, gotRequest, gotCaller)
+			if gotRoute == nil || gotRoute.Name != rt.Name || failure != nil || !reflect.DeepEqual(gotRequest, req.Interface()) || !reflect.DeepEqual(gotCaller, caller) {
+				t.Fatalf("%s %s: %v\nsent %+v %+v\n got %+v %+v", rt.Name, r.URL, failure, req, caller, gotRequest, gotCaller)
 			}
 		}
 	}
@@ -130,7 +131,7 @@ func TestAnswersFitTheOpenAPIDocument(t *testing.T) {
 	doc := decoded[struct {
 		Paths      map[string]map[string]json.RawMessage
 		Components struct{ Schemas map[string]*jsonschema.Schema }
-	}](k.send("GET "+Prefix+"/openapi.json", ""))
+	}](k.send("GET "+api.Prefix+"/openapi.json", ""))
 	fits := func(name string, a answer) {
 		t.Helper()
 		var value any
@@ -148,13 +149,13 @@ func TestAnswersFitTheOpenAPIDocument(t *testing.T) {
 	fits("RecallResult", k.api("POST /recall", `{"query": "mascot"}`).is(200, "heron"))
 	fits("Failure", k.api("GET /memories/zzz", "").is(404))
 	for _, rt := range routes() {
-		if doc.Paths[rt.path][strings.ToLower(rt.method)] == nil {
-			t.Errorf("the document lacks %s", rt.name)
+		if doc.Paths[rt.Path][strings.ToLower(rt.Method)] == nil {
+			t.Errorf("the document lacks %s", rt.Name)
 		}
-		query := map[string]string{"Find": "?text=mascot"}[rt.name]
-		aboutANote := strings.HasPrefix(rt.path, "/memories/{id}")
-		if rt.method == http.MethodGet && rt.gives == "" && (aboutANote || !strings.Contains(rt.path, "{")) {
-			fits(rt.name+"Result", k.api("GET "+strings.Replace(rt.path, "{id}", decoded[engine.Remembered](note).ID, 1)+query, "").is(200))
+		query := map[string]string{"Find": "?text=mascot"}[rt.Name]
+		aboutANote := strings.HasPrefix(rt.Path, "/memories/{id}")
+		if rt.Method == http.MethodGet && rt.Gives == "" && (aboutANote || !strings.Contains(rt.Path, "{")) {
+			fits(rt.Name+"Result", k.api("GET "+strings.Replace(rt.Path, "{id}", decoded[engine.Remembered](note).ID, 1)+query, "").is(200))
 		}
 	}
 }
@@ -163,8 +164,8 @@ func TestTheManualListsEveryRoute(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/api.md")
 	must(t, err)
 	for _, rt := range routes() {
-		if row := "| `" + rt.method + " " + rt.path + "` | "; !strings.Contains(string(manual), row) {
-			t.Errorf("docs/api.md lacks the row: %s%s |", row, rt.summary)
+		if row := "| `" + rt.Method + " " + rt.Path + "` | "; !strings.Contains(string(manual), row) {
+			t.Errorf("docs/api.md lacks the row: %s%s |", row, rt.Summary)
 		}
 	}
 }

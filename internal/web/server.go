@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"bowhead/internal/api"
+
 	"github.com/VictoriaMetrics/metrics"
 )
 
@@ -62,9 +64,9 @@ func (s *Server) handler() http.Handler {
 	// The page's files and the API's description hold nothing of the store.
 	mux.Handle("/", named("Page", open))
 	mux.Handle("GET /{$}", named("Page", s.signInByURL(open)))
-	mux.Handle("GET "+Prefix+"/openapi.json", named("OpenAPI", open))
-	mux.Handle("POST "+Prefix+"/sign-in", named("SignIn", s.ownOrigin(failing(s.signIn))))
-	mux.Handle("POST "+Prefix+"/sign-out", named("SignOut", s.ownOrigin(failing(s.signOut))))
+	mux.Handle("GET "+api.Prefix+"/openapi.json", named("OpenAPI", open))
+	mux.Handle("POST "+api.Prefix+"/sign-in", named("SignIn", s.ownOrigin(failing(s.signIn))))
+	mux.Handle("POST "+api.Prefix+"/sign-out", named("SignOut", s.ownOrigin(failing(s.signOut))))
 	mux.Handle("/api/", closed(open))
 	mux.Handle("/mcp", closed(open))
 	for pattern, handler := range s.Extra {

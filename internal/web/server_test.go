@@ -16,10 +16,11 @@ import (
 	"testing"
 	"time"
 
+	"bowhead/internal/api"
 	"bowhead/internal/engine"
 )
 
-const listing = "GET " + Prefix + "/memories"
+const listing = "GET " + api.Prefix + "/memories"
 
 func cookieOf(t *testing.T, a answer) *http.Cookie {
 	t.Helper()
@@ -39,7 +40,7 @@ func TestThePrintedURLSignsABrowserIn(t *testing.T) {
 		t.Errorf("the cookie is %v", cookie)
 	}
 	k.send(listing, "", "Cookie", cookie.Name+"="+cookie.Value).is(200)
-	if cookieOf(t, k.send("POST "+Prefix+"/sign-out", "").is(200)).MaxAge >= 0 {
+	if cookieOf(t, k.send("POST "+api.Prefix+"/sign-out", "").is(200)).MaxAge >= 0 {
 		t.Error("signing out leaves the cookie")
 	}
 	ticket := k.server.Ticket()
@@ -64,7 +65,7 @@ func TestOtherSitesAndHostsAreRefused(t *testing.T) {
 		k.api("POST /memories", `{"content": "Planted."}`, headers...).is(403)
 		k.api("GET /memories", "", headers...).is(403)
 		k.send("POST /mcp", "{}", append(headers, "Authorization", "Bearer "+ownerToken)...).is(403)
-		k.send("POST "+Prefix+"/sign-in", `{"token": "`+ownerToken+`"}`, headers...).is(403)
+		k.send("POST "+api.Prefix+"/sign-in", `{"token": "`+ownerToken+`"}`, headers...).is(403)
 	}
 	for _, headers := range [][]string{
 		{"Host", "LOCALHOST:80"}, {"Host", "[::1]:80"}, {"Host", "memory.example"}, {"Origin", "https://memory.example"},
@@ -79,7 +80,7 @@ func TestAnAccountIsItsTokenAndNoMore(t *testing.T) {
 	k.api("POST /memories", `{"content": "The owner's own."}`).is(200)
 	k.api("PATCH /settings", `{"exclude": ["/clients/secret"]}`).is(200)
 	ann := k.addUser("ann", true)
-	k.as(ann.Secret, "GET /me", "", callerHeader, `{"Account":"","account":"bob"}`).is(200, `"name":"ann"`)
+	k.as(ann.Secret, "GET /me", "", api.CallerHeader, `{"Account":"","account":"bob"}`).is(200, `"name":"ann"`)
 	k.as(ann.Secret, "GET /memories?all_projects=true", "").is(200, `"total":0`)
 	k.as(ann.Secret, "POST /memories", `{"content": "Not in the server's folder."}`).is(400, "no project")
 	k.as(ann.Secret, "GET /status?dir="+url.QueryEscape(t.TempDir()), "").is(403)
@@ -91,7 +92,7 @@ func TestAnAccountIsItsTokenAndNoMore(t *testing.T) {
 	if k.send("GET /?token="+ann.Secret, "", "Sec-Fetch-Site", "cross-site").header.Get("Set-Cookie") != "" {
 		t.Error("another site signed the browser in")
 	}
-	cookie := cookieOf(t, k.send("POST "+Prefix+"/sign-in", `{"token": " `+ann.Secret+`\n"}`).is(200, "ann"))
+	cookie := cookieOf(t, k.send("POST "+api.Prefix+"/sign-in", `{"token": " `+ann.Secret+`\n"}`).is(200, "ann"))
 	k.send(listing, "", "Cookie", cookie.Name+"="+cookie.Value).is(200)
 	k.api("DELETE /tokens/"+ann.ID, "").is(200)
 	k.send(listing, "", "Cookie", cookie.Name+"="+cookie.Value).is(401, "revoked")
@@ -100,7 +101,7 @@ func TestAnAccountIsItsTokenAndNoMore(t *testing.T) {
 func TestWithNoOwnerTokenNobodyIsTheOwner(t *testing.T) {
 	k := newKit(t, func(s *Server) { s.Token = "" })
 	k.as("", "GET /memories", "").is(401)
-	k.send("POST "+Prefix+"/sign-in", `{"token": "`+k.server.Ticket()+`"}`).is(401)
+	k.send("POST "+api.Prefix+"/sign-in", `{"token": "`+k.server.Ticket()+`"}`).is(401)
 }
 
 func TestEachTokenHasItsOwnRate(t *testing.T) {

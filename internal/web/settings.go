@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"bowhead/internal/api"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
@@ -52,7 +53,7 @@ func showSettings(_ context.Context, c call, _ engine.None) (shownSettings, erro
 
 func differing(file settings.Preferences, host *settings.Preferences) []string {
 	keys := []string{}
-	for key, field := range fieldsOf(reflect.TypeOf(file)) {
+	for key, field := range api.FieldsOf(reflect.TypeOf(file)) {
 		if host != nil && !reflect.DeepEqual(reflect.ValueOf(file).FieldByIndex(field.Index).Interface(), reflect.ValueOf(*host).FieldByIndex(field.Index).Interface()) {
 			keys = append(keys, key)
 		}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"time"
 
+	"bowhead/internal/api"
 	"bowhead/internal/engine"
 	"bowhead/internal/exporter"
 	"bowhead/internal/importer"
@@ -23,11 +24,10 @@ type uploadRequest struct {
 }
 
 func uploadRoute() *route {
-	return &route{
-		name: "Upload", method: http.MethodPost, path: "/import", summary: "Import one file, sent as the body, in any format that Bowhead reads",
-		request: reflect.TypeFor[uploadRequest](), result: reflect.TypeFor[importer.Report](), takes: "application/octet-stream",
-		serve: upload,
-	}
+	return &route{&api.Route{
+		Name: "Upload", Method: http.MethodPost, Path: "/import", Summary: "Import one file, sent as the body, in any format that Bowhead reads",
+		Request: reflect.TypeFor[uploadRequest](), Result: reflect.TypeFor[importer.Report](), Takes: "application/octet-stream",
+	}, upload}
 }
 
 func upload(w http.ResponseWriter, r *http.Request, c call) error {
@@ -76,11 +76,10 @@ type downloadRequest struct {
 }
 
 func downloadRoute() *route {
-	return &route{
-		name: "Download", method: http.MethodGet, path: "/export", summary: "Export memories as one file of JSON Lines or Markdown",
-		request: reflect.TypeFor[downloadRequest](), gives: "application/jsonl",
-		serve: download,
-	}
+	return &route{&api.Route{
+		Name: "Download", Method: http.MethodGet, Path: "/export", Summary: "Export memories as one file of JSON Lines or Markdown",
+		Request: reflect.TypeFor[downloadRequest](), Gives: "application/jsonl",
+	}, download}
 }
 
 func download(w http.ResponseWriter, r *http.Request, c call) error {
@@ -93,7 +92,7 @@ func download(w http.ResponseWriter, r *http.Request, c call) error {
 	if err := cmp.Or(errFormat, errSettings); err != nil {
 		return err
 	}
-	file := &attachment{w: w, mediaType: c.route.gives, name: "bowhead-" + time.Now().In(preferences.Location()).Format(time.DateOnly)}
+	file := &attachment{w: w, mediaType: c.route.Gives, name: "bowhead-" + time.Now().In(preferences.Location()).Format(time.DateOnly)}
 	if format == exporter.Markdown {
 		file.mediaType, file.name = "text/markdown; charset=utf-8", file.name+".md"
 	} else {

@@ -1,12 +1,12 @@
-package web
+package api
 
 import "bowhead/internal/engine"
 
-// routes is the API. A test fails if an operation of the engine is neither here nor listed as local.
-func routes() []*route {
+// Routes returns the routes of the engine's operations. A test fails if one is neither here nor listed as local.
+func Routes() []*Route {
 	type s = engine.Service
 	type e = engine.Engine
-	return []*route{
+	return []*Route{
 		op("List", "GET /memories", s.List, "List memories, newest first").paged(),
 		op("Remember", "POST /memories", s.Remember, "Keep a note"),
 		op("Update", "PATCH /memories", s.Update, "Edit, pin, confirm or mark notes"),
@@ -54,8 +54,6 @@ func routes() []*route {
 		op("IssueToken", "POST /tokens", s.IssueToken, "Create a token"),
 		op("RevokeToken", "DELETE /tokens/{id}", s.RevokeToken, "Revoke a token"),
 
-		uploadRoute(),
-		downloadRoute(),
 		op("Import", "POST /import/batch", s.Import, "Import up to 1,000 memories in the form of an export"),
 		op("Export", "POST /export/batch", s.Export, "Export one batch of memories"),
 
@@ -66,8 +64,6 @@ func routes() []*route {
 		op("AuditHead", "GET /audit/head", s.AuditHead, "Get the log's head, to keep somewhere else"),
 		op("Verify", "POST /audit/verify", s.Verify, "Check the log, and every memory against it"),
 
-		own("Settings", "GET /settings", showSettings, "Show the settings"),
-		own("ChangeSettings", "PATCH /settings", changeSettings, "Change the settings that the body names"),
 		op("Growth", "GET /growth", s.Growth, "Count what each recent day added and spent"),
 		op("Tags", "GET /tags", s.Tags, "Count the notes under each tag"),
 		op("Load", "GET /load", (*e).Load, "Report what this server holds in memory"),

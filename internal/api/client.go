@@ -1,4 +1,4 @@
-package web
+package api
 
 import (
 	"bytes"
@@ -21,8 +21,8 @@ import (
 // NewRequest returns the request that calls the engine's method of this name on the server at base.
 // It lacks only a token.
 func NewRequest(ctx context.Context, base, operation string, caller engine.Caller, req any) (*http.Request, error) {
-	all := routes()
-	i := slices.IndexFunc(all, func(rt *route) bool { return rt.name == operation })
+	all := Routes()
+	i := slices.IndexFunc(all, func(rt *Route) bool { return rt.Name == operation })
 	if i < 0 {
 		return nil, memory.Errorf(memory.Invalid, "%s works only on a local store; run it on the server's machine", operation)
 	}
@@ -32,7 +32,7 @@ func NewRequest(ctx context.Context, base, operation string, caller engine.Calle
 		return nil, err
 	}
 	var body []byte
-	if !rt.inQuery() {
+	if !rt.InQuery() {
 		if body, err = json.Marshal(req); err != nil {
 			return nil, err
 		}
@@ -41,35 +41,35 @@ func NewRequest(ctx context.Context, base, operation string, caller engine.Calle
 	if err != nil {
 		return nil, err
 	}
-	r, err := http.NewRequestWithContext(ctx, rt.method, strings.TrimRight(base, "/")+Prefix+path, bytes.NewReader(body))
+	r, err := http.NewRequestWithContext(ctx, rt.Method, strings.TrimRight(base, "/")+Prefix+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, memory.Errorf(memory.Invalid, "correct the server's URL: %w", err)
 	}
 	r.URL.RawQuery = query.Encode()
-	r.Header.Set("Content-Type", cmp.Or(rt.takes, "application/json"))
-	r.Header.Set(callerHeader, url.PathEscape(string(from)))
+	r.Header.Set("Content-Type", cmp.Or(rt.Takes, "application/json"))
+	r.Header.Set(CallerHeader, url.PathEscape(string(from)))
 	if caller.Receipt != "" {
-		r.Header.Set(receiptHeader, caller.Receipt)
+		r.Header.Set(ReceiptHeader, caller.Receipt)
 	}
 	return r, nil
 }
 
-// locate is the inverse of decode for the path and the query.
-func (rt *route) locate(caller engine.Caller, req any) (path string, query url.Values, err error) {
+// locate is the inverse of the server's decoding, for the path and the query.
+func (rt *Route) locate(caller engine.Caller, req any) (path string, query url.Values, err error) {
 	query = url.Values{}
-	wildcards := map[string]string{sessionParameter: caller.Session}
-	for name, field := range fieldsOf(rt.request) {
+	wildcards := map[string]string{SessionParameter: caller.Session}
+	for name, field := range FieldsOf(rt.Request) {
 		v := reflect.ValueOf(req).FieldByIndex(field.Index)
-		if rt.inPath(name) {
+		if rt.InPath(name) {
 			wildcards[name] = v.String()
-		} else if rt.inQuery() && (!v.IsZero() || rt.defaults[name] != "") {
+		} else if rt.InQuery() && (!v.IsZero() || rt.Defaults[name] != "") {
 			query[name] = fieldValues(v)
 		}
 	}
-	path = rt.path
+	path = rt.Path
 	for name, value := range wildcards {
 		// A router takes a lone slash for the end of the path, however it is escaped.
-		if rt.inPath(name) && (value == "" || value == "/") {
+		if rt.InPath(name) && (value == "" || value == "/") {
 			return "", nil, memory.Errorf(memory.Invalid, "the %s is %q; give a real one", name, value)
 		}
 		// Unescaped, "." and ".." would be cleaned out of the path.
@@ -102,14 +102,14 @@ func ReadResponse(resp *http.Response, result any) error {
 		}
 		return nil
 	}
-	var body failure
+	var body Failure
 	if json.NewDecoder(io.LimitReader(resp.Body, memory.MaxNote)).Decode(&body) != nil || body.Error.Code == "" {
 		return memory.Errorf(memory.Unavailable, "the server answered %d, and not as Bowhead does; check its URL, or try again", resp.StatusCode)
 	}
 	switch body.Error.Code {
-	case codeDelivered:
+	case CodeDelivered:
 		return engine.ErrDelivered
-	case codeRateLimited:
+	case CodeRateLimited:
 		return memory.Errorf(memory.Unavailable, "%s", body.Error.Message)
 	}
 	return memory.Errorf(body.Error.Code, "%s", body.Error.Message)
