@@ -107,7 +107,7 @@ func (room *Room) MergeProjects(ctx context.Context, caller gate.Caller, req Mer
 		}
 		// The members' turns move too, unread.
 		moved, err := tx.Unchecked().Fold(from.ID, into.ID)
-		return notebook.Moved{moved}, err
+		return notebook.Moved{Moved: moved}, err
 	})
 }
 
