@@ -20,7 +20,7 @@ func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the store, the model and the plugin, and say what to do",
-		Long: `Check the settings, the store, its log and backups, the embedding model, the DSH plugin, and other
+		Long: `Check the settings, the store, its log and backups, the embedding model, the DSH plugin, other agents and other
 memory plugins. It changes no memory. The exit code is 1 if a check fails; a warning leaves it 0.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -29,6 +29,7 @@ memory plugins. It changes no memory. The exit code is 1 if a check fails; a war
 				a.examineStatus(cmd.Context(), &diagnoses)
 			}
 			examineDSH(&diagnoses)
+			a.examineAgents(cmd.Context(), &diagnoses)
 			healthy := !slices.ContainsFunc(diagnoses, func(f engine.Diagnosis) bool { return f.Grade == engine.GradeFailed })
 			err := a.print(map[string]any{"healthy": healthy, "checks": diagnoses}, func(p *printer) {
 				for _, f := range diagnoses {

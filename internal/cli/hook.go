@@ -5,10 +5,13 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"bowhead/internal/agent"
+	"bowhead/internal/agent/known"
 	"bowhead/internal/hook"
 	"bowhead/internal/problem"
 )
@@ -17,43 +20,57 @@ import (
 const hookBudget = 3 * time.Second
 
 func (a *app) hookCommand() *cobra.Command {
-	return &cobra.Command{
+	var name string
+	cmd := &cobra.Command{
 		Use:   "hook",
-		Short: "Answer one of Claude Code's hook events",
-		Long: "Answer the Claude Code hook event on standard input. `bowhead setup claude` installs it.\n" +
+		Short: "Answer one of an agent's hook events",
+		Long: "Answer the hook event on standard input. `bowhead setup` installs it in each agent.\n" +
 			"It always exits with 0, since another code could block the user's prompt; `bowhead status` shows a failure.",
 		Args: cobra.NoArgs,
 		// The root's set-up can fail, and would do so with an exit code.
 		PersistentPreRun: func(*cobra.Command, []string) {},
 		Run: func(cmd *cobra.Command, _ []string) {
+			from, _ := known.Named(name)
 			// Waiting for a lock cannot be cancelled, and the store is safe against an exit at any moment.
 			watchdog := time.AfterFunc(hookBudget, func() {
-				a.reportHookFailure(errors.New("it took too long, so the turn went on without it"))
+				a.reportHookFailure(from, errors.New("it took too long, so the turn went on without it"))
 				os.Exit(0)
 			})
 			defer watchdog.Stop()
-			a.reportHookFailure(errors.Join(a.hook(cmd.Context()), a.close()))
+			a.reportHookFailure(from, errors.Join(a.hook(cmd.Context(), from), a.close()))
 		},
 	}
+	cmd.Flags().StringVar(&name, "agent", "claude", "the `name` of the agent that sends the event, as in bowhead setup NAME")
+	return cmd
 }
 
-func (a *app) hook(ctx context.Context) error {
+func (a *app) hook(ctx context.Context, from agent.Agent) error {
 	if err := a.start(); err != nil {
 		return err
 	}
-	event, err := hook.Read(a.input())
-	if err != nil {
+	if from.Decode == nil {
+		return errors.New("--agent names no agent that has hooks; `bowhead setup` installs the right command")
+	}
+	event, err := hook.Read(from, a.input(), os.Getenv)
+	if err != nil || event.Kind == agent.Ignored {
 		return err
 	}
 	a.dir, a.delegate = event.Dir, func() error { return a.detach("tidy") }
-	e, caller, err := a.reach(ctx)
+	service, caller, err := a.reach(ctx)
 	if err != nil {
 		return err
 	}
-	if err := hook.Handle(ctx, e, caller, event, a.stdout); err != nil || event.Name != "Stop" {
+	handler := hook.Handler{Service: service, Caller: caller, Out: a.stdout}
+	if err := handler.Handle(ctx, event); err != nil {
 		return err
 	}
-	return a.startWorker()
+	switch event.Kind {
+	case agent.Prompted:
+		return hook.NoteHeard(a.env.Home, from.Name)
+	case agent.Answered:
+		return a.startWorker()
+	}
+	return nil
 }
 
 // tidyCommand is what a hook starts when a backup is due.
@@ -84,9 +101,9 @@ func (a *app) detach(command string) error {
 	return cmd.Process.Release()
 }
 
-func (a *app) reportHookFailure(err error) {
+func (a *app) reportHookFailure(from agent.Agent, err error) {
 	if err != nil {
 		a.warn("bowhead: %v", err)
-		problem.Report(a.env.Home, time.Now(), "Claude Code hook", err)
+		problem.Report(a.env.Home, time.Now(), strings.TrimSpace(from.Title+" hook"), err)
 	}
 }

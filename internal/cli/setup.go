@@ -33,7 +33,7 @@ func (a *app) setupCommand() *cobra.Command {
 	}
 	cmd.AddCommand(a.setupDSHCommand())
 	cmd.AddCommand(a.setupAgentCommands()...)
-	cmd.PostRunE = func(cmd *cobra.Command, _ []string) error { return a.mentionAgents(cmd.Context()) }
+	cmd.PostRunE = func(cmd *cobra.Command, _ []string) error { return a.offerAgents(cmd.Context()) }
 	return cmd
 }
 

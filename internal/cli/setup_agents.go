@@ -5,63 +5,64 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
+	"bowhead/internal/agent"
+	"bowhead/internal/agent/known"
 	"bowhead/internal/setup"
 )
 
-func (a *app) agents(ctx context.Context) ([]setup.Agent, error) {
+func (a *app) machine(ctx context.Context) (agent.Machine, error) {
 	home, errHome := os.UserHomeDir()
 	place, errPlace := a.locator.Locate(ctx, ".")
-	return setup.Agents(home, place.Root, os.Getenv), errors.Join(errHome, errPlace)
+	return agent.Machine{Home: home, Project: place.Root, Getenv: os.Getenv}, errors.Join(errHome, errPlace)
 }
 
-func (a *app) setupAgentCommands() []*cobra.Command {
-	return []*cobra.Command{
-		a.setupAgentCommand("claude", "Connect Claude Code: the tools, and hooks that inject and capture"),
-		a.setupAgentCommand("codex", "Connect Codex: the tools"),
-		a.setupAgentCommand("cursor", "Connect Cursor in this project: the tools"),
-	}
-}
-
-func (a *app) setupAgentCommand(name, short string) *cobra.Command {
-	var remove bool
-	cmd := &cobra.Command{
-		Use:   name,
-		Short: short,
-		Long:  short + ".\nThe agent's other settings stay as they are. Run it again after moving this binary.",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			agents, err := a.agents(cmd.Context())
-			if err != nil {
-				return err
-			}
-			return a.setupAgent(agents[slices.IndexFunc(agents, func(agent setup.Agent) bool { return agent.Name == name })], remove)
-		},
-	}
-	cmd.Flags().BoolVar(&remove, "remove", false, "take Bowhead out again; memories stay")
-	return cmd
-}
-
-func (a *app) setupAgent(agent setup.Agent, remove bool) error {
+// launch says how an agent is to start this binary.
+func (a *app) launch() (*setup.Launch, error) {
 	binary, err := os.Executable()
 	if err != nil {
-		return fmt.Errorf("find this binary: %w", err)
+		return nil, fmt.Errorf("find this binary: %w", err)
 	}
-	launch := setup.Launch{Binary: binary}
+	launch := &setup.Launch{Binary: binary}
 	if a.home != "" || os.Getenv("BOWHEAD_HOME") != "" || os.Getenv("XDG_DATA_HOME") != "" {
 		launch.Home = a.env.Home
 	}
-	var changed []string
-	outcome := agent.Title + " is connected. Restart it to start using Bowhead."
-	if remove {
-		changed, err = agent.Disconnect()
-		outcome = agent.Title + " is not connected any more. Your memories stay in " + a.env.Home + "."
-	} else {
-		changed, err = agent.Connect(launch)
+	return launch, nil
+}
+
+func (a *app) setupAgentCommands() []*cobra.Command {
+	var commands []*cobra.Command
+	for _, which := range known.Agents() {
+		var remove bool
+		short := "Connect " + which.Title + ": " + which.Gets
+		cmd := &cobra.Command{
+			Use:   which.Name,
+			Short: short,
+			Long:  short + ".\nThe agent's other settings stay as they are. Run it again after moving or upgrading this binary.",
+			Args:  cobra.NoArgs,
+			RunE: func(cmd *cobra.Command, _ []string) error {
+				return a.setupAgent(cmd.Context(), which, remove)
+			},
+		}
+		cmd.Flags().BoolVar(&remove, "remove", false, "take Bowhead out again; memories stay")
+		commands = append(commands, cmd)
 	}
+	return commands
+}
+
+func (a *app) setupAgent(ctx context.Context, which agent.Agent, remove bool) error {
+	machine, errMachine := a.machine(ctx)
+	launch, errLaunch := a.launch()
+	if err := errors.Join(errMachine, errLaunch); err != nil {
+		return err
+	}
+	outcome := which.Title + " is connected. " + which.NextStep
+	if remove {
+		launch, outcome = nil, which.Title+" is not connected any more. Your memories stay in "+a.env.Home+"."
+	}
+	changed, err := setup.Apply(which.Files(machine), launch)
 	if err != nil {
 		return err
 	}
@@ -73,16 +74,49 @@ func (a *app) setupAgent(agent setup.Agent, remove bool) error {
 	})
 }
 
-// mentionAgents names the command for each other agent that is on this machine.
-func (a *app) mentionAgents(ctx context.Context) error {
-	agents, err := a.agents(ctx)
+// foundAgent is an agent on this machine, with the state of its settings or the reason that they cannot be read.
+type foundAgent struct {
+	agent.Agent
+	state setup.State
+	err   error
+}
+
+func (a *app) foundAgents(ctx context.Context) ([]foundAgent, error) {
+	machine, errMachine := a.machine(ctx)
+	launch, errLaunch := a.launch()
+	if err := errors.Join(errMachine, errLaunch); err != nil {
+		return nil, err
+	}
+	var found []foundAgent
+	for _, which := range known.Agents() {
+		state, err := setup.Examine(which.Files(machine), launch)
+		if _, errFolder := os.Stat(which.Folder(machine)); errFolder == nil || state != setup.Absent {
+			found = append(found, foundAgent{which, state, err})
+		}
+	}
+	return found, nil
+}
+
+// offerAgents offers to connect each agent on this machine. With nobody to ask, it names the commands.
+func (a *app) offerAgents(ctx context.Context) error {
+	found, err := a.foundAgents(ctx)
 	if err != nil {
 		return err
 	}
-	for _, agent := range agents {
-		if _, err := os.Stat(agent.Folder); err == nil {
-			a.warn("%s can share this memory: bowhead setup %s", agent.Title, agent.Name)
+	for _, which := range found {
+		question, advice := "Connect "+which.Title+"?", which.Title+" can share this memory"
+		if which.state == setup.Outdated {
+			question, advice = "Bring "+which.Title+"'s settings up to date?", which.Title+"'s settings are out of date"
+		}
+		switch {
+		case which.state == setup.Current || ctx.Err() != nil:
+		case !a.agrees(ctx, question):
+			a.warn("%s: bowhead setup %s", advice, which.Name)
+		default:
+			if err := a.setupAgent(ctx, which.Agent, false); err != nil {
+				a.warn("Could not connect %s: %v", which.Title, err)
+			}
 		}
 	}
-	return nil
+	return ctx.Err()
 }

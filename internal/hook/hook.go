@@ -1,5 +1,5 @@
-// Package hook answers Claude Code's hook events: it injects with each prompt and after a
-// compaction, and captures prompts and answers.
+// Package hook answers agents' hook events. It injects with a prompt, after a compaction, a read
+// and a failure, and captures prompts, answers, edits and commands.
 package hook
 
 import (
@@ -7,68 +7,87 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"strings"
 
+	"bowhead/internal/agent"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
 )
 
-// Event is what Claude Code writes to a hook's standard input.
-type Event struct {
-	Name    string `json:"hook_event_name"`
-	Session string `json:"session_id"`
-	Dir     string `json:"cwd"`
-	// Agent is set inside a subagent.
-	Agent string `json:"agent_id"`
-	// Source says why a session starts, or who wrote a prompt.
-	Source string `json:"source"`
-	Prompt string `json:"prompt"`
-	Answer string `json:"last_assistant_message"`
-}
-
-// Read decodes one event.
-func Read(input io.Reader) (Event, error) {
-	var event Event
-	if json.NewDecoder(io.LimitReader(input, memory.MaxRequest)).Decode(&event) != nil || event.Session == "" || event.Dir == "" {
-		return event, memory.Errorf(memory.Invalid,
-			"standard input is not a Claude Code hook event of at most %d bytes; `bowhead setup claude` installs this hook", memory.MaxRequest)
+// Read decodes one of an agent's events. Its kind is Ignored unless there is something to do.
+func Read(from agent.Agent, input io.Reader, getenv func(string) string) (agent.Event, error) {
+	// A decoder stops at the event's end, so an agent may leave the pipe open.
+	var data json.RawMessage
+	var event agent.Event
+	err := json.NewDecoder(io.LimitReader(input, memory.MaxRequest)).Decode(&data)
+	if err == nil {
+		event, err = from.Decode(data, getenv)
+	}
+	if err != nil || event.Name == "" || event.Kind != agent.Ignored && (event.Session == "" || event.Dir == "") {
+		return event, memory.Errorf(memory.Invalid, "standard input is not a %s hook event of at most %d bytes; `bowhead setup %s` installs this hook",
+			from.Title, memory.MaxRequest, from.Name)
+	}
+	if !matters(event) {
+		event.Kind = agent.Ignored
 	}
 	return event, nil
 }
 
-type output struct {
+func matters(event agent.Event) bool {
+	switch event.Kind {
+	case agent.Called:
+		return len(event.Calls) > 0
+	case agent.Prompted:
+		return !event.Subagent && strings.TrimSpace(event.Text) != ""
+	}
+	// A subagent's task is a model's words, and its result reaches the user through the parent.
+	return !event.Subagent
+}
+
+// Handler answers the events of one caller.
+type Handler struct {
+	Service engine.Service
+	Caller  engine.Caller
+	// Out takes the reply, if there is one.
+	Out io.Writer
+}
+
+// Handle does what an event calls for.
+func (h *Handler) Handle(ctx context.Context, event agent.Event) error {
+	h.Caller.Writer, h.Caller.Session, h.Caller.Witnessed = memory.WriterAgent, event.Session, true
+	switch event.Kind {
+	case agent.Prompted:
+		// The block goes first, so that it is out even if the capture has to wait for another writer.
+		err := h.inject(ctx, event, engine.ContextRequest{Prompt: event.Text, Compacted: event.AfterCompaction})
+		return errors.Join(err, h.capture(ctx, engine.CapturedTurn{Speaker: memory.SpeakerUser, Text: event.Text}, nil))
+	case agent.Answered:
+		return h.capture(ctx, engine.CapturedTurn{Speaker: memory.SpeakerAssistant, Text: event.Text}, &engine.TurnEnd{})
+	case agent.Compacted:
+		return h.inject(ctx, event, engine.ContextRequest{Compacted: true})
+	}
+	return nil
+}
+
+// capture is the one way by which any agent's hook stores anything.
+func (h *Handler) capture(ctx context.Context, turn engine.CapturedTurn, end *engine.TurnEnd) error {
+	_, err := h.Service.Capture(ctx, h.Caller, engine.CaptureRequest{Turns: []engine.CapturedTurn{turn}, End: end})
+	return err
+}
+
+// reply has the form that every agent reads.
+type reply struct {
 	Specific struct {
 		Event   string `json:"hookEventName"`
 		Context string `json:"additionalContext"`
 	} `json:"hookSpecificOutput"`
 }
 
-// Handle does what an event calls for, and writes the reply, if there is one, to out.
-func Handle(ctx context.Context, e engine.Service, caller engine.Caller, event Event, out io.Writer) error {
-	caller.Writer, caller.Session, caller.Witnessed, caller.Subagent = memory.WriterAgent, event.Session, true, event.Agent != ""
-	inject := func(req engine.ContextRequest) error {
-		injection, err := e.Context(ctx, caller, req)
-		if err != nil || injection.Text == "" {
-			return err
-		}
-		var reply output
-		reply.Specific.Event, reply.Specific.Context = event.Name, injection.Text
-		return json.NewEncoder(out).Encode(reply)
-	}
-	capture := func(speaker, text string, end *engine.TurnEnd) error {
-		_, err := e.Capture(ctx, caller, engine.CaptureRequest{Turns: []engine.CapturedTurn{{Speaker: speaker, Text: text}}, End: end})
+func (h *Handler) inject(ctx context.Context, event agent.Event, req engine.ContextRequest) error {
+	injection, err := h.Service.Context(ctx, h.Caller, req)
+	if err != nil || injection.Text == "" {
 		return err
 	}
-	// Wake-ups and notifications also arrive as prompts, but are not the user's words.
-	fromUser := event.Source == "" || event.Source == "user" || event.Source == "sdk"
-	switch {
-	case caller.Subagent:
-	case event.Name == "SessionStart" && event.Source == "compact":
-		return inject(engine.ContextRequest{Compacted: true})
-	case event.Name == "UserPromptSubmit" && fromUser:
-		// The block goes first, so that it is out even if the capture has to wait for another writer.
-		return errors.Join(inject(engine.ContextRequest{Prompt: event.Prompt}), capture(memory.SpeakerUser, event.Prompt, nil))
-	case event.Name == "Stop":
-		return capture(memory.SpeakerAssistant, event.Answer, &engine.TurnEnd{})
-	}
-	return nil
+	var r reply
+	r.Specific.Event, r.Specific.Context = event.Name, injection.Text
+	return json.NewEncoder(h.Out).Encode(r)
 }

@@ -1,2 +1,3 @@
-// Package setup connects Bowhead to coding agents, and takes it out of them again.
+// Package setup puts Bowhead into an agent's settings files, and takes it out again. The user's
+// other settings stay as they are, with their order and their comments.
 package setup

@@ -1,4 +1,4 @@
-package setup
+package codex
 
 import (
 	"bytes"
@@ -8,14 +8,16 @@ import (
 	"regexp"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"bowhead/internal/setup"
 )
 
-const codexServers = "mcp_servers"
+const serversTable = "mcp_servers"
 
-// editCodexServers cuts out Bowhead's tables and appends new ones, as text, since encoding the
+// editServers cuts out Bowhead's tables and appends new ones, as text, since encoding the
 // whole file again would lose its comments. It then checks that nothing else has changed.
-func editCodexServers(text []byte, launch *Launch) ([]byte, error) {
-	others, old, err := splitCodexConfig(text)
+func editServers(text []byte, launch *setup.Launch) ([]byte, error) {
+	others, old, err := splitConfig(text)
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +26,7 @@ func editCodexServers(text []byte, launch *Launch) ([]byte, error) {
 		server = map[string]any{}
 		maps.Copy(server, old)
 		var args []any
-		for _, word := range launch.args("mcp") {
+		for _, word := range launch.Args("mcp") {
 			args = append(args, word)
 		}
 		server["command"], server["args"] = launch.Binary, args
@@ -34,12 +36,12 @@ func editCodexServers(text []byte, launch *Launch) ([]byte, error) {
 	}
 	edited := withoutOurTables(text)
 	if server != nil {
-		tables, err := toml.Marshal(map[string]any{codexServers: map[string]any{serverName: server}})
+		tables, err := toml.Marshal(map[string]any{serversTable: map[string]any{setup.ServerName: server}})
 		if err != nil {
 			return nil, err
 		}
 		// The file may have that header already, and TOML allows it once.
-		tables = bytes.TrimPrefix(tables, []byte("["+codexServers+"]\n"))
+		tables = bytes.TrimPrefix(tables, []byte("["+serversTable+"]\n"))
 		if len(edited) > 0 {
 			tables = append([]byte("\n"), tables...)
 		}
@@ -48,22 +50,22 @@ func editCodexServers(text []byte, launch *Launch) ([]byte, error) {
 		}
 		edited = append(edited, tables...)
 	}
-	if othersNow, now, err := splitCodexConfig(edited); err != nil || !reflect.DeepEqual(othersNow, others) || !reflect.DeepEqual(now, server) {
+	if othersNow, now, err := splitConfig(edited); err != nil || !reflect.DeepEqual(othersNow, others) || !reflect.DeepEqual(now, server) {
 		return nil, errors.New("write its servers as [mcp_servers.NAME] tables, not inline")
 	}
 	return edited, nil
 }
 
-// splitCodexConfig returns Bowhead's server, or nil, apart from the rest of a config.
-func splitCodexConfig(text []byte) (others, server map[string]any, err error) {
+// splitConfig returns Bowhead's server, or nil, apart from the rest of a config.
+func splitConfig(text []byte) (others, server map[string]any, err error) {
 	others = map[string]any{}
 	if err := toml.Unmarshal(text, &others); err != nil {
 		return nil, nil, err
 	}
-	if servers, ok := others[codexServers].(map[string]any); ok {
-		server, _ = servers[serverName].(map[string]any)
-		if delete(servers, serverName); len(servers) == 0 {
-			delete(others, codexServers)
+	if servers, ok := others[serversTable].(map[string]any); ok {
+		server, _ = servers[setup.ServerName].(map[string]any)
+		if delete(servers, setup.ServerName); len(servers) == 0 {
+			delete(others, serversTable)
 		}
 	}
 	return others, server, nil
@@ -73,7 +75,7 @@ func splitCodexConfig(text []byte) (others, server map[string]any, err error) {
 // one at the end of a table is usually about the next.
 func withoutOurTables(text []byte) []byte {
 	header := regexp.MustCompile(`^\s*\[`)
-	ourHeader := regexp.MustCompile(`^\s*\[\s*["']?` + codexServers + `["']?\s*\.\s*["']?` + serverName + `["']?\s*[.\]]`)
+	ourHeader := regexp.MustCompile(`^\s*\[\s*["']?` + serversTable + `["']?\s*\.\s*["']?` + setup.ServerName + `["']?\s*[.\]]`)
 	var kept [][]byte
 	var ours bool
 	for line := range bytes.Lines(text) {

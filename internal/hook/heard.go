@@ -1,0 +1,29 @@
+package hook
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// heardFile is an empty file whose time is that of the agent's latest prompt. The store could not
+// tell: an imported session looks like one that the hooks captured.
+func heardFile(home, agent string) string { return filepath.Join(home, "heard", agent) }
+
+// NoteHeard records that an agent has just run its hook.
+func NoteHeard(home, agent string) error {
+	path := heardFile(home, agent)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, nil, 0o600)
+}
+
+// LastHeard returns when an agent last sent a prompt, or the zero time if it never has.
+func LastHeard(home, agent string) time.Time {
+	info, err := os.Stat(heardFile(home, agent))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
