@@ -32,6 +32,8 @@ type EraseRequest struct {
 	WholeProject bool `json:"whole_project,omitempty"`
 	// DryRun changes nothing.
 	DryRun bool `json:"dry_run,omitempty"`
+	// Unchanged applies to IDs.
+	gate.Unchanged
 }
 
 // Erased is what an erase removed or, in a dry run, would remove.
@@ -71,7 +73,7 @@ func (room *Room) Erase(ctx context.Context, caller gate.Caller, req EraseReques
 	elsewhere := result.Elsewhere
 	result, err = gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (Erased, error) {
 		doomed, err := findDoomed(tx, chosen, true)
-		if err != nil {
+		if err = cmp.Or(err, tx.RequireUnchanged(req.IDs, req.Unchanged)); err != nil {
 			return Erased{}, err
 		}
 		return eraseAll(tx, doomed, chosen)
@@ -128,7 +130,7 @@ func selectToErase(tx *gate.Tx, req EraseRequest) (*target, error) {
 		return nil, memory.Errorf(memory.Invalid, "that names what to erase in several ways; give ids, or the whole project, or a tag, session and text to match")
 	case len(req.IDs) > 0:
 		s.ids, err = idsToErase(tx, req.IDs)
-		return s, err
+		return s, cmp.Or(err, tx.RequireUnchanged(req.IDs, req.Unchanged))
 	case req.WholeProject && tx.Project().ID == "":
 		return nil, memory.Errorf(memory.NotFound, "no project is known here; name one from `bowhead project list` with --project")
 	case req.WholeProject:

@@ -89,6 +89,7 @@ type (
 	IDsRequest = gate.IDsRequest
 	None       = gate.None
 	Redacted   = gate.Redacted
+	Unchanged  = gate.Unchanged
 )
 
 // From package gate.

@@ -17,6 +17,8 @@ const (
 	TooLarge     Code = "too_large"
 	Unauthorized Code = "unauthorized"
 	Forbidden    Code = "forbidden"
+	// Changed means that a memory is no longer as the caller last saw it.
+	Changed Code = "changed"
 	// Off means that memory is switched off for the session or the project.
 	Off Code = "off"
 	// Unavailable means that the store or a server cannot be used now; a later try may work.

@@ -18,6 +18,7 @@ const TrashLifetime = 30 * 24 * time.Hour
 type ForgetRequest struct {
 	IDs []string `json:"ids,omitempty"`
 	Tag string   `json:"tag,omitempty"`
+	gate.Unchanged
 }
 
 // Forget moves memories to the trash, and returns those that were not there yet.
@@ -27,7 +28,7 @@ func (room *Room) Forget(ctx context.Context, caller gate.Caller, req ForgetRequ
 			return recall.Entries{}, err
 		}
 		ids, err := idsToForget(tx, req)
-		if err != nil {
+		if err = cmp.Or(err, tx.RequireUnchanged(ids, req.Unchanged)); err != nil {
 			return recall.Entries{}, err
 		}
 		return changeEach(tx, ids, func(m *memory.Memory) (bool, error) {

@@ -38,6 +38,7 @@ type Patch struct {
 type UpdateRequest struct {
 	IDs []string `json:"ids"`
 	Patch
+	gate.Unchanged
 }
 
 // Updated holds the notes as they now are.
@@ -54,7 +55,7 @@ func (room *Room) Update(ctx context.Context, caller gate.Caller, req UpdateRequ
 		if err := tx.RequireAgentOn(); err != nil {
 			return result, err
 		}
-		if err := req.Check(); err != nil {
+		if err := cmp.Or(req.Check(), tx.RequireUnchanged(req.IDs, req.Unchanged)); err != nil {
 			return result, err
 		}
 		result.Entries, err = changeEach(tx, req.IDs, func(m *memory.Memory) (bool, error) {

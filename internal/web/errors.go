@@ -22,6 +22,7 @@ func statuses() map[memory.Code]int {
 		memory.NotFound:     http.StatusNotFound,
 		codeWrongMethod:     http.StatusMethodNotAllowed,
 		memory.Ambiguous:    http.StatusConflict,
+		memory.Changed:      http.StatusConflict,
 		api.CodeDelivered:   http.StatusConflict,
 		memory.TooLarge:     http.StatusRequestEntityTooLarge,
 		api.CodeRateLimited: http.StatusTooManyRequests,
