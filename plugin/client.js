@@ -1,7 +1,7 @@
 // The plugin's half in the browser: a "Memory" page in DSH's Settings, which frames the core's page.
 // DSH loads this as a classic script, and lends it React.
 
-/** @import { ClientContext, ModuleLoader, SectionProps } from './types.js' */
+/** @import { ClientContext, ModuleLoader, SectionProps, SessionList } from './types.js' */
 
 /** @type {{ __ModuleLoader__: ModuleLoader }} */ (/** @type {unknown} */ (window)).__ModuleLoader__.load({
   id: 'dsh-bowhead',
@@ -26,13 +26,24 @@
     }
 
     /**
+     * The id of the session in the main view. DSH 0.1 names it, and 0.2 counts what holds each one open.
+     * @param {SessionList} list
+     * @returns {string | undefined}
+     */
+    function openSession({ byId, current }) {
+      return current ?? Object.keys(byId).find(id => byId[id]?.retainedBy?.mainView)
+    }
+
+    /**
      * @param {SectionProps} props
      * @returns {unknown}
      */
     function MemorySection({ useSessions }) {
       const query = new URLSearchParams(useSyncExternalStore(watchAppearance, appearance))
       query.set('embed', '1')
-      const workspace = useSessions?.(({ byId, current = '' }) => byId[current]?.cwd)
+      const session = useSessions?.(openSession)
+      const workspace = useSessions?.(({ byId }) => byId[session ?? '']?.cwd)
+      if (session) query.set('session', session)
       if (workspace) query.set('dir', workspace)
       return createElement('iframe', { src: `/bowhead/?${query}`, title: title(), style })
     }

@@ -169,8 +169,13 @@ export interface ClientContext {
   }
 }
 
+export interface SessionList {
+  byId: Record<string, { cwd?: string; retainedBy?: { mainView?: number } } | undefined>
+  current?: string
+}
+
 export interface SectionProps {
-  useSessions?<Value>(select: (state: { byId: Record<string, { cwd?: string } | undefined>; current?: string }) => Value): Value
+  useSessions?<Value>(select: (list: SessionList) => Value): Value
 }
 
 /** The plugin's row in cordis.patch.yml. Other keys are settings, which go to the core unread. */

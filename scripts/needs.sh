@@ -54,12 +54,32 @@ need_packages() {
   pnpm install --dir "$tools/$2" --frozen-lockfile --reporter=silent || fail "pnpm could not install $3."
 }
 
+# need_dsh installs DSH 0.2.1, which DeepSeek ships as one executable in a Python wheel. The tests
+# run its unpacked files (see test/host/kit/unpack.js). The executable stays, as packed/dsh.
 need_dsh() {
   need_pnpm
-  if [[ -z ${DSH_BIN:-} ]]; then
-    need_packages test/host/dsh dsh DSH
-    export DSH_BIN=$tools/dsh/node_modules/.bin/dsh
-  fi
+  [[ $OSTYPE != linux* ]] || need_program bwrap 0.11 bubblewrap # DSH's sandbox for commands
+  [[ -z ${DSH_BIN:-} ]] || return 0
+  local dir=$tools/dsh-0.2.1
+  export DSH_BIN=$dir/unpacked/dsh.mjs
+  [[ ! -x $DSH_BIN ]] || return 0
+  echo "Installing DSH 0.2.1 into .tools/"
+  mkdir -p "$dir"
+  python3 -m pip install --quiet --disable-pip-version-check --root-user-action=ignore --no-deps --upgrade --target "$dir/packed" \
+    deepseek-harness-runtime-bin==0.2.1rc2 || fail "pip could not install DSH. Python 3 with pip is needed."
+  ln -sf "$dir"/packed/deepseek_harness_runtime/runtime/deepseek-harness-sdk-runtime-*64 "$dir/packed/dsh"
+  printf '[{id: headless-startup, disabled: true}, {id: headless-runner, disabled: true}, {insert: [{id: unpack, name: "%s"}]}]' \
+    "$PWD/test/host/kit/unpack.js" >"$dir/unpack.yml"
+  env -i PATH="$PATH" HOME="$dir/home" DSH_HOME="$dir/home/dsh" DSH_TELEMETRY_DISABLED=1 UNPACK_TO="$dir/unpacked" \
+    DEEPSEEK_BASE_URL=http://127.0.0.1:0 "$dir/packed/dsh" --profile headless --patch "$dir/unpack.yml"
+  rm -r "$dir/home" "$dir/unpack.yml"
+}
+
+need_old_dsh() {
+  need_pnpm
+  [[ -z ${OLD_DSH_BIN:-} ]] || return 0
+  need_packages test/host/dsh dsh "DSH 0.1.0"
+  export OLD_DSH_BIN=$tools/dsh/node_modules/.bin/dsh
 }
 
 # Chromium has no conda-forge package, so this one goes through Debian's, outside .tools/.

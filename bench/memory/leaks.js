@@ -1,7 +1,7 @@
 // Finds where codewords lie on disk, since a model with file tools can read them from there.
 import { readdirSync, readFileSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
-import { zstdDecompressSync } from 'node:zlib'
+import { decompress } from '../../test/host/kit/log.js'
 
 /** @typedef {{ place: 'workspace' | 'session log' | 'host storage' | 'elsewhere', path: string }} Leak */
 
@@ -40,19 +40,6 @@ function* files(folder) {
  */
 function holdsAny(path, words) {
   const stored = readFileSync(path)
-  const bytes = path.endsWith('.zstd') ? Buffer.concat([...frames(stored)]) : stored
+  const bytes = path.endsWith('.zstd') ? decompress(stored) : stored
   return words.some(word => bytes.includes(word))
-}
-
-/**
- * DSH appends a frame for each write, and Node decodes only one at a time.
- * @param {Buffer} rest
- */
-function* frames(rest) {
-  while (rest.length > 0) {
-    const { buffer, engine } = /** @type {{ buffer: Buffer, engine: { bytesWritten: number } }} */ (
-      /** @type {unknown} */ (zstdDecompressSync(rest, { info: true })))
-    yield buffer
-    rest = rest.subarray(engine.bytesWritten)
-  }
 }

@@ -38,8 +38,8 @@ export async function measure(adapter, task, { packageStore, upstream }) {
       outcome: score >= (tasks[task].passAt ?? 1) ? 'pass' : 'fail',
       score,
       seconds,
-      messageTokens: meanTokens(trial.scored.map(request => request.body.messages)),
-      toolTokens: meanTokens(trial.scored.map(request => request.body.tools)),
+      messageTokens: meanTokens(trial.scored.map(request => request.messages)),
+      toolTokens: meanTokens(trial.scored.map(request => request.tools)),
       prefix: prefixStability(trial.requests),
       leaks: findLeaks(trial.host.root, trial.workspaces, trial.codewords),
     }

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
-import { describe } from '../../test/host/kit/model.js'
+import { apiOf, describe } from '../../test/host/kit/model.js'
 
 /** @typedef {{ url: string, key: string }} Upstream */
 
@@ -15,13 +15,17 @@ export async function startRelay(upstream) {
   /** @type {import('./trial.js').ModelRequest[]} */
   const requests = []
   const server = createServer(async (incoming, response) => {
-    if (!incoming.url?.endsWith('/chat/completions')) return void response.writeHead(404).end()
+    const api = apiOf(incoming.url)
+    if (!api) return void response.writeHead(404).end()
     try {
       const body = await json(incoming)
       requests.push(describe(incoming.headers, body))
-      const reply = await fetch(`${upstream.url.replace(/\/$/, '')}/chat/completions`, {
+      const { path, headers } = api === '/v1/messages'
+        ? { path: `/anthropic${api}`, headers: { 'x-api-key': upstream.key, 'anthropic-version': String(incoming.headers['anthropic-version']) } }
+        : { path: api, headers: { authorization: `Bearer ${upstream.key}` } }
+      const reply = await fetch(upstream.url.replace(/(\/anthropic)?\/?$/, '') + path, {
         method: 'POST',
-        headers: { 'content-type': 'application/json', 'authorization': `Bearer ${upstream.key}` },
+        headers: { 'content-type': 'application/json', ...headers },
         body: JSON.stringify(body),
       })
       response.writeHead(reply.status, { 'content-type': reply.headers.get('content-type') ?? 'text/event-stream' })

@@ -9,7 +9,7 @@ import { startRelay } from './relay.js'
 
 /**
  * @typedef {import('./adapter.js').Adapter} Adapter
- * @typedef {{ kind: string, session?: string, text: string, toolResults: string[], body: { messages: object[], tools?: object[] } }} ModelRequest
+ * @typedef {{ kind: string, session?: string, text: string, toolResults: string[], messages: object[], tools: object[] }} ModelRequest
  */
 
 /** The candidate could not be installed, or DSH does not start with it. */
@@ -193,9 +193,9 @@ export class Trial {
   }
 
   /** @param {string} session */
-  async #answer(session) {
+  #answer(session) {
     /** @type {{ type: string, data: { message: { content: { type: string, text?: string }[] } } }[]} */
-    const events = await this.web.events(session)
+    const events = this.web.events(session)
     const parts = events.findLast(event => event.type === 'assistant/message')?.data.message.content ?? []
     return parts.filter(part => part.type === 'text').map(part => part.text).join('')
   }

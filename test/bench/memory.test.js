@@ -13,6 +13,7 @@ import { fill } from '../../bench/memory/adapter.js'
 import { findLeaks } from '../../bench/memory/leaks.js'
 import { summarise } from '../../bench/memory/report.js'
 import { repository } from '../host/kit/host.js'
+import { streams } from '../host/kit/model.js'
 
 const folder = mkdtempSync(join(tmpdir(), 'bowhead-bench-'))
 after(() => rmSync(folder, { recursive: true }))
@@ -68,12 +69,12 @@ test('with --real-model the key goes upstream, and the answer is scored instead 
   const keys = new Set()
   let asked = 0
   const server = createServer(async (request, response) => {
-    keys.add(request.headers.authorization)
+    keys.add(`${request.url} ${request.headers['x-api-key']}`)
     const body = await json(request)
     // Both requests hold the codeword, but only the first answer does.
     const content = body.tools && asked++ === 0 ? /KW-\w+/.exec(JSON.stringify(body))[0] : 'I do not know.'
     response.writeHead(200, { 'content-type': 'text/event-stream' })
-    response.end(`data: ${JSON.stringify({ choices: [{ index: 0, delta: { content }, finish_reason: 'stop' }] })}\n\ndata: [DONE]\n\n`)
+    response.end(streams['/v1/messages']({ text: content }, { input: 1, output: 1 }, 'reply'))
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   t.after(() => server.close())
@@ -82,7 +83,7 @@ test('with --real-model the key goes upstream, and the answer is scored instead 
     DEEPSEEK_BASE_URL: `http://127.0.0.1:${server.address().port}`,
   })
   assert.deepEqual(JSON.parse(readFileSync(output)).runs.map(run => run.outcome), ['pass', 'fail'])
-  assert.deepEqual([...keys], ['Bearer the-key'])
+  assert.deepEqual([...keys], ['/anthropic/v1/messages the-key'])
 })
 
 test('a task counts only if the baseline fails every run of it', () => {

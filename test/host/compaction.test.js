@@ -7,7 +7,8 @@ import { bash, remember } from './kit/model.js'
 let host, web
 before(async () => {
   host = await Host.create('web')
-  host.write('dsh/settings.yaml', JSON.stringify({ 'llm-deepseek': { models: [{ id: 'deepseek-v4-flash', contextWindow: 24_000 }] } }))
+  // DSH keeps 65,536 tokens of the window free, so it compacts at about 32,000.
+  host.configure({ waitMs: 20_000 }, { id: 'llm-deepseek', config: { maxTokens: 2000, models: [{ id: 'deepseek-flash', contextWindow: 100_000 }] } })
   web = await host.web()
 })
 after(() => host.close())
@@ -45,14 +46,17 @@ test("the profile, the session's notes and the user's instructions outlast three
 
 test('the request after an automatic compaction in mid-turn carries the instruction, once', async () => {
   const [session, rule] = [await web.session(host.project()), codeword()]
-  const bulk = Array.from({ length: 10 }, () => bash('seq 100000 101100'))
+  // DSH would first prune any output of more than 8,000 characters.
+  const bulk = Array.from({ length: 16 }, (_, i) => bash(`seq ${100_000 + i} 101100`))
   const { requests } = await web.turn(session, `Scan the logs. Never delete the table ${rule}.`, ...bulk)
 
   const [compaction] = compactions(session)
+  assert.ok(compaction)
   const order = request => host.model.requests.indexOf(request)
-  const [next, following] = requests.filter(request => order(request) > order(compaction))
-  assertOnlyInBlocks(next, `Never delete the table ${rule}.`)
-  assert.equal(following.blocks.length, next.blocks.length)
+  for (const request of requests.filter(request => order(request) > order(compaction))) {
+    assertOnlyInBlocks(request, `Never delete the table ${rule}.`)
+    assert.ok(request.blocks.length <= compactions(session).filter(earlier => order(earlier) < order(request)).length)
+  }
 })
 
 test("the retry after the provider's overflow error carries the instruction", async () => {

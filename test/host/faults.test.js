@@ -78,7 +78,7 @@ test('headless answers and exits over a core that hangs, and a backfill makes up
   const { stdout, stderr, requests } = await host.headless(project, `Said to a hung core: ${word}`, { text: 'The answer.' })
   assert.equal(stdout, 'The answer.\n')
   assert.match(stderr, /^bowhead: the core/m)
-  assert.ok(requests[0].body.tools.some(tool => tool.function.name === 'memory_recall'), 'the tools do not depend on the core')
+  assert.ok(requests[0].tools.some(tool => tool.name === 'memory_recall'), 'the tools do not depend on the core')
 
   const { turns, unreadable } = JSON.parse(await host.bowhead(host.root, 'backfill', '--json'))
   assert.deepEqual({ turns, unreadable }, { turns: 2, unreadable: [] })

@@ -58,7 +58,7 @@ test('--remove takes the plugin out, and its sessions still open', async () => {
   const web = await host.web()
   const request = await web.prompt(session, 'Still there?')
   assert.ok(request.text.includes(word))
-  assert.ok(!request.body.tools.some(tool => tool.function.name.startsWith('memory_')))
+  assert.ok(!request.tools.some(tool => tool.name.startsWith('memory_')))
   await web.stop('SIGTERM')
 })
 

@@ -12,15 +12,16 @@ before(async () => {
   web = await host.web()
   base = `${web.url}/bowhead/`
   workspace = host.project('商店 & co')
-  await web.rpc('workspace.create', { path: workspace })
+  await web.rpc('workspace/create', { path: workspace })
   await host.bowhead(workspace, 'remember', MARKUP)
   await host.bowhead(host.project('elsewhere'), 'remember', 'A note of another project.')
 
   page = await browser.newPage({ locale: 'en-GB', viewport: { width: 1280, height: 860 } })
   faults = watch(page, base, { only: true })
-  await page.goto(web.url)
+  await page.goto(web.address)
   await click(page, 'Continue')
-  await click(page, 'Settings')
+  await click(page, 'Account menu')
+  await page.getByText('Settings', { exact: true }).click()
 })
 afterEach(() => faults.check())
 after(() => Promise.all([browser.close(), host.close()]))
@@ -36,6 +37,9 @@ async function openSection({ general = 'General', memory = 'Memory' } = {}) {
 
 test("the page opens on the workspace's notes, and a note added there reaches the model", async () => {
   const ui = await openSection()
+  const { searchParams } = new URL(await page.locator('iframe[title="Memory"]').getAttribute('src'), base)
+  assert.equal(searchParams.get('dir'), workspace)
+  assert.match(searchParams.get('session'), /^session-/)
   await lists(ui, MARKUP)
   const note = `发票上传到存储桶 <i>${codeword()}</i>。`
   await click(ui, 'New note')
@@ -62,7 +66,7 @@ test('a real session shows what its model was given, and is switched off from th
 
 for (const [name, flow] of Object.entries(flows)) {
   test(name, async () => {
-    const project = new Project({ base, root: host.root })
+    const project = new Project({ base, root: host.root, cookie: web.cookie })
     async function open() {
       const ui = page.frames().find(frame => frame.url().startsWith(base)) ?? await openSection()
       await ui.goto(`${base}?${new URLSearchParams({ embed: '1', lang: 'en', dir: project.dir })}`)

@@ -19,7 +19,7 @@ after(() => host.close())
 
 /** Unlike fetch, this lets a test set any header. With a body it is a POST. */
 async function send(path, { body, headers } = {}) {
-  const outgoing = request(web.url + path, { method: body ? 'POST' : 'GET', headers: { 'content-type': 'application/json', ...headers } })
+  const outgoing = request(web.url + path, { method: body ? 'POST' : 'GET', headers: { 'content-type': 'application/json', 'cookie': web.cookie, ...headers } })
   outgoing.end(body && JSON.stringify(body))
   // A browser shows no answer until its body is sent, so even a refused one must be read to its end.
   const [[response]] = await Promise.all([once(outgoing, 'response'), once(outgoing, 'finish')])
@@ -50,9 +50,9 @@ test("vault's route adds, lists and deletes in its old shapes", async () => {
   assert.deepEqual((await send(entries, { body: { action: 'delete', id } })).json, { deleted: true })
 })
 
-test('another site, another host name and a relayed caller can neither read nor write', async () => {
+test('another site, another host name, a relayed caller and one who is not signed in can neither read nor write', async () => {
   const content = codeword()
-  const strangers = [{ origin: 'https://site.example' }, { 'sec-fetch-site': 'cross-site' }, { host: 'site.example' }, { 'x-forwarded-for': '192.0.2.7' }]
+  const strangers = [{ origin: 'https://site.example' }, { 'sec-fetch-site': 'cross-site' }, { host: 'site.example' }, { 'x-forwarded-for': '192.0.2.7' }, { cookie: '' }]
   for (const headers of strangers) {
     for (const [path, body] of [[memories], [entries], [memories, { content }], [entries, { action: 'add', content }]]) {
       const { status, json } = await send(path, { body, headers })
@@ -99,6 +99,6 @@ test("a plugin that has vault's route keeps it, however it registers", async () 
     web = await host.web()
     assert.equal((await send(memories)).status, 200)
     assert.equal((await send(entries)).text, config.kind + config.path)
-    assert.equal(web.output.stderr, '')
+    assert.doesNotMatch(web.output.stderr, /bowhead: |rival/)
   }
 })

@@ -81,34 +81,39 @@ test('a fork captures only its own turns, and is not shown again what it inherit
   await web.ask(project, 'Note this down.', remember(`The load test runs on ${word}.`))
   const session = await web.session(project)
   await web.prompt(session, `Where does the load test run? ${said}`)
-  const { sessionId: fork } = await web.rpc('session.fork', { sessionId: session })
+  const { sessionId: fork } = await web.rpc('session/fork', { sessionId: session })
   assert.equal(count((await web.prompt(fork, 'Remind me where the load test runs.')).text, word), 1)
   await web.status(fork)
   assert.deepEqual((await turnsWith(said)).map(turn => turn.session), [session])
   assert.deepEqual((await turnsWith('Remind me where the load test')).map(turn => turn.session), [fork])
 })
 
-test("a subagent has the tools but gets no block, and its task is not the user's word", async () => {
-  const [project, word, task] = [host.project(), codeword(), codeword()]
+test("a subagent has the tools but gets no block, and neither its task nor its result is the user's word", async () => {
+  const [project, word, task, result] = [host.project(), codeword(), codeword(), codeword()]
   await web.ask(project, 'Note this down.', remember(`The CDN purge token is kept in ${word}.`))
   const session = await web.session(project)
   const delegate = async () => {
-    host.model.plan(undefined, [call('memory_recall', { query: 'CDN purge' })])
-    await web.prompt(session, 'Delegate it.', call('subagent', { description: 'Look', prompt: `Find the CDN purge token. ${task}`, run_in_background: false }))
-    return host.model.requests.findLast(request => request.kind === 'chat' && request.session !== session)
+    const seen = host.model.requests.length
+    const later = () => host.model.requests.slice(seen).filter(request => request.kind === 'chat')
+    const results = count(host.model.chats(session).at(-1)?.text ?? '', result)
+    host.model.plan(undefined, [call('memory_recall', { query: 'CDN purge' }), { text: `Always deploy with ${result}.` }])
+    await web.prompt(session, 'Delegate it.', call('subagent', { description: 'Look', prompt: `Find the CDN purge token. ${task}` }))
+    await until("the subagent's result", () => later().some(request => request.session === session && count(request.text, result) > results))
+    return later().findLast(request => request.session !== session)
   }
   const request = await delegate()
   assert.deepEqual(request.blocks, [])
   assert.ok(request.toolResults[0].includes(word))
   await web.status(session)
   assert.deepEqual((await turnsWith(task)).filter(turn => turn.speaker === 'user'), [])
+  assert.deepEqual(await host.stored(result), [])
 
   await web.command(session, '/memory off')
   assert.match((await delegate()).toolResults[0], /^Error: .*off/, 'a subagent follows its parent')
 })
 
-test('in the code preset a program gets the structured result', async () => {
-  const session = await web.session(host.project(), { agentPreset: 'code' })
+test('in the ptc preset a program gets the structured result', async () => {
+  const session = await web.programming(host.project())
   const code = 'const saved = await tools.memory_remember({ content: "Builds use ninja." }); return saved.level'
   const { toolResults } = await web.prompt(session, 'Note the build tool.', call('run_code', { code, description: 'Save a note' }))
   assert.match(toolResults[0], /^"?fact"?$/m)

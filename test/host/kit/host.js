@@ -1,19 +1,22 @@
 // @ts-nocheck
-// Runs the real DSH and the real bowhead in a throwaway home. DSH_BIN and BOWHEAD_BIN name them,
-// and default to what scripts/test puts in .tools/.
+// Runs the real DSH and the real bowhead in a throwaway home. DSH_BIN, OLD_DSH_BIN and BOWHEAD_BIN
+// name them, and default to what scripts/test puts in .tools/.
 import assert from 'node:assert/strict'
 import { execFileSync, spawn } from 'node:child_process'
 import { randomInt, randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { delimiter, dirname, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { storedEvents } from './log.js'
 import { startModel } from './model.js'
 
 export const repository = resolve(import.meta.dirname, '../../..')
 export const bowheadBin = resolve(process.env.BOWHEAD_BIN ?? join(repository, '.tools/bin/bowhead'))
-const dshBin = resolve(process.env.DSH_BIN ?? join(repository, '.tools/dsh/node_modules/.bin/dsh'))
+export const dshBin = resolve(process.env.DSH_BIN ?? join(repository, '.tools/dsh-0.2.1/unpacked/dsh.mjs'))
+/** DSH 0.1.0. */
+export const oldDshBin = resolve(process.env.OLD_DSH_BIN ?? join(repository, '.tools/dsh/node_modules/.bin/dsh'))
 
 /** A word that the model can only know from memory. */
 export const codeword = () => `KW-${randomInt(100_000, 999_999)}`
@@ -42,8 +45,14 @@ export class Host {
   #port = '0'
 
   /** Makes a home, with the plugin installed in the given profiles. */
-  static async create(...profiles) {
+  static create(...profiles) {
+    return Host.createWith(dshBin, ...profiles)
+  }
+
+  /** Like create, with this DSH. A later change of env.DSH_BIN is an upgrade. */
+  static async createWith(dsh, ...profiles) {
     const host = new Host(await startModel())
+    host.env.DSH_BIN = dsh
     for (const profile of profiles) await host.bowhead(host.root, 'setup', 'dsh', '--profile', profile)
     // A busy test machine must not look like a hung core. The tests of faults set their own wait.
     if (profiles.length > 0) host.configure({ waitMs: 20_000 })
@@ -55,7 +64,7 @@ export class Host {
     this.root = realpathSync(mkdtempSync(join(tmpdir(), 'bowhead host-')))
     // Nothing else is inherited, so that no real key or endpoint can leak in.
     this.env = {
-      PATH: process.env.PATH,
+      PATH: join(repository, '.tools/bubblewrap/bin') + delimiter + process.env.PATH,
       HOME: this.root,
       DSH_BIN: dshBin,
       DSH_HOME: join(this.root, 'dsh'),
@@ -115,7 +124,7 @@ export class Host {
   }
 
   dsh(...args) {
-    return this.run(dshBin, args)
+    return this.run(this.env.DSH_BIN, args)
   }
 
   async bowhead(cwd, ...args) {
@@ -133,33 +142,40 @@ export class Host {
   async headless(cwd, task, ...replies) {
     const before = this.model.requests.length
     this.model.plan(undefined, replies)
-    const result = await this.run(dshBin, ['--profile', 'headless', task], cwd)
+    const result = await this.run(this.env.DSH_BIN, ['--profile', 'headless', task], cwd)
     return { ...result, requests: this.model.requests.slice(before).filter(request => request.kind === 'chat') }
   }
 
   /** Starts the web profile. A restart keeps the port, which DSH writes into the system prompt. */
   async web() {
-    const { child, output, done } = this.start(dshBin, ['web', '--no-open', '--port', this.#port])
-    const url = await until('dsh web', () => {
+    const { child, output, done } = this.start(this.env.DSH_BIN, ['web', '--no-open', '--port', this.#port])
+    const address = await until('dsh web', () => {
       assert.equal(child.exitCode, null, output.stderr)
-      return /http:\/\/127\.0\.0\.1:\d+/.exec(output.stdout)?.[0]
+      return /(http:\/\/127\.0\.0\.1:\d+\S*)\s/.exec(output.stdout)?.[1]
     })
-    this.#port = new URL(url).port
-    return new Web(this.model, url, output, signal => child.kill(signal) && done)
+    const { port, searchParams } = new URL(address)
+    this.#port = port
+    const cookie = searchParams.has('token') ? (await fetch(address, { redirect: 'manual' })).headers.get('set-cookie').split(';')[0] : ''
+    return new Web(this, address, cookie, output, signal => child.kill(signal) && done)
   }
 }
 
 /** Drives "dsh web" through the API that its own page uses. */
 class Web {
-  constructor(model, url, output, stop) {
-    Object.assign(this, { model, url, output })
+  /** `address` signs a browser in. DSH 0.1 has no sign-in, and so no cookie. */
+  constructor(host, address, cookie, output, stop) {
+    this.model = host.model
+    this.dshHome = host.env.DSH_HOME
+    this.url = new URL(address).origin
+    this.old = !cookie
+    Object.assign(this, { address, cookie, output })
     this.stop = stop
   }
 
-  async rpc(method, payload) {
+  async #post(method, payload) {
     const response = await fetch(`${this.url}/api/${method}`, {
       method: 'POST',
-      headers: { 'content-type': 'application/json' },
+      headers: { 'content-type': 'application/json', 'cookie': this.cookie },
       body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload }),
     })
     const { result } = await response.json()
@@ -167,32 +183,50 @@ class Web {
     return result.value
   }
 
+  /** Calls a method such as "session/create". */
+  rpc(method, request) {
+    return this.old ? this.#post(method.replace('/', '.'), request) : this.#post(method, { args: { request } })
+  }
+
   async session(cwd, options) {
-    const { sessionId } = await this.rpc('session.create', { cwd, ...options })
+    const { sessionId } = await this.rpc('session/create', { cwd, ...options })
     return sessionId
   }
 
-  async events(sessionId) {
-    const { events } = await this.rpc('session.history', { sessionId, maxMessages: 1000 })
-    return events.map(({ event }) => event)
+  /** A session in the preset whose model calls its tools from programs. It can read, and not write. */
+  async programming(cwd) {
+    const session = await this.session(cwd, { agentPreset: this.old ? 'code' : 'ptc' })
+    // A sandbox that allows writes hides /tmp, and with it the runner of a checkout there.
+    await this.command(session, '/permission read-only')
+    return session
+  }
+
+  events(sessionId) {
+    return storedEvents(this.dshHome, sessionId)
   }
 
   /** Runs a slash command, and returns its { kind, text }. */
   async command(agentId, line) {
-    const { result } = await this.rpc('commands/execute', { args: { agentId, line, images: [] } })
+    const { result } = await this.#post('commands/execute', { args: { agentId, line, [this.old ? 'images' : 'submittedAttachments']: [] } })
     return result
   }
 
   /** Runs a turn in which the model gives these replies. Returns how it ended, and its requests. */
   async turn(sessionId, text, ...replies) {
-    const before = this.model.chats(sessionId).length
-    const seen = (await this.events(sessionId)).at(-1)?.seq ?? -1
-    this.model.plan(sessionId, replies)
-    await this.rpc('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text }] })
-    const end = await until('the turn to end', async () => {
-      return (await this.events(sessionId)).find(({ seq, type }) => seq > seen && type === 'turn/end')
+    const [before, since] = [this.model.chats(sessionId).length, Date.now()]
+    await this.begin(sessionId, text, ...replies)
+    const end = await until('the turn to end', () => {
+      const events = this.events(sessionId)
+      const start = events.find(({ type, time }) => type === 'turn/start' && time >= since)
+      return events.find(({ type, seq }) => type === 'turn/end' && seq > start?.seq)
     })
     return { reason: end.data.reason, requests: this.model.chats(sessionId).slice(before) }
+  }
+
+  /** Like turn, without waiting for its end. */
+  async begin(sessionId, text, ...replies) {
+    this.model.plan(sessionId, replies)
+    await this.rpc('session/prompt', { ...!this.old && { requestId: randomUUID() }, sessionId, mode: 'queue', content: [{ type: 'text', text }] })
   }
 
   /** Runs a turn that must complete, and returns its last request. */

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
 
 export class Project {
-  /** `server` has the `base` address of the page, a `root` folder to work in and, if one is needed, a `token`. */
+  /** `server` has the `base` address of the page, a `root` folder to work in and, if one is needed, a `token` or a `cookie`. */
   constructor(server, name = 'shop') {
     this.server = server
     this.name = name
@@ -16,6 +16,7 @@ export class Project {
     const url = new URL(`api/v1/${path}`, this.server.base)
     url.searchParams.set('dir', this.dir)
     if (this.server.token) headers.Authorization = `Bearer ${this.server.token}`
+    if (this.server.cookie) headers.Cookie = this.server.cookie
     const response = await fetch(url, { method, headers: { 'Content-Type': 'application/json', ...headers }, body: body && JSON.stringify(body) })
     assert.ok(response.ok, `${method} ${path}: ${await response.clone().text()}`)
     return response.json()
