@@ -25,6 +25,8 @@ func Routes() []*Route {
 		op("Prepare", "POST /prepare", s.Prepare, "Load a project's index ahead of its first search"),
 		op("Records", "GET /records", s.Records, "List recall records, newest first"),
 		op("Sessions", "GET /sessions", s.Sessions, "List sessions, latest first"),
+		op("Session", "GET /sessions/{id}", s.Session, "Show a session's episodes and turns"),
+		op("Blame", "POST /blame", s.Blame, "Find the episodes that wrote a file's lines"),
 		op("Switch", "PUT /sessions/{session}/switch", s.Switch, "Switch memory on or off for a session"),
 
 		op("Review", "GET /review", s.Review, "List what awaits a person's decision"),

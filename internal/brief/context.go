@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bowhead/internal/block"
+	"bowhead/internal/episode"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
@@ -16,6 +17,8 @@ import (
 type ContextRequest struct {
 	// Prompt is empty on a step that only follows a compaction. A very long one is cut.
 	Prompt string `json:"prompt"`
+	// Calls are the tool calls that have just returned, in mid-turn. A read or a failure can bring a reminder.
+	Calls []episode.Call `json:"calls,omitempty"`
 	// View is nil if the host cannot tell. All that was shown since the last compaction then counts as in view.
 	View *View `json:"view,omitempty"`
 	// Compacted is how a host with no View says that it has just compacted.

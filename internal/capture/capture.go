@@ -9,15 +9,10 @@ import (
 
 	"bowhead/internal/background"
 	"bowhead/internal/block"
+	"bowhead/internal/episode"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/store"
-)
-
-const (
-	// maxTraceText bounds a traced command, path or error.
-	maxTraceText  = 300
-	maxTraceCalls = 40
 )
 
 // CapturedTurn is what the user or the assistant said at one point of a session.
@@ -27,24 +22,20 @@ type CapturedTurn struct {
 	Speaker  string     `json:"speaker"`
 	Text     string     `json:"text"`
 	Tools    []ToolCall `json:"tools,omitempty"`
+	// Calls are what the assistant did, with or without Text. They join the trace of the user's latest turn.
+	Calls []episode.Call `json:"calls,omitempty"`
+	// Branch defaults to the caller's.
+	Branch string `json:"branch,omitempty"`
 	// At defaults to now.
 	At time.Time `json:"at,omitzero"`
-}
-
-// ToolCall is one of the assistant's calls. Its output is never kept.
-type ToolCall struct {
-	Name string `json:"name"`
-	// Arguments is a JSON object, as text.
-	Arguments string `json:"arguments,omitempty"`
-	// Subject is what the call worked on, such as a command or a path. It defaults to what Arguments say.
-	Subject string `json:"subject,omitempty"`
-	Error   string `json:"error,omitempty"`
 }
 
 // CaptureRequest is the next part of the caller's session.
 type CaptureRequest struct {
 	Turns []CapturedTurn      `json:"turns"`
 	End   *background.TurnEnd `json:"end,omitempty"`
+	// Title is what the host calls the session, if it has said.
+	Title string `json:"title,omitempty"`
 }
 
 // Captured says how far a session has been captured.
@@ -68,18 +59,30 @@ func (room *Room) Capture(ctx context.Context, caller gate.Caller, req CaptureRe
 		if err != nil {
 			return result, err
 		}
-		// A subagent's task is a model's words, and its work reaches the user through the parent.
+		// A subagent's task and result are a model's words. Only its calls are kept, as its parent's.
 		keeping := why == "" && !tx.Caller().Subagent
+		trace := &tracer{tx: tx}
 		for _, turn := range req.Turns {
-			if !advance(session, &turn.Position) || !keeping {
-				continue
+			var stored bool
+			switch isNew := advance(session, &turn.Position); {
+			case why == "" && tx.Caller().Subagent:
+				err = trace.add(turn.Calls, branchOf(tx, turn))
+			case isNew && keeping:
+				stored, err = captureTurn(tx, session, turn, trace)
 			}
-			stored, err := captureTurn(tx, session, turn)
 			if err != nil {
 				return result, err
 			}
-			if stored != nil {
+			if stored {
 				result.Stored++
+			}
+		}
+		if err := trace.save(); err != nil {
+			return result, err
+		}
+		if keeping && req.Title != "" {
+			if err := keepTitle(tx, session, req.Title); err != nil {
+				return result, err
 			}
 		}
 		if req.End != nil {
@@ -117,8 +120,41 @@ func advance(session *memory.Session, position *int64) bool {
 	return true
 }
 
-// captureTurn stores one turn. It returns nil if the turn holds nothing.
-func captureTurn(tx *gate.Tx, session *memory.Session, turn CapturedTurn) (*memory.Memory, error) {
+func branchOf(tx *gate.Tx, turn CapturedTurn) string {
+	return memory.Cut(cmp.Or(turn.Branch, tx.Caller().Place.Branch), memory.MaxName)
+}
+
+// captureTurn keeps what one turn says and does, and reports whether it said anything.
+func captureTurn(tx *gate.Tx, session *memory.Session, turn CapturedTurn, trace *tracer) (bool, error) {
+	turn.At = cmp.Or(turn.At, tx.Now()).UTC().Truncate(time.Millisecond)
+	m, err := memoryOf(tx, session, turn)
+	if err != nil {
+		return false, err
+	}
+	if m != nil || len(turn.Calls) > 0 {
+		session.LastTurnAt = memory.Latest(session.LastTurnAt, turn.At)
+		if turn.At.Before(session.CreatedAt) {
+			session.CreatedAt = turn.At
+		}
+	}
+	switch {
+	case turn.Speaker == memory.SpeakerUser && m == nil:
+		return false, trace.skip()
+	case turn.Speaker == memory.SpeakerUser:
+		return true, trace.begin(m, branchOf(tx, turn))
+	}
+	if err := trace.add(turn.Calls, branchOf(tx, turn)); m == nil || err != nil {
+		return false, err
+	}
+	// The request goes first, so that rows are numbered as they were said.
+	if err := trace.save(); err != nil {
+		return false, err
+	}
+	return true, tx.Save(store.ActionCapture, m)
+}
+
+// memoryOf returns a turn as it is stored, or nil if it says nothing or is known already.
+func memoryOf(tx *gate.Tx, session *memory.Session, turn CapturedTurn) (*memory.Memory, error) {
 	writer := memory.WriterUser
 	switch turn.Speaker {
 	case memory.SpeakerUser:
@@ -128,7 +164,7 @@ func captureTurn(tx *gate.Tx, session *memory.Session, turn CapturedTurn) (*memo
 		return nil, memory.Errorf(memory.Invalid, "a turn's speaker is %.24q; use user or assistant", turn.Speaker)
 	}
 	// Secrets go before the cut, which could leave half of one unrecognisable.
-	text := strings.TrimSpace(tx.Redact(block.Strip(turn.Text)) + "\n" + traceOf(tx, turn.Tools))
+	text := strings.TrimSpace(tx.Redact(block.Strip(turn.Text)) + "\n" + toolLines(tx, turn.Tools))
 	if text == "" {
 		return nil, nil
 	}
@@ -136,8 +172,8 @@ func captureTurn(tx *gate.Tx, session *memory.Session, turn CapturedTurn) (*memo
 	if err != nil {
 		return nil, err
 	}
-	at := cmp.Or(turn.At, tx.Now()).UTC().Truncate(time.Millisecond)
-	session.Scope, session.LastTurnAt = scope, memory.Latest(session.LastTurnAt, at)
+	at := turn.At
+	session.Scope = scope
 	m := &memory.Memory{
 		ID:      memory.DerivedID(at, tx.Caller().Account, session.ID, strconv.FormatInt(turn.Position, 10)),
 		Content: memory.Cut(text, memory.MaxTurn), Level: memory.LevelTurn, Status: memory.StatusActive, Scope: scope, Importance: 1,
@@ -153,21 +189,5 @@ func captureTurn(tx *gate.Tx, session *memory.Session, turn CapturedTurn) (*memo
 	if removed, err := tx.Removed(m.ID); len(removed) > 0 || err != nil {
 		return nil, err
 	}
-	return m, tx.Save(store.ActionCapture, m)
-}
-
-// traceOf writes a line for each call: the tool, what it worked on, and how it failed.
-func traceOf(tx *gate.Tx, calls []ToolCall) string {
-	short := func(text string) string {
-		return strings.Join(strings.Fields(memory.Cut(tx.Redact(text), maxTraceText)), " ")
-	}
-	var lines []string
-	for _, call := range TracedPart(calls) {
-		line := strings.TrimSpace("[" + short(call.Name) + "] " + short(call.Subject))
-		if call.Error != "" {
-			line += memory.TraceFailed + short(call.Error)
-		}
-		lines = append(lines, line)
-	}
-	return strings.Join(lines, "\n")
+	return m, nil
 }

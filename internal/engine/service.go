@@ -26,7 +26,7 @@ type Service interface {
 }
 
 // Conversing follows a session: it keeps the turns and says what the model is shown. Where memory is
-// off, Context is empty and Capture keeps nothing, and neither fails. Switch, Sessions and Records
+// off, Context is empty and Capture keeps nothing, and neither fails. Switch and Records
 // take a person.
 type Conversing interface {
 	Prepare(context.Context, Caller, None) (None, error)
@@ -34,6 +34,8 @@ type Conversing interface {
 	Capture(context.Context, Caller, CaptureRequest) (Captured, error)
 	Switch(context.Context, Caller, SwitchRequest) (Switched, error)
 	Sessions(context.Context, Caller, SessionsRequest) (Sessions, error)
+	Session(context.Context, Caller, IDRequest) (SessionDetail, error)
+	Blame(context.Context, Caller, BlameRequest) (Blamed, error)
 	Records(context.Context, Caller, RecordsRequest) (Records, error)
 	Status(context.Context, Caller, None) (Status, error)
 }

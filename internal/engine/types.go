@@ -165,6 +165,11 @@ type (
 
 // From package sessions.
 type (
+	BlameRequest    = sessions.BlameRequest
+	Blamed          = sessions.Blamed
+	EpisodeSummary  = sessions.EpisodeSummary
+	SessionDetail   = sessions.SessionDetail
+	SessionSummary  = sessions.SessionSummary
 	Sessions        = sessions.Sessions
 	SessionsRequest = sessions.SessionsRequest
 	SwitchRequest   = sessions.SwitchRequest

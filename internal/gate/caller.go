@@ -19,10 +19,15 @@ type Caller struct {
 	Writer memory.Writer `json:"writer"`
 
 	Place memory.Place `json:"place"`
+	// Shell is the place of the folder that the agent has gone to, if it has left Place. The session
+	// keeps its project, and memory is off while either is excluded.
+	Shell memory.Place `json:"-"`
 	// Project is the id or the name of a known project, or "global", to use in place of Place.
 	// Like every field here it comes from a person or a host, never from a tool's arguments.
 	Project string `json:"project,omitempty"`
 
+	// Agent names the host: dsh, claude, codex, gemini, opencode or cursor.
+	Agent   string `json:"agent,omitempty"`
 	Session string `json:"session,omitempty"`
 	// Parent is the session that Session was forked from or, for a subagent, was started by.
 	Parent     string `json:"parent,omitempty"`
@@ -45,7 +50,7 @@ const SessionOff = "memory is off in this session; the user can switch it on wit
 // WhyOff returns why the settings switch memory off for the caller, or "". A session's own switch is in the store.
 func (c Caller) WhyOff(preferences settings.Preferences) string {
 	switch {
-	case c.Place.Excluded && c.Project == "":
+	case (c.Place.Excluded || c.Shell.Excluded) && c.Project == "":
 		return "this project is excluded from memory; take it out of `exclude` in the settings to change that"
 	case !preferences.Enabled && (c.Writer.IsModel() || c.Session != ""):
 		return "memory is switched off; set `enabled` to true in the settings to change that"

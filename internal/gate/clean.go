@@ -32,6 +32,16 @@ func (tx *Tx) RedactMemory(m *memory.Memory, redacted *Redacted) {
 	for _, field := range []*string{&m.Content, &m.Title, &m.Goal, &m.Key, &m.Subcategory, &m.Speaker} {
 		*field = tx.RedactNoting(*field, redacted)
 	}
+	if t := m.Trace.Clone(); t != nil {
+		texts := []*string{&t.Branch, &t.Agent, &t.Title, &t.Card, &t.Handover}
+		for i := range t.Steps {
+			texts = append(texts, &t.Steps[i].File, &t.Steps[i].Command, &t.Steps[i].Error)
+		}
+		for _, text := range texts {
+			*text = tx.RedactNoting(*text, redacted)
+		}
+		m.Trace = t
+	}
 	for _, list := range []*[]string{&m.Tags, &m.Keywords, &m.Labels} {
 		cleaned := []string{}
 		for _, value := range *list {

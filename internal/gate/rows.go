@@ -21,6 +21,7 @@ type Reader interface {
 	WithFingerprint(shelf store.Shelf, fingerprint string) ([]*memory.Memory, error)
 	WithKey(shelf store.Shelf, key string) ([]*memory.Memory, error)
 	Predecessors(id string) ([]*memory.Memory, error)
+	Salts(project memory.Scope) ([]string, error)
 	Removed(ids ...string) (map[string]store.Removal, error)
 	Erasures() ([]store.Erasure, error)
 	Labels(project memory.Scope, limit int) ([]store.LabelCount, error)

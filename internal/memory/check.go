@@ -42,6 +42,7 @@ func Check(m *Memory) error {
 		CheckSize("the speaker", m.Speaker, MaxName),
 		CheckID("the id", m.ID),
 		CheckID("the session id", m.Session),
+		m.Trace.Check(),
 		CheckNames("tag", m.Tags),
 		CheckNames("keyword", m.Keywords),
 		CheckNames("label", m.Labels),

@@ -42,6 +42,8 @@ type Memory struct {
 	Speaker string `json:"speaker,omitempty"`
 	// Position orders the turns of one session.
 	Position int64 `json:"position,omitempty"`
+	// Trace is what came of a user's turn. Other memories have none.
+	Trace *Trace `json:"trace,omitempty"`
 
 	CreatedAt time.Time `json:"created_at"`
 	UpdatedAt time.Time `json:"updated_at"`

@@ -66,6 +66,7 @@ func EntryOf(tx *gate.Tx, m *memory.Memory) (Entry, error) {
 		ChangedFiles: changedFiles(tx, m),
 		Date:         m.LastSaid().In(tx.Zone()).Format(time.DateOnly),
 	}
+	entry.Trace = m.Trace.Outline()
 	if notice := TeammateNotice(tx, m); notice != "" {
 		entry.Teammate, entry.Notices = true, append(entry.Notices, notice)
 	}

@@ -19,6 +19,10 @@ func (c *Client) Sessions(ctx context.Context, caller engine.Caller, req engine.
 	return ask[engine.Sessions](ctx, c, "Sessions", caller, req)
 }
 
+func (c *Client) Session(ctx context.Context, caller engine.Caller, req engine.IDRequest) (engine.SessionDetail, error) {
+	return ask[engine.SessionDetail](ctx, c, "Session", caller, req)
+}
+
 func (c *Client) Records(ctx context.Context, caller engine.Caller, req engine.RecordsRequest) (engine.Records, error) {
 	return ask[engine.Records](ctx, c, "Records", caller, req)
 }

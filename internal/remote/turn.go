@@ -10,8 +10,10 @@ import (
 
 	"bowhead/internal/capture"
 	"bowhead/internal/engine"
+	"bowhead/internal/episode"
 	"bowhead/internal/memory"
 	"bowhead/internal/problem"
+	"bowhead/internal/redact"
 )
 
 // The operations of which the client does a part itself. Each is documented on engine.Engine.
@@ -23,19 +25,33 @@ func (c *Client) Context(ctx context.Context, caller engine.Caller, req engine.C
 	if caller.Subagent || errors.Is(c.requireOn(asAgent), memory.Off) {
 		return engine.Injection{Entries: []engine.Entry{}}, nil
 	}
+	var err error
+	if req.Calls, err = c.reduce(caller, req.Calls); err != nil {
+		return engine.Injection{}, err
+	}
 	return ask[engine.Injection](ctx, c, "Context", caller, req)
 }
 
 // Capture sends only what the server would keep, and succeeds once that is there or in the queue.
 func (c *Client) Capture(ctx context.Context, caller engine.Caller, req engine.CaptureRequest) (engine.Captured, error) {
-	off := caller.Subagent || errors.Is(c.requireOn(caller), memory.Off)
+	off := errors.Is(c.requireOn(caller), memory.Off)
+	if off {
+		req.Title = ""
+	}
 	req.Turns = slices.Clone(req.Turns)
 	for i := range req.Turns {
 		turn := &req.Turns[i]
 		turn.At, turn.Tools = cmp.Or(turn.At, time.Now()), capture.TracedPart(turn.Tools)
-		if off {
+		if off || caller.Subagent {
 			// The position still travels, so that the turn stays out when memory is on again.
 			turn.Text, turn.Tools = "", nil
+		}
+		if off {
+			turn.Calls = nil
+		}
+		var err error
+		if turn.Calls, err = c.reduce(caller, turn.Calls); err != nil {
+			return engine.Captured{}, err
 		}
 	}
 	result, _, err := tell[engine.Captured](ctx, c, "Capture", caller, req)
@@ -43,6 +59,42 @@ func (c *Client) Capture(ctx context.Context, caller engine.Caller, req engine.C
 		return engine.Captured{Queued: true}, nil
 	}
 	return result, err
+}
+
+// reduce makes anchors and finds the telling part of errors here, so that no code or output leaves the machine.
+func (c *Client) reduce(caller engine.Caller, calls []episode.Call) ([]episode.Call, error) {
+	if len(calls) == 0 {
+		return nil, nil
+	}
+	redact, err := c.redaction()
+	if err != nil {
+		return nil, err
+	}
+	return episode.Reduce(calls, caller.Place.Root, redact), nil
+}
+
+func (c *Client) redaction() (func(string) string, error) {
+	current, err := c.config.Settings.Load()
+	if err != nil {
+		return nil, err
+	}
+	redactor, err := redact.New(current.RedactPatterns)
+	return func(text string) string {
+		text, _ = redactor.Redact(text)
+		return text
+	}, err
+}
+
+// Blame reads the file here, and sends only the hashes of its lines.
+func (c *Client) Blame(ctx context.Context, caller engine.Caller, req engine.BlameRequest) (engine.Blamed, error) {
+	redact, err := c.redaction()
+	if err == nil {
+		err = req.ReadFile(caller.Place.Root, c.config.Home, redact)
+	}
+	if err != nil {
+		return engine.Blamed{}, err
+	}
+	return ask[engine.Blamed](ctx, c, "Blame", caller, req)
 }
 
 // Recall sends no query where memory is off.

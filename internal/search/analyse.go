@@ -52,6 +52,11 @@ func Analyse(m *memory.Memory) []byte {
 	for _, label := range m.Labels {
 		a.read(label)
 	}
+	if m.Trace != nil {
+		for _, step := range m.Trace.Steps {
+			a.read(step.Error)
+		}
+	}
 	plain := len(a.found)
 	for _, field := range slices.Concat([]string{m.Title, m.Key}, m.Tags, m.Keywords) {
 		a.read(field)

@@ -21,6 +21,7 @@ type question struct {
 	// speakers are those that the query names.
 	speakers []term
 	asksWhen bool
+	foreign  bool
 }
 
 type queryTerm struct {
@@ -68,7 +69,7 @@ func ask(text string, now time.Time, isSpeaker func(term) bool, isKnown func(ste
 		// The question comes before or after what is pasted.
 		text = strings.ToValidUTF8(text[:half]+"\n"+text[len(text)-half:], "")
 	}
-	q := &question{text: normalise(text), placeOf: map[term]int{}}
+	q := &question{text: normalise(text), placeOf: map[term]int{}, foreign: isForeign(text)}
 	if !now.IsZero() {
 		q.periods = period.Find(q.text, now)
 		q.periods = q.periods[:min(len(q.periods), maxPeriods)]
@@ -135,10 +136,7 @@ func (q *question) readWord(t token, spelled *spelling, isSpeaker func(term) boo
 	}
 	for i, part := range spelled.parts {
 		word := queryWord{text: part, token: t, term: -1}
-		if c := classOfWord(part); c != classGrammar {
-			if len(part) == 1 || len(part) == 2 && isDigit(part[0]) {
-				c = min(c, classGeneral)
-			}
+		if c := classInQuery(part, t.text, q.foreign && len(spelled.parts) == 1); c != classGrammar {
 			word.chatter = c == classChatter
 			word.term = q.look(stem(part), scale*c.weight(), probe{from: first + i, to: first + i + 1, degree: 1, exact: isOpaque(part) && len(part) >= shortHash})
 			if !dated {

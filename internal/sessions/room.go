@@ -1,4 +1,5 @@
-// Package sessions lists sessions, and switches memory on and off in them.
+// Package sessions shows the work that was done, session by session or line by line, and switches
+// memory on and off in a session.
 package sessions
 
 import "bowhead/internal/gate"

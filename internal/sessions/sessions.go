@@ -52,7 +52,7 @@ type Sessions struct {
 func (room *Room) Sessions(ctx context.Context, caller gate.Caller, req SessionsRequest) (Sessions, error) {
 	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Sessions, error) {
 		filter, err := recall.ListFilter(tx, recall.ListRequest{AllProjects: req.AllProjects, Limit: req.Limit, Offset: req.Offset})
-		if err = cmp.Or(tx.RequirePerson("list sessions"), err); err != nil {
+		if err = cmp.Or(tx.RequireAgentOn(), err); err != nil {
 			return Sessions{}, err
 		}
 		sessions, err := tx.Sessions(tx.Caller().Account, filter.Scopes, cmp.Or(req.Limit, 50), req.Offset)

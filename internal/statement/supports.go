@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"bowhead/internal/prose"
 )
 
 // synonyms are words that a paraphrase exchanges freely.
@@ -178,8 +180,8 @@ func Supports(turn, note string) bool {
 		return false
 	}
 	var own strings.Builder
-	for _, l := range ownLines(turn) {
-		own.WriteString(turn[l.start:l.end] + "\n")
+	for _, l := range prose.OwnLines(turn) {
+		own.WriteString(turn[l.Start:l.End] + "\n")
 	}
 	e, everything := evidenceOf(own.String()), set{}
 	for _, p := range passagesOf(turn) {

@@ -65,6 +65,7 @@ func (tx *Tx) DeleteProject(id memory.Scope, act Act) error {
 	for _, statement := range []string{
 		`DELETE FROM marks WHERE project = ?`,
 		`DELETE FROM members WHERE project = ?`,
+		`DELETE FROM salts WHERE scope = ?`,
 		`DELETE FROM projects WHERE id = ?`,
 		`UPDATE sessions SET scope = '' WHERE scope = ?`,
 	} {

@@ -86,7 +86,9 @@ func (tx *Tx) FoldProject(from, into memory.Scope, act Act) error {
 			return err
 		}
 	}
-	for _, statement := range []string{`DELETE FROM members WHERE project = ?`, `DELETE FROM projects WHERE id = ?`} {
+	for _, statement := range []string{
+		`DELETE FROM members WHERE project = ?`, `DELETE FROM salts WHERE scope = ?`, `DELETE FROM projects WHERE id = ?`,
+	} {
 		if err := tx.exec(statement, from); err != nil {
 			return err
 		}

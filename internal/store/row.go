@@ -55,6 +55,7 @@ type details struct {
 	Review      *memory.Review `json:"review,omitempty"`
 	Editors     []string       `json:"editors,omitempty"`
 	Backers     []string       `json:"backers,omitempty"`
+	Trace       *memory.Trace  `json:"trace,omitempty"`
 }
 
 func rowOf(m *memory.Memory) (row, error) {
@@ -63,6 +64,7 @@ func rowOf(m *memory.Memory) (row, error) {
 		Goal: m.Goal, Corrected: m.Corrected, Turn: m.Turn, Origin: m.Origin, ConfirmedAt: m.ConfirmedAt.UTC(),
 		DreamAt: m.DreamAt.UTC(), Conflicts: m.Conflicts, Verdict: m.Verdict, TrashedAt: m.TrashedAt.UTC(),
 		TrashedFrom: m.TrashedFrom, Files: m.Files, Review: m.Review, Editors: m.Editors, Backers: m.Backers,
+		Trace: m.Trace,
 	})
 	return row{
 		num: m.Num, id: m.ID, scope: string(m.Scope), reader: ShelfOf(m).Reader, level: string(m.Level),
@@ -94,7 +96,7 @@ func (r *row) memory() (*memory.Memory, error) {
 		ConfirmedAt: d.ConfirmedAt, UsedAt: fromMillis(r.usedAt), Uses: int(r.uses), DreamAt: d.DreamAt,
 		SupersededBy: r.supersededBy.String, SupersededAt: fromMillis(r.supersededAt), Conflicts: d.Conflicts,
 		Verdict: d.Verdict, TrashedAt: d.TrashedAt, TrashedFrom: d.TrashedFrom, Files: d.Files, Review: d.Review,
-		Editors: d.Editors, Backers: d.Backers,
+		Editors: d.Editors, Backers: d.Backers, Trace: d.Trace,
 	}, nil
 }
 

@@ -35,7 +35,7 @@ func (tx *Tx) SaveSession(s *memory.Session) error {
 		on = sql.NullInt64{Int64: truth(*s.On), Valid: true}
 	}
 	return tx.exec(`INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (author, id) DO UPDATE SET
-		scope = excluded.scope, parent = excluded.parent, seed_length = excluded.seed_length,
+		scope = excluded.scope, parent = excluded.parent, seed_length = excluded.seed_length, created_at = excluded.created_at,
 		last_turn_at = excluded.last_turn_at, captured = excluded.captured, switched_on = excluded.switched_on,
 		ended = excluded.ended, live_at = excluded.live_at, dream_at = excluded.dream_at`,
 		s.Author, s.ID, s.Scope, s.Parent, s.SeedLength, millis(s.CreatedAt), millis(s.LastTurnAt), s.Captured, on,

@@ -23,6 +23,9 @@ func (tx *Tx) Save(m *memory.Memory, analysis Analysis, act Act) error {
 	if m.Num == 0 {
 		tx.lastNum++
 		m.Num = tx.lastNum
+		if err := tx.moveClues(nil, m); err != nil {
+			return err
+		}
 	} else if err := tx.replace(m, analysis); err != nil {
 		return err
 	}
@@ -79,6 +82,9 @@ func (tx *Tx) replace(m *memory.Memory, analysis Analysis) error {
 	if err != nil {
 		return err
 	}
+	if err := tx.moveClues(old, m); err != nil {
+		return err
+	}
 	return tx.deleteRow(old)
 }
 
@@ -88,6 +94,9 @@ func (tx *Tx) Delete(m *memory.Memory, act Act) error {
 		return err
 	}
 	if err := tx.exec(`DELETE FROM vectors WHERE num = ?`, m.Num); err != nil {
+		return err
+	}
+	if err := tx.moveClues(m, nil); err != nil {
 		return err
 	}
 	if err := tx.depart(m, act.Action); err != nil {

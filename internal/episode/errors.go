@@ -1,0 +1,225 @@
+package episode
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"bowhead/internal/memory"
+)
+
+const (
+	tellingLines, maxTellingLine = 3, 240
+	// frameMark joins a crash to the function in which it happened.
+	frameMark = " @ "
+	// fewestCauseWords is the length from which the end of a wrapped error is an error of its own.
+	fewestCauseWords = 5
+)
+
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+var (
+	colour = pattern(`\x1b\[[0-9;?]*[A-Za-z]`)
+	// location is a file and a line, or a time, at the start of a line.
+	location = pattern(`^(?:\[[^\]]*\] *|\S+ +\| |\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?(?::| -)? *|\d{4}[-/]\d\d[-/]\d\d[T ]\S+ +|\d\d:\d\d:\S+ +)+`)
+	// frame is a line of a stack trace in Go, JavaScript, Java or Python. It captures the function.
+	frame = pattern(`^(?:(\S+)\([^()]*\)$|at (?:async )?([^\s(]+) ?\(|File ".*", line \d+, in (\S+))`)
+)
+
+// Telling returns the few lines of a failed command's output that say what went wrong, or "" if none does.
+func Telling(output string) string {
+	lines := outputLines(output)
+	telling := errorLines(lines)
+	if len(telling) == 0 {
+		// A message in words unknown to us is most likely the last thing that was printed.
+		for _, line := range slices.Backward(lines) {
+			if substance(line) >= 2 && !isSource(line) {
+				return clip(line, maxTellingLine)
+			}
+		}
+	}
+	return strings.Join(telling, "\n")
+}
+
+// PastedError is Telling for what a user pasted, which need not be a failure at all.
+func PastedError(pasted string) string { return strings.Join(errorLines(outputLines(pasted)), "\n") }
+
+func outputLines(output string) []string {
+	if strings.Contains(output, "\x1b") {
+		output = colour().ReplaceAllString(output, "")
+	}
+	var lines []string
+	for line := range strings.FieldsFuncSeq(output, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if line = strings.Join(strings.Fields(clip(line, 4*maxTellingLine)), " "); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// errorLines picks the first lines that both sound like a failure and say something of their own.
+func errorLines(lines []string) []string {
+	var telling []string
+	for i, line := range lines {
+		quotesSource := isSource(line) || i > 0 && strings.HasPrefix(lines[i-1], `File "`) && !strings.Contains(line, "Error")
+		if quotesSource || !soundsWrong(line, i > 0 && namesTest(lines[i-1])) || substance(line) < 2 {
+			continue
+		}
+		line = clip(line, maxTellingLine)
+		if function := crashSite(lines, i); function != "" && !namesSomething(line) && !strings.Contains(line, frameMark) {
+			line += frameMark + function
+		}
+		// A list of failed tests must leave room for a cause.
+		if slices.Contains(telling, line) || namesTest(line) && slices.ContainsFunc(telling, namesTest) {
+			continue
+		}
+		if telling = append(telling, line); len(telling) == tellingLines {
+			break
+		}
+	}
+	return telling
+}
+
+// isSource reports whether a line is a quotation of code, or a frame of a stack.
+func isSource(line string) bool {
+	number, _, numbered := strings.Cut(strings.TrimPrefix(line, "> "), " |")
+	return numbered && strings.Trim(number, "0123456789") == "" || strings.ContainsAny(line[len(line)-1:], "{;") ||
+		slices.ContainsFunc([]string{"| ", "> ", "+ ", "- ", "// ", "at ", "File \"", "[signal ", "=== ", "$ "}, func(start string) bool {
+			return strings.HasPrefix(line, start)
+		}) || !strings.Contains(line, ": ") && frame().MatchString(line)
+}
+
+// namesTest reports whether a line says which test failed, and not why.
+func namesTest(line string) bool {
+	return strings.HasPrefix(line, "--- FAIL: ") && strings.Count(line, ": ") == 1 ||
+		slices.ContainsFunc([]string{"(fail) ", "FAIL ", "✗ ", "✕ ", "× ", "● ", "not ok "}, func(start string) bool { return strings.HasPrefix(line, start) })
+}
+
+// soundsWrong reports whether a line has the form or the words of a failure. Whatever has a
+// location counts, if it follows the name of a failed test or comes from a compiler.
+func soundsWrong(line string, afterTest bool) bool {
+	if strings.HasPrefix(line, "--- PASS") || strings.HasPrefix(line, "(pass)") || strings.HasPrefix(line, "✓") || strings.HasPrefix(line, "ok ") {
+		return false
+	}
+	if place, _, found := strings.Cut(line, ": "); found && !strings.Contains(place, " ") && strings.Contains(place, ".") {
+		if colons := strings.Count(place, ":"); colons == 2 || colons == 1 && afterTest {
+			return true
+		}
+	}
+	lower := strings.ToLower(line)
+	return namesTest(line) || slices.ContainsFunc([]string{
+		"error", "fail", "panic", "fatal", "exception", "err!", "cannot ", "can't ", "could not", "unable to", "not found", "no such ",
+		"undefined", "refused", "denied", "invalid", "expected", "missing", "timed out", "rejected", "conflict", "unknown ", "data race",
+		"错误", "失败", "无法", "异常",
+	}, func(cue string) bool { return strings.Contains(lower, cue) })
+}
+
+// substance counts the words of a line that are not a runner's way of saying that something failed.
+func substance(line string) int {
+	var count int
+	for _, word := range words(withoutLocation(line)) {
+		switch word {
+		case "fail", "failed", "failure", "failures", "failing", "error", "errors", "err", "fatal", "warning", "exit", "exited", "code", "status",
+			"command", "script", "task", "make", "npm", "pnpm", "elifecycle", "test", "tests", "pass", "passed", "skipped", "total", "build",
+			"setup", "with", "in", "of", "s", "ms", "received", "unexpected", "trace", "found", "issues", "finished", "#":
+		default:
+			count++
+		}
+	}
+	if strings.HasPrefix(line, "--- FAIL: ") {
+		return 2
+	}
+	if fields := strings.Fields(line); fields[0] == "FAIL" && len(fields) <= 4 || fields[0] == "#" || strings.Contains(line, ": *** ") {
+		return 0
+	}
+	return count
+}
+
+func withoutLocation(line string) string { return line[len(location().FindString(line)):] }
+
+// namesSomething reports whether an error quotes a name or a code, and so is not one that any crash could print.
+func namesSomething(line string) bool {
+	return strings.ContainsAny(withoutLocation(line), "'\"`_/")
+}
+
+// crashSite returns the project's own function in which the error on a line happened, if a stack trace says.
+func crashSite(lines []string, at int) string {
+	const reach = 12
+	near := lines[at+1 : min(at+1+reach, len(lines))]
+	if at >= 2 && strings.HasPrefix(lines[at-2], `File "`) {
+		// Python prints the stack first.
+		near = lines[at-2 : at-1]
+	}
+	for _, line := range near {
+		if strings.Contains(line, ": ") || strings.Contains(line, "node_modules") || strings.Contains(line, "node:") {
+			continue
+		}
+		if found := frame().FindStringSubmatch(line); found != nil {
+			function := found[1] + found[2] + found[3]
+			if owner, _, _ := strings.Cut(function, "."); !slices.Contains([]string{"runtime", "testing", "panic", "java"}, owner) {
+				return function[strings.LastIndex(function, "/")+1:]
+			}
+		}
+	}
+	return ""
+}
+
+// Signatures returns what an error's telling lines are recognised by when they come again with
+// other paths, numbers or wrapping. A failed test's name counts only where no cause is known.
+func Signatures(telling string) []memory.Clue {
+	if telling == "" {
+		return nil
+	}
+	lines := strings.Split(telling, "\n")
+	if causes := slices.DeleteFunc(slices.Clone(lines), namesTest); len(causes) > 0 {
+		lines = causes
+	}
+	var signatures []memory.Clue
+	for _, line := range lines[:min(len(lines), tellingLines)] {
+		parts := strings.Split(withoutLocation(line), ": ")
+		for i := range parts[:min(len(parts), 6)] {
+			cause := words(strings.Join(parts[i:], " "))
+			if i == 0 && len(cause) > 0 || len(cause) >= fewestCauseWords && substance(strings.Join(cause, " ")) >= fewestCauseWords {
+				signatures = append(signatures, memory.ClueOf("error", strings.Join(cause, " ")))
+			}
+		}
+	}
+	return distinct(signatures, len(signatures))
+}
+
+// words returns a line's words in lower case. Folders are dropped, and a number or a hash becomes
+// "#", except a port or a code such as TS2304, which tell one error from another.
+func words(line string) []string {
+	var found []string
+	for field := range strings.FieldsSeq(strings.ToLower(line)) {
+		field = field[strings.LastIndexAny(strings.TrimRight(field, `/\`), `/\`)+1:]
+		host, _, _ := strings.Cut(field, ":")
+		isAddress := strings.Count(host, ".") == 3 || strings.HasSuffix(host, "localhost") || host == "" || host == "["
+		for word := range strings.FieldsFuncSeq(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+			isPort := isAddress && strings.Contains(field, ":"+word) && len(word) >= 2
+			if !isPort && isFigure(word) {
+				word = "#"
+			}
+			if word != "#" || len(found) == 0 || found[len(found)-1] != "#" {
+				found = append(found, word)
+			}
+			// Chinese has no spaces, so a run of it counts as several words.
+			if unicode.Is(unicode.Han, []rune(word)[0]) {
+				found = append(found, word)
+			}
+		}
+	}
+	return found
+}
+
+// isFigure reports whether a word is a number, with a unit perhaps, or a hash.
+func isFigure(word string) bool {
+	if !strings.ContainsAny(word, "0123456789") {
+		return false
+	}
+	return strings.Trim(word, "0123456789msµn") == "" || strings.Trim(word, "0123456789abcdefx") == "" && len(word) >= 6 || strings.HasPrefix(word, "0x")
+}

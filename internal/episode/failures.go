@@ -1,0 +1,93 @@
+package episode
+
+import (
+	"slices"
+	"strings"
+
+	"bowhead/internal/memory"
+)
+
+// Failure is a command that failed, with what came of it.
+type Failure struct {
+	Command string `json:"command"`
+	Error   string `json:"error,omitempty"`
+	// Passed is the later run that succeeded, and empty if none did. Files were changed between the
+	// two, and Ran are the other commands that succeeded there and can have changed something.
+	Passed string   `json:"passed,omitempty"`
+	Files  []string `json:"files,omitempty"`
+	Ran    []string `json:"ran,omitempty"`
+
+	Signatures []memory.Clue `json:"-"`
+}
+
+// mostRan bounds Failure.Ran to the commands just before the success.
+const mostRan = 2
+
+// Failures returns the different failures among some steps, in order.
+func Failures(steps []memory.Step) []Failure {
+	failures := []Failure{}
+	for i, step := range steps {
+		if !step.Failed || slices.ContainsFunc(failures, func(f Failure) bool { return f.Command == step.Command && f.Error == step.Error }) {
+			continue
+		}
+		f := Failure{Command: step.Command, Error: step.Error, Signatures: step.Signatures}
+		end := i + 1 + slices.IndexFunc(steps[i+1:], func(later memory.Step) bool { return !later.Failed && reruns(later.Command, step.Command) })
+		if end > i {
+			f.Passed, f.Files = steps[end].Command, filesOf(steps[i:end])
+			for _, between := range steps[i:end] {
+				if between.Command != "" && !between.Failed && !OnlyLooks(between.Command) {
+					f.Ran = append(f.Ran, between.Command)
+				}
+			}
+			f.Ran = f.Ran[max(0, len(f.Ran)-mostRan):]
+		}
+		failures = append(failures, f)
+	}
+	return failures
+}
+
+// reruns reports whether a command does again what an earlier one tried, perhaps with another
+// variable, flag or folder. A run whose result is piped away or ignored succeeds whatever happens.
+func reruns(later, earlier string) bool {
+	if later == earlier {
+		return true
+	}
+	if strings.Contains(later, "|") && !strings.Contains(earlier, "|") {
+		return false
+	}
+	before, after := operands(earlier), operands(later)
+	var shared int
+	for _, word := range before {
+		if slices.Contains(after, word) {
+			shared++
+		}
+	}
+	return len(before) > 0 && slices.Contains(after, before[0]) && shared*4 >= len(before)*3
+}
+
+// operands returns the words of a command without its variables, flags and changes of folder.
+func operands(command string) []string {
+	var kept []string
+	command, _, _ = strings.Cut(command, "|")
+	for part := range strings.SplitSeq(command, "&&") {
+		if fields := strings.Fields(part); len(fields) > 0 && fields[0] != "cd" {
+			kept = append(kept, slices.DeleteFunc(fields, func(word string) bool { return word[0] == '-' || strings.ContainsAny(word, "=>") })...)
+		}
+	}
+	return kept
+}
+
+// OnlyLooks reports whether a command is one of those with which an agent finds its way. They change
+// nothing, and their failures are no news.
+func OnlyLooks(command string) bool {
+	words := operands(command)
+	if len(words) == 0 {
+		return true
+	}
+	if words[0] == "git" && len(words) > 1 {
+		return slices.Contains([]string{"status", "diff", "log", "show", "branch", "grep", "ls-files", "ls-tree", "rev-parse", "blame"}, words[1])
+	}
+	return slices.Contains([]string{
+		"ls", "cat", "head", "tail", "grep", "rg", "find", "wc", "which", "echo", "pwd", "stat", "file", "diff", "test", "ps", "ss", "lsof", "tree", "jq",
+	}, words[0])
+}

@@ -1,0 +1,146 @@
+package episode
+
+import (
+	"slices"
+	"strings"
+
+	"bowhead/internal/memory"
+	"bowhead/internal/prose"
+	"bowhead/internal/search"
+)
+
+// mostSentences bounds what is read of one turn. A card is made from the start of a long answer, or around its focus.
+const mostSentences = 120
+
+// sentence is a candidate for a card.
+type sentence struct {
+	text string
+	// exchange is its place in the episode, and place its own among the sentences of that speaker there.
+	exchange, place int
+	fromUser        bool
+	// underReason is true below a heading such as "Root cause".
+	underReason bool
+	isTitle     bool
+	words       []search.Word
+	score       float64
+}
+
+// requestSentences returns what the user typed, and the telling line of an error that they pasted.
+func requestSentences(turn *memory.Memory) []sentence {
+	own, pasted := prose.Split(turn.Content, "")
+	sentences := sentencesOf(own)
+	if failure, _, _ := strings.Cut(lastCause(PastedError(pasted)), "\n"); failure != "" {
+		sentences = slices.Insert(sentences, 0, sentence{text: failure, isTitle: true})
+	}
+	if len(sentences) == 0 {
+		first, _, _ := strings.Cut(turn.Content, "\n")
+		sentences = []sentence{{text: clip(first, maxTellingLine)}}
+	}
+	return sentences
+}
+
+// lastCause drops the name of a failed test from telling lines that go on to say why.
+func lastCause(telling string) string {
+	if first, rest, more := strings.Cut(telling, "\n"); more && namesTest(first) {
+		return rest
+	}
+	return telling
+}
+
+func answerSentences(turns []*memory.Memory) []sentence {
+	var sentences []sentence
+	// The last answer is the account. Those before it mostly say what is about to be done.
+	for _, turn := range slices.Backward(turns) {
+		words, _ := splitWritten(turn.Content)
+		if sentences = append(sentencesOf(words), sentences...); len(sentences) >= 2 {
+			break
+		}
+	}
+	return sentences
+}
+
+// sentencesOf reads Markdown. A heading goes in front of the sentence below it, and so does a line
+// that leads into a list. Tables and code are left out, but for a single line of it in mid-sentence.
+func sentencesOf(text string) []sentence {
+	var sentences []sentence
+	var lead string
+	var underReason bool
+	text = inlineShortFences(text)
+	for _, line := range prose.OwnLines(text) {
+		body := strings.ReplaceAll(text[line.Start:line.End], "**", "")
+		marker := strings.TrimSpace(text[strings.LastIndexByte(text[:line.Start], '\n')+1 : line.Start])
+		isBold := strings.HasPrefix(text[line.Start:], "**") && strings.HasSuffix(text[:line.End], "**") && len(body) < 60
+		if strings.HasPrefix(marker, "#") || isBold && !line.Listed {
+			lead, underReason = strings.TrimRight(body, ":："), givesReason(body)
+			if marker == "#" || len(strings.Fields(lead)) > 6 {
+				sentences, lead = append(sentences, sentence{text: lead, isTitle: marker == "#"}), ""
+			}
+			continue
+		}
+		for _, one := range prose.Sentences(body) {
+			if strings.HasSuffix(one, ":") || strings.HasSuffix(one, "：") {
+				if len(one) < 100 && (givesReason(one) || line.Listed || strings.Contains(one, "`")) {
+					lead = strings.TrimRight(one, ":：")
+				} else if len(one) >= 100 {
+					sentences = append(sentences, sentence{text: one, underReason: underReason})
+				}
+				continue
+			}
+			if lead != "" && !isFiller(lead) {
+				one = lead + ": " + one
+			}
+			sentences, lead = append(sentences, sentence{text: one, underReason: underReason}), ""
+		}
+		if len(sentences) >= mostSentences {
+			break
+		}
+	}
+	return sentences
+}
+
+// shortFence is a block of code of one line, with the blank lines around it.
+var shortFence = pattern("\n+```(?:sh|bash|shell|console|zsh)?\n([^\n`]{1,120})\n```(?:\n+([a-z]))?")
+
+func inlineShortFences(text string) string {
+	if !strings.Contains(text, "```") {
+		return text
+	}
+	return shortFence().ReplaceAllString(text, " `$1` $2")
+}
+
+// isFiller reports whether a heading says only that something follows.
+func isFiller(heading string) bool {
+	return slices.Contains([]string{"summary", "context", "overview", "changes", "changes made", "details", "notes", "总结"}, strings.ToLower(heading))
+}
+
+func holdsAny(text string, cues ...string) bool {
+	text = " " + strings.ToLower(text) + " "
+	return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(text, cue) })
+}
+
+// givesReason reports whether a text explains or decides, which the code alone does not tell a later reader.
+func givesReason(text string) bool {
+	return holdsAny(text, "because", "cause", " why", " so ", " since ", "instead", "rather than", " fix", "problem", "the issue", " bug ",
+		"otherwise", "recommend", " must ", " never ", "cannot", "can't", " cant ", "don't", " dont ", "reverted", "slower",
+		"因为", "所以", "原因", "导致", "不要", "不能", "必须")
+}
+
+// leavesOpen reports whether a sentence speaks of work that is still to do.
+func leavesOpen(text string) bool {
+	return holdsAny(text, "remain", " still ", " yet", " next", " todo", " left", "haven't", "pending", "follow-up", "blocked",
+		"还没", "尚未", "剩", "下一步", "仍然", "待")
+}
+
+// substanceOf adds up the words of a sentence that a mere report of success would not have.
+func substanceOf(words []search.Word) float64 {
+	var sum float64
+	for _, w := range words {
+		isStatus := slices.ContainsFunc([]string{
+			"test", "pass", "lint", "clean", "fmt", "format", "build", "compil", "success", "commit", "push", "complete", "implement", "verif", "green", "check",
+		}, func(start string) bool { return strings.HasPrefix(w.Text, start) })
+		if w.Specific() && (w.Name || !isStatus && strings.Trim(w.Text, "0123456789") != "") {
+			sum += w.Weight
+		}
+	}
+	return sum
+}

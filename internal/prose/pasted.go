@@ -1,0 +1,102 @@
+package prose
+
+import (
+	"strings"
+	"unicode"
+)
+
+// alikeRun is how many lines of one shape in a row are a program's output, whatever they say.
+const alikeRun = 4
+
+// Split divides a turn into what the person typed and what they pasted. Each stretch of pasted
+// lines leaves the line gap in own, unless gap is empty.
+func Split(turn, gap string) (own, pasted string) {
+	ownLines := OwnLines(turn)
+	var lines []string
+	var typed []bool
+	at := 0
+	for raw := range strings.Lines(turn) {
+		at += len(raw)
+		isOwn := len(ownLines) > 0 && ownLines[0].End <= at
+		if isOwn {
+			isOwn = !isMachineMade(turn[ownLines[0].Start:ownLines[0].End])
+			ownLines = ownLines[1:]
+		}
+		lines, typed = append(lines, raw), append(typed, isOwn)
+	}
+	markRuns(lines, typed)
+
+	var typedText, pastedText strings.Builder
+	inPaste := false
+	for i, line := range lines {
+		switch {
+		case typed[i]:
+			typedText.WriteString(line)
+			inPaste = false
+		case strings.TrimSpace(line) != "":
+			if !inPaste && gap != "" {
+				typedText.WriteString(gap + "\n")
+			}
+			pastedText.WriteString(line)
+			inPaste = true
+		case !inPaste:
+			typedText.WriteString(line)
+		}
+	}
+	return strings.TrimSpace(typedText.String()), pastedText.String()
+}
+
+// markRuns unmarks the lines that repeat their neighbours' shape, and those caught between two pasted lines.
+func markRuns(lines []string, typed []bool) {
+	shapes := make([]string, len(lines))
+	for i, line := range lines {
+		shapes[i] = shapeOf(line)
+	}
+	for from, to := 0, 0; from < len(lines); from = to {
+		for to = from + 1; to < len(lines) && shapes[to] == shapes[from]; {
+			to++
+		}
+		if shapes[from] != "" && to-from >= alikeRun {
+			clear(typed[from:to])
+		}
+	}
+	isPasted := func(i int) bool { return !typed[i] && strings.TrimSpace(lines[i]) != "" }
+	for i := 1; i+1 < len(lines); i++ {
+		if isPasted(i-1) && isPasted(i+1) && len(strings.Fields(lines[i])) < 4 && isASCII(lines[i]) {
+			typed[i] = false
+		}
+	}
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
+}
+
+// shapeOf returns a line's first word with its digits masked. It is empty for what people repeat
+// themselves: an item of a list, or a line of plain words.
+func shapeOf(line string) string {
+	line = strings.TrimSpace(line)
+	if !strings.ContainsAny(line, "0123456789/\\=_") || bullet().MatchString(line[:min(len(line), 16)]) {
+		return ""
+	}
+	first, _, _ := strings.Cut(line, " ")
+	if strings.ContainsAny(first, "0123456789/\\") {
+		return "#"
+	}
+	return first
+}
+
+// isMachineMade reports whether a line is a chain of wrapped errors, or more signs than words.
+func isMachineMade(line string) bool {
+	var letters, signs int
+	for _, r := range line {
+		if unicode.IsLetter(r) {
+			letters++
+		} else if !unicode.IsSpace(r) {
+			signs++
+		}
+	}
+	first, _, _ := strings.Cut(line, " ")
+	isPath := first == line && strings.ContainsAny(line, "/\\") && strings.ContainsAny(line, ":(") && !strings.HasPrefix(line, "http")
+	return strings.Count(line, ": ") >= 2 && !strings.Contains(line, ". ") && !strings.HasSuffix(line, "?") || signs > letters && signs > 8 || isPath
+}
