@@ -32,9 +32,12 @@ type FinishRequest struct {
 	// ID is the Work's.
 	ID    string `json:"id"`
 	Reply string `json:"reply"`
-	// Tokens is the call's cost, and 0 if that is unknown.
-	Tokens    int  `json:"tokens,omitempty"`
-	Truncated bool `json:"truncated,omitempty"`
+	// Tokens is the call's cost, and PromptTokens the prompt's share of it. Each is 0 if it is unknown.
+	Tokens       int  `json:"tokens,omitempty"`
+	PromptTokens int  `json:"prompt_tokens,omitempty"`
+	Truncated    bool `json:"truncated,omitempty"`
+	// Thought is true if the model spent tokens on thinking.
+	Thought bool `json:"thought,omitempty"`
 	// Error says why the call failed. Refused adds that the server turned it away, so it cost nothing.
 	Error             string `json:"error,omitempty"`
 	Refused           bool   `json:"refused,omitempty"`
@@ -48,6 +51,8 @@ type Finished struct {
 	Changes int  `json:"changes"`
 	// Failure says why the reply was of no use.
 	Failure string `json:"failure,omitempty"`
+	// Refitted is true if the call ran into a limit of the model, and is due again in a form that suits it.
+	Refitted bool `json:"refitted,omitempty"`
 }
 
 // judgedReply is a reply with all that can be worked out before the write lock is taken.
@@ -93,8 +98,9 @@ func judgeReply(tx *gate.Tx, req FinishRequest) (*judgedReply, error) {
 	if job == nil || err != nil {
 		return nil, err
 	}
-	judged := &judgedReply{kind: job.Kind}
+	judged := &judgedReply{kind: job.Kind, failure: limitMet(job.Lease, req)}
 	switch {
+	case judged.failure != nil:
 	case req.Error != "":
 		judged.failure = errCallFailed
 	case req.Truncated:
@@ -131,6 +137,20 @@ func finish(tx *gate.Tx, req FinishRequest, judged *judgedReply) (Finished, erro
 		return Finished{}, giveUp(tx, job, why)
 	}
 	report.Tokens += cost
+	if limit := limitMet(lease, req); limit != nil {
+		refitted, err := learn(tx, lease, req, limit)
+		if err != nil {
+			return Finished{}, err
+		}
+		if refitted {
+			job.Attempts--
+			if err := tx.SaveJob(job); err != nil {
+				return Finished{}, err
+			}
+			return Finished{Refitted: true}, tx.SaveReport(report)
+		}
+		job.Attempts = MaxAttempts
+	}
 	if judged.failure != nil {
 		failure := judged.failure.Error()
 		if req.Error != "" {

@@ -14,7 +14,7 @@ import (
 	"bowhead/internal/memory"
 )
 
-// What background work shows a model. With these bounds every prompt and its reply fit a context of 12,000 tokens.
+// What background work shows a model. With these bounds every prompt and its reply fit fullContext.
 const (
 	conversationTokens = 4000
 	// promptTurnBytes bounds one turn, whose middle is left out.
@@ -84,8 +84,8 @@ func failedFirst(turn *memory.Memory) float64 {
 	return userFirst(turn)
 }
 
-// fitTurns keeps the turns of most worth that fit a prompt, the later of equals, in their order.
-func fitTurns(turns []*memory.Memory, worth func(*memory.Memory) float64) []*memory.Memory {
+// fitTurns keeps the turns of most worth that fit so many tokens, the later of equals, in their order.
+func fitTurns(turns []*memory.Memory, room int, worth func(*memory.Memory) float64) []*memory.Memory {
 	worths := map[*memory.Memory]float64{}
 	for _, turn := range turns {
 		worths[turn] = worth(turn)
@@ -93,7 +93,7 @@ func fitTurns(turns []*memory.Memory, worth func(*memory.Memory) float64) []*mem
 	ranked := slices.Clone(turns)
 	slices.Reverse(ranked)
 	slices.SortStableFunc(ranked, func(a, b *memory.Memory) int { return cmp.Compare(worths[b], worths[a]) })
-	room, fits := conversationTokens, map[*memory.Memory]bool{}
+	fits := map[*memory.Memory]bool{}
 	for _, turn := range ranked {
 		if tokens := framingTokens + block.Tokens(memory.Cut(turn.Content, promptTurnBytes)); tokens <= room {
 			room, fits[turn] = room-tokens, true

@@ -122,28 +122,37 @@ func callFor(tx *gate.Tx, job *memory.Job) (*call, error) {
 	if err != nil || why != "" || job.Plain {
 		return c, err
 	}
+	model, err := fitOf(tx)
+	if err != nil {
+		return c, err
+	}
 	var turns, notes []*memory.Memory
 	switch job.Kind {
 	case memory.WriterDream:
 		if notes, err = nextRound(worker, job); err != nil || !worthAsking(notes) {
 			return c, err
 		}
-		turns, err = roundTurns(worker, job, notes)
+		turns, err = roundTurns(worker, job, notes, model.turnTokens(notes))
 		c.prompt = dream.Round(promptTurns(turns), promptNotes(notes))
 	case memory.WriterReflection:
 		turns, err = activeTurns(worker, job.Turns)
-		turns = fitTurns(turns, failedFirst)
+		turns = fitTurns(turns, model.turnTokens(nil), failedFirst)
 		c.prompt = dream.Reflection(promptTurns(turns))
 	default:
 		turns, err = activeTurns(worker, job.Turns)
-		turns = fitTurns(withoutTraces(turns), userFirst)
+		turns = fitTurns(withoutTraces(turns), model.turnTokens(nil), userFirst)
 		c.prompt = dream.Selection(promptTurns(turns))
 	}
 	// Patterns may have been added since the text was stored.
 	c.prompt.Prompt = tx.Redact(c.prompt.Prompt)
 	tokens := block.Tokens(c.prompt.System) + block.Tokens(c.prompt.Prompt)
 	// Tokenisers differ, so the reservation leaves a quarter more room than the estimate.
-	c.lease = memory.Lease{Turns: memory.IDs(turns), Notes: memory.IDs(notes), PromptTokens: tokens, Reserved: tokens + tokens/4 + c.prompt.MaxTokens}
+	most := tokens + tokens/4
+	c.prompt.MaxTokens = model.replyTokens(c.prompt.MaxTokens, most)
+	c.lease = memory.Lease{
+		Turns: memory.IDs(turns), Notes: memory.IDs(notes), PromptTokens: tokens, Reserved: most + c.prompt.MaxTokens,
+		Context: model.Context, Thinking: model.Thinks,
+	}
 	c.needless = len(turns)+len(notes) == 0
 	return c, err
 }

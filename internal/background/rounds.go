@@ -59,12 +59,13 @@ func dreamNotes(tx *gate.Tx, job *memory.Job) ([]*memory.Memory, error) {
 func nextRound(tx *gate.Tx, job *memory.Job) ([]*memory.Memory, error) {
 	report, errReport := reportOf(tx, job)
 	notes, errNotes := dreamNotes(tx, job)
-	if err := cmp.Or(errReport, errNotes); err != nil {
+	model, errFit := fitOf(tx)
+	if err := cmp.Or(errReport, errNotes, errFit); err != nil {
 		return nil, err
 	}
 	label := func(m *memory.Memory) string { return cmp.Or(memory.LabelSet(m)...) }
 	var round []*memory.Memory
-	room := roundTokens
+	room := model.noteTokens()
 	add := func(m *memory.Memory) {
 		if room > 0 && !slices.Contains(memory.IDs(round), m.ID) {
 			round, room = append(round, m), room-framingTokens-block.Tokens(m.Content)
@@ -96,7 +97,7 @@ func worthAsking(round []*memory.Memory) bool {
 func closable(m *memory.Memory) bool { return m.Level == memory.LevelTopic || m.Subcategory == todo }
 
 // roundTurns returns the part of the session's conversation that bears most on a round's notes.
-func roundTurns(tx *gate.Tx, job *memory.Job, notes []*memory.Memory) ([]*memory.Memory, error) {
+func roundTurns(tx *gate.Tx, job *memory.Job, notes []*memory.Memory, room int) ([]*memory.Memory, error) {
 	if job.Session == "" {
 		return nil, nil
 	}
@@ -106,7 +107,7 @@ func roundTurns(tx *gate.Tx, job *memory.Job, notes []*memory.Memory) ([]*memory
 	slices.Reverse(turns)
 	turns = slices.DeleteFunc(turns, func(turn *memory.Memory) bool { return turn.StatedAt.After(job.DreamAt) })
 	all := joinContents(notes)
-	return fitTurns(withoutTraces(turns), func(turn *memory.Memory) float64 {
+	return fitTurns(withoutTraces(turns), room, func(turn *memory.Memory) float64 {
 		return statement.Overlap(memory.Cut(turn.Content, promptTurnBytes), all) * (1 + userFirst(turn))
 	}), err
 }

@@ -1,25 +1,21 @@
-// Package chat calls an OpenAI-compatible chat endpoint.
+// Package chat asks a model behind an OpenAI-compatible endpoint for one answer.
 package chat
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
+
+	"bowhead/internal/dream"
+	"bowhead/internal/openai"
 )
 
-const (
-	// Timeout bounds one call.
-	Timeout     = 3 * time.Minute
-	maxResponse = 4 << 20
-)
+// Timeout bounds one call.
+const Timeout = 3 * time.Minute
 
 // Client is one model at one endpoint.
 type Client struct {
@@ -32,21 +28,11 @@ type Client struct {
 // Reply is a model's answer.
 type Reply struct {
 	Text string
-	// Tokens counts the prompt and the answer, and is 0 if the server does not say.
-	Tokens    int
-	Truncated bool
-}
-
-// StatusError is a refusal by the server.
-type StatusError struct {
-	Status  int
-	Message string
-	// RetryAfter is 0 unless the server asked for a wait.
-	RetryAfter time.Duration
-}
-
-func (e *StatusError) Error() string {
-	return strings.TrimSuffix(fmt.Sprintf("the chat endpoint answered %d %s: %s", e.Status, http.StatusText(e.Status), e.Message), ": ")
+	// Tokens counts the prompt and the answer, and PromptTokens the prompt alone. Both are 0 if the server does not say.
+	Tokens, PromptTokens int
+	Truncated            bool
+	// Thought is true if the model spent tokens on thinking.
+	Thought bool
 }
 
 type message struct {
@@ -54,99 +40,116 @@ type message struct {
 	Content string `json:"content"`
 }
 
-// Complete asks for one answer. Retrying is the caller's business.
-func (c Client) Complete(ctx context.Context, system, prompt string, maxTokens int) (Reply, error) {
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
-	defer cancel()
-	messages := []message{{"system", system}, {"user", prompt}}
-	reply, err := c.post(ctx, map[string]any{"model": c.Model, "messages": messages, "max_tokens": maxTokens, "temperature": 0})
-	// OpenAI's reasoning models refuse both parameters, and older servers ignore the limit's new name.
-	refusal, refused := errors.AsType[*StatusError](err)
-	if refused && refusal.Status == http.StatusBadRequest &&
-		(strings.Contains(refusal.Message, "max_completion_tokens") || strings.Contains(refusal.Message, "temperature")) {
-		return c.post(ctx, map[string]any{"model": c.Model, "messages": messages, "max_completion_tokens": maxTokens})
-	}
-	return reply, err
+// thinkingSwitch is a parameter that stops a model's thinking, which would use up the answer's tokens.
+type thinkingSwitch struct {
+	name  string
+	value any
 }
 
-func (c Client) post(ctx context.Context, body map[string]any) (Reply, error) {
-	request, err := c.newRequest(ctx, body)
+// thinkingSwitches are all sent, since each kind of server has its own and most ignore the others.
+// A server that refuses without naming one loses them in this order.
+func thinkingSwitches() []thinkingSwitch {
+	return []thinkingSwitch{
+		{"chat_template_kwargs", map[string]bool{"enable_thinking": false}}, // llama.cpp, vLLM
+		{"reasoning_effort", "none"},                                        // Ollama, OpenAI
+		{"thinking", map[string]string{"type": "disabled"}},                 // DeepSeek
+	}
+}
+
+// Complete asks for one answer. A refusal costs nothing, so it asks again without the parameters
+// that the server does not take. Any other retry is the caller's business.
+func (c Client) Complete(ctx context.Context, system, prompt string, maxTokens int) (Reply, error) {
+	endpoint, err := openai.NewEndpoint("chat", c.URL, "chat/completions", c.Key)
 	if err != nil {
 		return Reply{}, err
 	}
-	// A redirect would send the conversation to a place that the user did not configure.
-	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(request)
-	if err != nil {
-		// Unwrapped, the error leaves out the URL, whose query may hold a key.
-		return Reply{}, fmt.Errorf("reach the chat endpoint: %w", errors.Unwrap(err))
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	body := map[string]any{
+		"model": c.Model, "messages": []message{{"system", system}, {"user", prompt}}, "max_tokens": maxTokens, "temperature": 0,
 	}
-	defer response.Body.Close()
-	var decoded struct {
+	for _, s := range thinkingSwitches() {
+		body[s.name] = s.value
+	}
+	for {
+		reply, err := ask(ctx, endpoint, body)
+		refusal, refused := errors.AsType[*openai.Refusal](err)
+		if !refused {
+			return reply, err
+		}
+		if !giveWay(body, refusal) {
+			return reply, c.explain(refusal)
+		}
+	}
+}
+
+// giveWay changes what a server may have objected to, and reports whether there was anything.
+func giveWay(body map[string]any, refusal *openai.Refusal) bool {
+	if refusal.Status != http.StatusBadRequest && refusal.Status != http.StatusUnprocessableEntity || dream.NamesContext(refusal.Message) {
+		return false
+	}
+	// Older servers ignore the limit's new name, so that is sent only on request.
+	if limit, old := body["max_tokens"]; old && strings.Contains(refusal.Message, "max_completion_tokens") {
+		delete(body, "max_tokens")
+		body["max_completion_tokens"] = limit
+		return true
+	}
+	var switches []string
+	for _, s := range thinkingSwitches() {
+		switches = append(switches, s.name)
+	}
+	named := slices.DeleteFunc(append([]string{"temperature"}, switches...), func(name string) bool { return !strings.Contains(refusal.Message, name) })
+	for _, name := range append(named, switches...) {
+		if _, sent := body[name]; sent {
+			delete(body, name)
+			return true
+		}
+	}
+	return false
+}
+
+func (c Client) explain(refusal *openai.Refusal) error {
+	retired := c.Model == "deepseek-chat" || c.Model == "deepseek-reasoner"
+	switch {
+	case retired && (refusal.Status == http.StatusBadRequest || refusal.Status == http.StatusNotFound) && !dream.NamesContext(refusal.Message):
+		return fmt.Errorf("DeepSeek has retired %s; run `bowhead settings set chat.model deepseek-flash` (%w: %s)", c.Model, refusal, refusal.Message)
+	case refusal.Message == "":
+		return refusal
+	}
+	return fmt.Errorf("%w: %s", refusal, refusal.Message)
+}
+
+func ask(ctx context.Context, endpoint openai.Endpoint, body map[string]any) (Reply, error) {
+	var answer struct {
+		openai.Failure
 		Choices []struct {
-			Message      message `json:"message"`
-			FinishReason string  `json:"finish_reason"`
+			Message struct {
+				Content string `json:"content"`
+				// Servers give the thinking one of two names.
+				Reasoning        any `json:"reasoning"`
+				ReasoningContent any `json:"reasoning_content"`
+			} `json:"message"`
+			FinishReason string `json:"finish_reason"`
 		} `json:"choices"`
 		Usage struct {
 			Prompt     int `json:"prompt_tokens"`
 			Completion int `json:"completion_tokens"`
+			Details    struct {
+				Reasoning int `json:"reasoning_tokens"`
+			} `json:"completion_tokens_details"`
 		} `json:"usage"`
-		Error json.RawMessage `json:"error"`
 	}
-	err = json.NewDecoder(io.LimitReader(response.Body, maxResponse)).Decode(&decoded)
-	switch {
-	case response.StatusCode != http.StatusOK:
-		return Reply{}, &StatusError{response.StatusCode, c.messageOf(decoded.Error), retryAfter(response.Header.Get("Retry-After"))}
-	case err != nil:
-		return Reply{}, fmt.Errorf("read the chat endpoint's answer; check that chat.url is an OpenAI-compatible API: %w", err)
-	case len(decoded.Choices) == 0:
-		return Reply{}, fmt.Errorf("the chat endpoint gave no answer: %s", c.messageOf(decoded.Error))
+	if err := endpoint.Post(ctx, body, &answer); err != nil {
+		return Reply{}, err
 	}
-	choice := decoded.Choices[0]
-	return Reply{choice.Message.Content, decoded.Usage.Prompt + decoded.Usage.Completion, choice.FinishReason == "length"}, nil
-}
-
-func (c Client) newRequest(ctx context.Context, body map[string]any) (*http.Request, error) {
-	address, err := url.Parse(c.URL)
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" {
-		return nil, errors.New("chat.url is not an http or https address; correct it in the settings")
+	if len(answer.Choices) == 0 {
+		return Reply{}, fmt.Errorf("the chat endpoint gave no answer: %s", endpoint.MessageOf(answer.Failure))
 	}
-	if !strings.HasSuffix(strings.TrimRight(address.Path, "/"), "/chat/completions") {
-		address = address.JoinPath("chat", "completions")
-	}
-	encoded, err := json.Marshal(body)
-	if err != nil {
-		return nil, err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(encoded))
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	if c.Key != "" {
-		request.Header.Set("Authorization", "Bearer "+c.Key)
-	}
-	return request, nil
-}
-
-// messageOf reads an error that is a string or an object with a message. Some servers echo the key in it.
-func (c Client) messageOf(raw json.RawMessage) string {
-	var object struct{ Message string }
-	if json.Unmarshal(raw, &object) != nil && json.Unmarshal(raw, &object.Message) != nil {
-		return ""
-	}
-	if c.Key == "" {
-		return object.Message
-	}
-	return strings.ReplaceAll(object.Message, c.Key, "[key]")
-}
-
-func retryAfter(header string) time.Duration {
-	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if at, err := http.ParseTime(header); err == nil {
-		return max(time.Until(at), 0)
-	}
-	return 0
+	choice, usage := answer.Choices[0], answer.Usage
+	given := func(value any) bool { return value != nil && value != "" }
+	return Reply{
+		Text: choice.Message.Content, Tokens: usage.Prompt + usage.Completion, PromptTokens: usage.Prompt,
+		Truncated: choice.FinishReason == "length",
+		Thought:   usage.Details.Reasoning > 0 || given(choice.Message.Reasoning) || given(choice.Message.ReasoningContent),
+	}, nil
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"bowhead/internal/openai"
 )
 
 const answer = `{"choices":[{"message":{"content":"hi"},"finish_reason":"length"}],"usage":{"prompt_tokens":7,"completion_tokens":2}}`
@@ -26,14 +28,15 @@ func serve(t *testing.T, handler func(w http.ResponseWriter, r *http.Request, bo
 func TestARequestAndItsAnswer(t *testing.T) {
 	for _, path := range []string{"/v1", "/v1/", "/v1/chat/completions"} {
 		client := serve(t, func(w http.ResponseWriter, r *http.Request, body string) {
-			want := `/v1/chat/completions Bearer sk-private {"max_tokens":9,"messages":[{"role":"system","content":"s"},{"role":"user","content":"p"}],"model":"m","temperature":0}`
+			want := `/v1/chat/completions Bearer sk-private {"chat_template_kwargs":{"enable_thinking":false},"max_tokens":9,` +
+				`"messages":[{"role":"system","content":"s"},{"role":"user","content":"p"}],"model":"m","reasoning_effort":"none","temperature":0,"thinking":{"type":"disabled"}}`
 			if got := fmt.Sprint(r.URL, " ", r.Header.Get("Authorization"), " ", body); got != want {
 				t.Errorf("got %s", got)
 			}
 			fmt.Fprint(w, answer)
 		})
 		client.URL += path
-		if got, err := client.Complete(t.Context(), "s", "p", 9); err != nil || got != (Reply{"hi", 9, true}) {
+		if got, err := client.Complete(t.Context(), "s", "p", 9); err != nil || got != (Reply{Text: "hi", Tokens: 9, PromptTokens: 7, Truncated: true}) {
 			t.Errorf("got %v, %v", got, err)
 		}
 	}
@@ -52,6 +55,61 @@ func TestAModelThatRefusesMaxTokensGetsItsNewName(t *testing.T) {
 	}
 }
 
+func TestThinkingStaysOffAsFarAsAServerAllows(t *testing.T) {
+	for _, c := range []struct {
+		name    string
+		refuses []string
+		says    string
+		keeps   []string
+	}{
+		{"names what it refuses", []string{"thinking", "chat_template_kwargs", "temperature"}, "Unknown parameter: %s", []string{"reasoning_effort"}},
+		{"refuses without a name", []string{"reasoning_effort"}, "Invalid value%.0s", []string{"thinking", "temperature"}},
+		{"takes no switch", []string{"thinking", "chat_template_kwargs", "reasoning_effort"}, "Extra inputs%.0s", []string{"temperature"}},
+	} {
+		client := serve(t, func(w http.ResponseWriter, _ *http.Request, body string) {
+			for _, name := range c.refuses {
+				if strings.Contains(body, `"`+name+`":`) {
+					http.Error(w, fmt.Sprintf(`{"message":"`+c.says+`"}`, name), http.StatusBadRequest)
+					return
+				}
+			}
+			for _, name := range c.keeps {
+				if !strings.Contains(body, `"`+name+`":`) {
+					t.Errorf("a server that %s got no %s", c.name, name)
+				}
+			}
+			fmt.Fprint(w, answer)
+		})
+		if got, err := client.Complete(t.Context(), "s", "p", 9); err != nil || got.Text != "hi" {
+			t.Errorf("a server that %s gives %v, %v", c.name, got, err)
+		}
+	}
+}
+
+func TestThinkingIsNoticedHoweverAServerReportsIt(t *testing.T) {
+	for body, want := range map[string]bool{
+		`{"choices":[{"message":{"content":null,"reasoning_content":"hm"}}]}`:                                    true,
+		`{"choices":[{"message":{"content":"{","reasoning":"hm"}}]}`:                                             true,
+		`{"choices":[{"message":{"content":"{"}}],"usage":{"completion_tokens_details":{"reasoning_tokens":8}}}`: true,
+		`{"choices":[{"message":{"content":"{","reasoning_content":"","reasoning":null}}]}`:                      false,
+	} {
+		client := serve(t, func(w http.ResponseWriter, _ *http.Request, _ string) { fmt.Fprint(w, body) })
+		if got, err := client.Complete(t.Context(), "s", "p", 9); err != nil || got.Thought != want {
+			t.Errorf("%s gives %v, %v", body, got, err)
+		}
+	}
+}
+
+func TestARetiredModelIsNamedWithItsSuccessor(t *testing.T) {
+	client := serve(t, func(w http.ResponseWriter, _ *http.Request, _ string) {
+		http.Error(w, `{"error":{"message":"Model Not Exist"}}`, http.StatusBadRequest)
+	})
+	client.Model = "deepseek-chat"
+	if _, err := client.Complete(t.Context(), "s", "p", 9); err == nil || !strings.Contains(err.Error(), "chat.model deepseek-flash") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAFailureNamesItsCauseAndNotTheKey(t *testing.T) {
 	for _, c := range []struct {
 		status     int
@@ -62,7 +120,7 @@ func TestAFailureNamesItsCauseAndNotTheKey(t *testing.T) {
 		{307, ``, "307 Temporary Redirect"},
 		{502, `<html>`, "502 Bad Gateway"},
 		{200, `<html>`, "check that chat.url"},
-		{200, `{"choices":[{"message":{"content":"` + strings.Repeat("x", maxResponse), "check that chat.url"},
+		{200, `{"choices":[{"message":{"content":"` + strings.Repeat("x", openai.MaxResponse), "check that chat.url"},
 		{200, `{"error":"no such model"}`, "no answer: no such model"},
 	} {
 		client := serve(t, func(w http.ResponseWriter, r *http.Request, _ string) {
@@ -78,7 +136,7 @@ func TestAFailureNamesItsCauseAndNotTheKey(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
-		if refusal, ok := errors.AsType[*StatusError](err); ok != (c.status != 200) || ok && refusal.RetryAfter != 90*time.Second {
+		if refusal, ok := errors.AsType[*openai.Refusal](err); ok != (c.status != 200) || ok && refusal.RetryAfter != 90*time.Second {
 			t.Errorf("%d: got %#v", c.status, err)
 		}
 	}

@@ -39,6 +39,8 @@ type Choice struct {
 	Name string
 	// URL and Key are those of an endpoint.
 	URL, Key string
+	// QueryPrefix and DocumentPrefix go before each text that an endpoint gets. A folder's model names its own.
+	QueryPrefix, DocumentPrefix string
 	// Models is the folder for downloads.
 	Models string
 }

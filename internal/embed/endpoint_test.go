@@ -34,6 +34,36 @@ func TestEndpointVectorsComeInOrderWithALengthOfOne(t *testing.T) {
 	}
 }
 
+func TestAnEndpointGetsItsPrefixesOnceHoweverATextIsCut(t *testing.T) {
+	var got []string
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var request struct{ Input []string }
+		if json.NewDecoder(r.Body).Decode(&request) != nil || len(request.Input[0]) > 300 {
+			w.WriteHeader(http.StatusBadRequest)
+			return
+		}
+		got = append(got, request.Input...)
+		fmt.Fprint(w, `{"data": [{"embedding": [1]}]}`)
+	}))
+	defer server.Close()
+	open := func(query, document string) Model {
+		model, err := Choice{Name: "small", URL: server.URL, QueryPrefix: query, DocumentPrefix: document}.Open()
+		must(t, err)
+		return model
+	}
+	model := open("query: ", "passage: ")
+	_, err := model.Embed(t.Context(), Query, []string{"port"}, 1)
+	must(t, err)
+	_, err = model.Embed(t.Context(), Passage, []string{strings.Repeat("x", 400)}, 1)
+	must(t, err)
+	if !slices.Equal(got, []string{"query: port", "passage: " + strings.Repeat("x", 200)}) {
+		t.Errorf("the endpoint got %q", got)
+	}
+	if plain := open("query: ", "").ID(); plain != "small@endpoint" || model.ID() == plain || model.ID() == open("query: ", "document: ").ID() {
+		t.Errorf("vectors of different prefixes would mix: %s and %s", plain, model.ID())
+	}
+}
+
 func TestOneLongTextDoesNotBlockAnEndpointsBatch(t *testing.T) {
 	vectors, err := embedAt(t, "", func(w http.ResponseWriter, r *http.Request) {
 		var request struct{ Input []string }

@@ -19,7 +19,7 @@ import (
 
 // Run loads a corpus into a store of its own, asks its questions, and adds the scores to the report.
 // Of the user's configuration only the embedding model counts, so that figures can be compared.
-func (r *Report) Run(ctx context.Context, c *Corpus, env settings.Environment, model settings.Endpoint) (err error) {
+func (r *Report) Run(ctx context.Context, c *Corpus, env settings.Environment, model settings.Embedding) (err error) {
 	if env.Home, err = os.MkdirTemp("", "bowhead-eval-"); err != nil {
 		return err
 	}

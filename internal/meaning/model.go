@@ -66,6 +66,7 @@ func Choice(env settings.Environment, s settings.Settings) embed.Choice {
 	return embed.Choice{
 		Name: cmp.Or(env.EmbeddingModel, s.Embedding.Model),
 		URL:  s.Embedding.URL, Key: os.Getenv(s.Embedding.KeyVariable), Models: env.Models,
+		QueryPrefix: s.Embedding.QueryPrefix, DocumentPrefix: s.Embedding.DocumentPrefix,
 	}
 }
 

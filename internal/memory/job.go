@@ -42,6 +42,9 @@ type Lease struct {
 	Reserved     int    `json:"reserved"`
 	PromptTokens int    `json:"prompt_tokens"`
 	Day          string `json:"day"`
+	// Context is the size that the call was fitted to, if any. Thinking is true if it left room to think.
+	Context  int  `json:"context,omitempty"`
+	Thinking bool `json:"thinking,omitempty"`
 }
 
 // Spend is what background work cost on one day.

@@ -26,8 +26,8 @@ type Settings struct {
 
 	BackgroundAgent string `json:"backgroundAgent" toml:"backgroundAgent" comment:"claude or codex: with no chat.url, background work runs through that agent's command, on its account."`
 
-	Embedding Endpoint `json:"embedding" toml:"embedding" comment:"The model for recall by meaning: a name, a folder or \"none\", or an OpenAI-compatible endpoint."`
-	Chat      Endpoint `json:"chat" toml:"chat" comment:"An OpenAI-compatible endpoint for selection, reflection and dreams without DSH."`
+	Embedding Embedding `json:"embedding" toml:"embedding" comment:"The model for recall by meaning: a name, a folder or \"none\", or an OpenAI-compatible endpoint."`
+	Chat      Endpoint  `json:"chat" toml:"chat" comment:"An OpenAI-compatible endpoint for selection, reflection and dreams without DSH."`
 }
 
 // Preferences are the settings that follow one user, so the plugin's config may override them
@@ -50,6 +50,7 @@ type Preferences struct {
 	Reflect      bool  `json:"reflect" toml:"reflect" comment:"Extract lessons after a long run of tool steps."`
 	ReflectTurns int   `json:"reflectTurns" toml:"reflectTurns" comment:"Consecutive tool steps that start a reflection."`
 	DailyTokens  int   `json:"dailyTokens" toml:"dailyTokens" comment:"Most model tokens a day for selection, reflection and dreams."`
+	ModelContext int   `json:"modelContext" toml:"modelContext" comment:"Tokens that the background model's context holds; 0 finds that out from its answers."`
 	Dream        Dream `json:"dream" toml:"dream"`
 }
 
@@ -70,6 +71,13 @@ type Endpoint struct {
 	URL   string `json:"url" toml:"url"`
 	// KeyVariable keeps the key itself out of the file.
 	KeyVariable string `json:"keyVariable" toml:"keyVariable" comment:"The environment variable that holds the API key."`
+}
+
+// Embedding names the model for recall by meaning.
+type Embedding struct {
+	Endpoint
+	QueryPrefix    string `json:"queryPrefix" toml:"queryPrefix" comment:"What an endpoint's model expects before a query, such as \"search_query: \"."`
+	DocumentPrefix string `json:"documentPrefix" toml:"documentPrefix" comment:"What it expects before a stored text, such as \"search_document: \"."`
 }
 
 // Default returns the settings of a user who has changed nothing.

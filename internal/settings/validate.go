@@ -31,6 +31,9 @@ func (p Preferences) Validate() error {
 	if inRange := p.HalfLifeDays >= 0 && p.HalfLifeDays <= 36_500; !inRange {
 		return memory.Errorf(memory.Invalid, "halfLifeDays is %g; set it from 0 to 36500", p.HalfLifeDays)
 	}
+	if p.ModelContext != 0 && p.ModelContext < 2000 {
+		return memory.Errorf(memory.Invalid, "modelContext is %d; set it to 2000 or more, or to 0", p.ModelContext)
+	}
 	return checkBounds(
 		bound{"recallLimit", p.RecallLimit, 1, 50},
 		bound{"injectLimit", p.InjectLimit, 0, 30},

@@ -88,7 +88,7 @@ func changeSettings(ctx context.Context, c call, patch map[string]json.RawMessag
 			return shownSettings{}, err
 		}
 	}
-	if elsewhere(current.Embedding, changed.Embedding) || elsewhere(current.Chat, changed.Chat) {
+	if elsewhere(current.Embedding.Endpoint, changed.Embedding.Endpoint) || elsewhere(current.Chat, changed.Chat) {
 		return shownSettings{}, memory.Errorf(memory.Forbidden,
 			"an endpoint's url and keyVariable decide where memories and keys are sent, so HTTP cannot change them; use `bowhead settings set`")
 	}

@@ -12,6 +12,7 @@ import (
 	"bowhead/internal/chat"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
+	"bowhead/internal/openai"
 	"bowhead/internal/settings"
 )
 
@@ -81,18 +82,18 @@ func Drain(ctx context.Context, service engine.Service, caller engine.Caller, mo
 			worked.Failure = finished.Failure
 		}
 		// The next job would meet the same endpoint.
-		if err != nil || errCall != nil {
+		if err != nil || errCall != nil && !finished.Refitted {
 			return worked, err
 		}
 	}
 }
 
 func outcome(id string, reply chat.Reply, err error) engine.FinishRequest {
-	req := engine.FinishRequest{ID: id, Reply: reply.Text, Tokens: reply.Tokens, Truncated: reply.Truncated}
+	req := engine.FinishRequest{ID: id, Reply: reply.Text, Tokens: reply.Tokens, PromptTokens: reply.PromptTokens, Truncated: reply.Truncated, Thought: reply.Thought}
 	if err != nil {
 		req.Error = err.Error()
 	}
-	if refusal, ok := errors.AsType[*chat.StatusError](err); ok {
+	if refusal, ok := errors.AsType[*openai.Refusal](err); ok {
 		req.Refused, req.RetryAfterSeconds = true, int(refusal.RetryAfter.Seconds())
 	} else if failed, ok := errors.AsType[*net.OpError](err); ok {
 		req.Refused = failed.Op == "dial"
