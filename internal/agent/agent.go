@@ -57,6 +57,8 @@ const (
 	Answered
 	// Compacted means that the conversation was just replaced by a summary.
 	Compacted
+	// Closed means that the user left the session. A turn that was interrupted has no other end.
+	Closed
 )
 
 // Event is a hook event, whichever agent sent it.

@@ -14,6 +14,7 @@ import (
 	"bowhead/internal/agent/known"
 	"bowhead/internal/hook"
 	"bowhead/internal/problem"
+	"bowhead/internal/project"
 )
 
 // hookBudget is the longest that a hook may hold up its host.
@@ -59,6 +60,13 @@ func (a *app) hook(ctx context.Context, from agent.Agent) error {
 	service, caller, err := a.reach(ctx)
 	if err != nil {
 		return err
+	}
+	caller.Agent = from.Name
+	if event.Shell != "" && event.Shell != event.Dir {
+		if caller.Shell, err = a.locator.Locate(ctx, event.Shell); err != nil {
+			return err
+		}
+		caller.Place = project.Follow(caller.Place, caller.Shell)
 	}
 	handler := hook.Handler{Service: service, Caller: caller, Out: a.stdout}
 	if err := handler.Handle(ctx, event); err != nil {

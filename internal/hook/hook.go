@@ -7,10 +7,12 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"bowhead/internal/agent"
 	"bowhead/internal/engine"
+	"bowhead/internal/episode"
 	"bowhead/internal/memory"
 )
 
@@ -36,13 +38,18 @@ func Read(from agent.Agent, input io.Reader, getenv func(string) string) (agent.
 func matters(event agent.Event) bool {
 	switch event.Kind {
 	case agent.Called:
-		return len(event.Calls) > 0
+		// What a subagent reads is not in its parent's view, so it is shown nothing.
+		return len(event.Calls) > 0 && (!event.Subagent || slices.ContainsFunc(event.Calls, leavesTrace))
 	case agent.Prompted:
 		return !event.Subagent && strings.TrimSpace(event.Text) != ""
 	}
 	// A subagent's task is a model's words, and its result reaches the user through the parent.
 	return !event.Subagent
 }
+
+func leavesTrace(call episode.Call) bool { return call.Kind != episode.Read }
+
+func mayRemind(call episode.Call) bool { return call.Kind == episode.Read || call.Failed }
 
 // Handler answers the events of one caller.
 type Handler struct {
@@ -59,18 +66,34 @@ func (h *Handler) Handle(ctx context.Context, event agent.Event) error {
 	case agent.Prompted:
 		// The block goes first, so that it is out even if the capture has to wait for another writer.
 		err := h.inject(ctx, event, engine.ContextRequest{Prompt: event.Text, Compacted: event.AfterCompaction})
-		return errors.Join(err, h.capture(ctx, engine.CapturedTurn{Speaker: memory.SpeakerUser, Text: event.Text}, nil))
+		return errors.Join(err, h.capture(ctx, nil, engine.CapturedTurn{Speaker: memory.SpeakerUser, Text: event.Text}))
+	case agent.Called:
+		return h.called(ctx, event)
 	case agent.Answered:
-		return h.capture(ctx, engine.CapturedTurn{Speaker: memory.SpeakerAssistant, Text: event.Text}, &engine.TurnEnd{})
+		return h.capture(ctx, &engine.TurnEnd{}, engine.CapturedTurn{Speaker: memory.SpeakerAssistant, Text: event.Text})
+	case agent.Closed:
+		return h.capture(ctx, &engine.TurnEnd{Aborted: true})
 	case agent.Compacted:
 		return h.inject(ctx, event, engine.ContextRequest{Compacted: true})
 	}
 	return nil
 }
 
+// called traces a subagent's calls as its parent's, whose session the event names.
+func (h *Handler) called(ctx context.Context, event agent.Event) error {
+	var err error
+	if !event.Subagent && slices.ContainsFunc(event.Calls, mayRemind) {
+		err = h.inject(ctx, event, engine.ContextRequest{Calls: event.Calls})
+	}
+	if slices.ContainsFunc(event.Calls, leavesTrace) {
+		err = errors.Join(err, h.capture(ctx, nil, engine.CapturedTurn{Speaker: memory.SpeakerAssistant, Calls: event.Calls}))
+	}
+	return err
+}
+
 // capture is the one way by which any agent's hook stores anything.
-func (h *Handler) capture(ctx context.Context, turn engine.CapturedTurn, end *engine.TurnEnd) error {
-	_, err := h.Service.Capture(ctx, h.Caller, engine.CaptureRequest{Turns: []engine.CapturedTurn{turn}, End: end})
+func (h *Handler) capture(ctx context.Context, end *engine.TurnEnd, turns ...engine.CapturedTurn) error {
+	_, err := h.Service.Capture(ctx, h.Caller, engine.CaptureRequest{Turns: turns, End: end})
 	return err
 }
 

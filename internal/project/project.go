@@ -62,6 +62,15 @@ func Locate(ctx context.Context, dir, name string, s settings.Settings) (memory.
 	return place, nil
 }
 
+// Follow returns where a session works once its shell has moved. In another folder or work tree of
+// its project, that is the shell's place, with its branch. Anywhere else the session stays where it began.
+func Follow(began, shell memory.Place) memory.Place {
+	if len(began.Marks) > 0 && len(shell.Marks) > 0 && began.Marks[0] == shell.Marks[0] {
+		return shell
+	}
+	return began
+}
+
 // configuredName returns the name that the settings give to the deepest folder around ours.
 func configuredName(folders []string, projects map[string]string) string {
 	var deepest, name string

@@ -30,6 +30,7 @@ func files(m agent.Machine) []setup.File {
 		{Event: "PostToolUse", Matcher: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell"},
 		{Event: "PostToolUseFailure", Matcher: "Bash|PowerShell"},
 		{Event: "Stop"},
+		{Event: "SessionEnd"},
 	}, hook)
 	return []setup.File{
 		{Path: filepath.Join(cmp.Or(m.Getenv("CLAUDE_CONFIG_DIR"), m.Home), ".claude.json"), Edits: []setup.Edit{setup.StdioServer()}},

@@ -54,6 +54,8 @@ func decode(data []byte, getenv func(string) string) (agent.Event, error) {
 		}
 	case "Stop":
 		event.Kind, event.Text = agent.Answered, e.Answer
+	case "SessionEnd":
+		event.Kind = agent.Closed
 	}
 	return event, nil
 }

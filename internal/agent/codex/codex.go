@@ -30,6 +30,7 @@ func files(m agent.Machine) []setup.File {
 		{Event: "UserPromptSubmit"},
 		{Event: "PostToolUse", Matcher: "Bash|apply_patch"},
 		{Event: "Stop"},
+		{Event: "SessionEnd"},
 	}, func(launch *setup.Launch) setup.Hook {
 		return setup.ShellHook(launch, seconds, "hook", "--agent", "codex")
 	})

@@ -51,6 +51,8 @@ func decode(data []byte, _ func(string) string) (agent.Event, error) {
 		event.Kind, event.Calls = agent.Called, e.command()
 	case e.Name == "Stop":
 		event.Kind, event.Text = agent.Answered, e.Answer
+	case e.Name == "SessionEnd":
+		event.Kind = agent.Closed
 	}
 	return event, nil
 }

@@ -41,6 +41,8 @@ func decode(data []byte, _ func(string) string) (agent.Event, error) {
 		event.Kind, event.Calls = agent.Called, calls(e.Dir, e.Tool, e.Args, e.Result.Output, e.Result.Display)
 	case e.Name == "AfterAgent":
 		event.Kind, event.Text = agent.Answered, strings.TrimPrefix(e.Answer, "[no response text]")
+	case e.Name == "SessionEnd":
+		event.Kind = agent.Closed
 	}
 	return event, nil
 }

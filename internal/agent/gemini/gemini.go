@@ -28,6 +28,7 @@ func files(m agent.Machine) []setup.File {
 		{Event: "BeforeAgent"},
 		{Event: "AfterTool", Matcher: "^(read_file|write_file|replace|run_shell_command)$"},
 		{Event: "AfterAgent"},
+		{Event: "SessionEnd"},
 	}, func(launch *setup.Launch) setup.Hook {
 		return setup.ShellHook(launch, milliseconds, "hook", "--agent", "gemini")
 	})
