@@ -18,15 +18,27 @@ import (
 	"bowhead/internal/memory"
 )
 
-// NewRequest returns the request that calls the engine's method of this name on the server at base.
-// It lacks only a token.
-func NewRequest(ctx context.Context, base, operation string, caller engine.Caller, req any) (*http.Request, error) {
+// RouteOf returns the route of the engine's method of this name.
+func RouteOf(operation string) (*Route, error) {
 	all := Routes()
 	i := slices.IndexFunc(all, func(rt *Route) bool { return rt.Name == operation })
 	if i < 0 {
 		return nil, memory.Errorf(memory.Invalid, "%s works only on a local store; run it on the server's machine", operation)
 	}
-	rt := all[i]
+	return all[i], nil
+}
+
+// NewRequest is Route.NewRequest for the engine's method of this name.
+func NewRequest(ctx context.Context, base, operation string, caller engine.Caller, req any) (*http.Request, error) {
+	rt, err := RouteOf(operation)
+	if err != nil {
+		return nil, err
+	}
+	return rt.NewRequest(ctx, base, caller, req)
+}
+
+// NewRequest returns the request that calls the route on the server at base. It lacks only a token.
+func (rt *Route) NewRequest(ctx context.Context, base string, caller engine.Caller, req any) (*http.Request, error) {
 	path, query, err := rt.locate(caller, req)
 	if err != nil {
 		return nil, err

@@ -113,7 +113,7 @@ func TestWhatAClientSendsIsWhatTheEngineGets(t *testing.T) {
 					req.FieldByIndex(field.Index).SetString(caller.Session)
 				}
 			}
-			r, err := api.NewRequest(t.Context(), "http://127.0.0.1/", rt.Name, caller, req.Interface())
+			r, err := rt.NewRequest(t.Context(), "http://127.0.0.1/", caller, req.Interface())
 			if err != nil {
 				t.Fatal(err)
 			}
