@@ -16,8 +16,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"bowhead/internal/api"
 	"bowhead/internal/memory"
@@ -122,7 +120,7 @@ func describe(t reflect.Type) string {
 }
 
 // readBody returns the whole body, or says what to do instead of sending one past the limit.
-func readBody(r *http.Request, limit int64, instead string) (*bytes.Reader, error) {
+func readBody(r *http.Request, limit int64, instead string) ([]byte, error) {
 	tooLarge := memory.Errorf(memory.TooLarge, "the body is over %s; %s", humanize.IBytes(uint64(limit)), instead)
 	if r.ContentLength > limit {
 		return nil, tooLarge
@@ -134,7 +132,7 @@ func readBody(r *http.Request, limit int64, instead string) (*bytes.Reader, erro
 	if int64(len(body)) > limit {
 		return nil, tooLarge
 	}
-	return bytes.NewReader(body), nil
+	return body, nil
 }
 
 func decodeBody(r *http.Request, limit int64, target any) error {
@@ -142,7 +140,8 @@ func decodeBody(r *http.Request, limit int64, target any) error {
 	if err != nil {
 		return err
 	}
-	return decodeJSON(transform.NewReader(body, unicode.BOMOverride(transform.Nop)), target)
+	// A body may be a file that a Windows editor saved with a byte order mark.
+	return decodeJSON(bytes.NewReader(bytes.TrimPrefix(body, []byte("\uFEFF"))), target)
 }
 
 // decodeJSON reads one JSON value into target. With none, target stays as it is.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"net/http"
@@ -52,7 +53,7 @@ func upload(w http.ResponseWriter, r *http.Request, c call) error {
 		return err
 	}
 	// With no Locate, no path that the file names is looked at.
-	source, err := importer.Read(r.Context(), cmp.Or(req.Name, "the upload"), body, importer.Options{Zone: preferences.Location(), Now: time.Now()})
+	source, err := importer.Read(r.Context(), cmp.Or(req.Name, "the upload"), bytes.NewReader(body), importer.Options{Zone: preferences.Location(), Now: time.Now()})
 	if err != nil {
 		return err
 	}
