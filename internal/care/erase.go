@@ -16,8 +16,14 @@ import (
 	"bowhead/internal/store"
 )
 
-// minMatching keeps a slip of the hand from matching nearly everything. It counts bytes.
-const minMatching = 3
+// The least bytes of a text to match.
+const (
+	// minMatching keeps a slip of the hand from matching nearly everything.
+	minMatching = 3
+	// minMatchingName applies to sessions, authors, origins and branches. A word such as "claude" is in the
+	// origin of a whole import, and "face" in the id of some session, whatever those are about.
+	minMatchingName = 16
+)
 
 // EraseRequest selects memories by id, or else those that fit every other field that is set.
 type EraseRequest struct {
@@ -294,12 +300,12 @@ func eachMatch(tx *gate.Tx, filter store.Filter, text string, fn func(*memory.Me
 	}
 }
 
+// holds reports whether one of m's texts holds a folded text.
 func holds(m *memory.Memory, folded string) bool {
-	fields := slices.Concat([]string{m.Content, m.Title, m.Goal, m.Key, m.Subcategory, m.Speaker}, m.Tags, m.Keywords, m.Labels)
-	for _, file := range m.Files {
-		fields = append(fields, file.Path)
-	}
-	return slices.ContainsFunc(fields, func(field string) bool { return strings.Contains(fold(field), folded) })
+	return slices.ContainsFunc(m.Texts(), func(text memory.Text) bool {
+		looked := text.Kind == memory.Prose || text.Kind != memory.Reference && len(folded) >= minMatchingName
+		return looked && slices.ContainsFunc(text.Values(), func(value string) bool { return value != "" && strings.Contains(fold(value), folded) })
+	})
 }
 
 // fold makes texts equal that differ in letter case, spacing, width or how an accent is encoded.

@@ -96,13 +96,20 @@ func (r *rescan) run() error {
 		var ids []string
 		err := r.step(false, func(tx *gate.Tx) error {
 			batch, err := tx.List(store.Filter{AllAccounts: true, Order: store.AsStored, AfterNum: after, Limit: gate.BatchSize})
+			if err != nil {
+				return err
+			}
 			r.Scanned, more = r.Scanned+len(batch), len(batch) == gate.BatchSize
 			for _, m := range batch {
-				if after = m.Num; r.inspect(tx, m) {
+				after = m.Num
+				if err := r.inspect(tx, m); err != nil {
+					return err
+				}
+				if r.changed[m.ID] {
 					ids = append(ids, m.ID)
 				}
 			}
-			return err
+			return nil
 		})
 		if err == nil {
 			err = r.mend(len(ids), func(tx *gate.Tx) error { return redactStored(tx, ids) })
@@ -130,11 +137,11 @@ func (r *rescan) mend(found int, fn func(*gate.Tx) error) error {
 	})
 }
 
-// inspect reports whether m holds a secret, and notes that.
-func (r *rescan) inspect(tx *gate.Tx, m *memory.Memory) bool {
+// inspect notes m as changed if it holds a secret.
+func (r *rescan) inspect(tx *gate.Tx, m *memory.Memory) error {
 	finding, before := Finding{ID: m.ID}, m.Content
-	if redactAgain(tx, m, &finding.Kinds); len(finding.Kinds) == 0 {
-		return false
+	if err := redactAgain(tx, m, &finding.Kinds); err != nil || len(finding.Kinds) == 0 {
+		return err
 	}
 	r.Count++
 	r.changed[m.ID] = true
@@ -142,7 +149,7 @@ func (r *rescan) inspect(tx *gate.Tx, m *memory.Memory) bool {
 		finding.Excerpt = excerptOfChange(before, m.Content)
 		r.Findings = append(r.Findings, finding)
 	}
-	return true
+	return nil
 }
 
 // excerptOfChange returns the part of after around where it first differs from before, or else its start.
@@ -154,10 +161,10 @@ func excerptOfChange(before, after string) string {
 	return strings.ToValidUTF8(after[max(0, i-excerptReach):min(len(after), i+excerptReach)], "")
 }
 
-func redactAgain(tx *gate.Tx, m *memory.Memory, redacted *gate.Redacted) {
-	tx.RedactMemory(m, redacted)
+func redactAgain(tx *gate.Tx, m *memory.Memory, redacted *gate.Redacted) error {
+	err := tx.RedactForeign(m, redacted)
 	m.Content = memory.Cut(m.Content, memory.MaxNote)
-	m.Files = slices.DeleteFunc(m.Files, func(file memory.File) bool { return tx.RedactNoting(file.Path, redacted) != file.Path })
+	return err
 }
 
 // redactStored reads the memories afresh, as they may have changed since they were inspected.
@@ -167,7 +174,9 @@ func redactStored(tx *gate.Tx, ids []string) error {
 		return err
 	}
 	for _, m := range inOrder(found) {
-		redactAgain(tx, m, nil)
+		if err := redactAgain(tx, m, nil); err != nil {
+			return err
+		}
 		if err := tx.Save(store.ActionRedact, m); err != nil {
 			return err
 		}

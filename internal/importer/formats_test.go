@@ -225,7 +225,7 @@ func TestDamageIsNamedWithItsPlace(t *testing.T) {
 		{"a.jsonl", `{"content":"x","created_at":"2026-03-21 10:00 CST"}`, "several zones"},
 		{"a.jsonl", `{"content":"x","created_at":"2026-02-30"}`, "is not a time"},
 		{"a.jsonl", `{"content":"x","created_at":46102}`, "is not a time"},
-		{"a.jsonl", `{"content":"` + strings.Repeat("x", memory.MaxNote+1) + `"}`, "line 1: the note has 65537 bytes"},
+		{"a.jsonl", `{"content":"` + strings.Repeat("x", memory.MaxNote+1) + `"}`, "line 1: the content has 65537 bytes"},
 		{"a.jsonl", good + strings.Repeat("x", 2*memory.MaxImportLine), "line 2: the line is over the limit"},
 		{"a.jsonl", `{"content":` + strings.Repeat("[", 20_000), "line 1: this is not valid JSON"},
 		{"v.json", fixture(t, "vault.json")[:300], "v.json, line 10: the JSON stops short"},

@@ -51,7 +51,7 @@ func ownEntry(f *record) Entry {
 	if e.Skip == "" && strings.TrimSpace(e.Content) == "" {
 		f.fail("content", "is missing or empty; every memory needs it")
 	}
-	f.failWith(checkLimits(&e.Memory))
+	f.failWith(memory.CheckImported(&e.Memory))
 	return e
 }
 

@@ -226,7 +226,7 @@ func foreign(entry Entry, format Format) Entry {
 	case entry.Skip != "":
 	case strings.TrimSpace(entry.Content) == "":
 		entry.Skip = Empty
-	case checkLimits(&entry.Memory) != nil:
+	case memory.CheckImported(&entry.Memory) != nil:
 		entry.Skip = TooLarge
 	}
 	return entry

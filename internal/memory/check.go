@@ -1,14 +1,10 @@
 package memory
 
 import (
-	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
-
-// Who may do what. A caller with no account has the database itself, and so needs no role.
-// An account reads its own turns and global notes, and the notes of the projects that it is a member of.
 
 // maxMarks bounds the marks of a client's place. A real one has three at most.
 const maxMarks = 8
@@ -18,11 +14,15 @@ func CheckPlace(place Place) error {
 	if len(place.Marks) > maxMarks {
 		return Errorf(TooLarge, "the place has %d marks; give at most %d", len(place.Marks), maxMarks)
 	}
-	err := CheckSize("the project's name", place.Name, MaxName)
 	for _, mark := range place.Marks {
-		err = cmp.Or(err, CheckSize("the project's path or remote", string(mark), MaxField))
+		if err := CheckSize("the project's path or remote", string(mark), MaxField); err != nil {
+			return err
+		}
 	}
-	return err
+	if err := CheckSize("the branch", place.Branch, MaxField); err != nil {
+		return err
+	}
+	return CheckSize("the project's name", place.Name, MaxName)
 }
 
 // Check refuses a memory that is empty or past a limit.
@@ -33,42 +33,47 @@ func Check(m *Memory) error {
 	if m.Importance < 0 || m.Importance > MaxImportance {
 		return Errorf(Invalid, "the importance is %d; give 0 to %d, usually 1 to 4", m.Importance, MaxImportance)
 	}
-	sizes := []error{
-		CheckSize("the content", m.Content, MaxNote),
-		CheckSize("the title", m.Title, MaxField),
-		CheckSize("the goal", m.Goal, MaxField),
-		CheckSize("the key", m.Key, MaxField),
-		CheckSize("the subcategory", m.Subcategory, MaxName),
-		CheckSize("the speaker", m.Speaker, MaxName),
-		CheckID("the id", m.ID),
-		CheckID("the session id", m.Session),
-		m.Trace.Check(),
-		CheckNames("tag", m.Tags),
-		CheckNames("keyword", m.Keywords),
-		CheckNames("label", m.Labels),
+	if err := m.Trace.Check(); err != nil {
+		return err
 	}
-	return cmp.Or(sizes...)
+	for _, text := range m.Texts() {
+		if err := text.check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t Text) check() error {
+	what := "the " + t.What
+	if t.List != nil {
+		if len(*t.List) > t.Most {
+			return Errorf(TooLarge, "there are %d %ss; give at most %d", len(*t.List), t.What, t.Most)
+		}
+		what = "one " + t.What
+	}
+	for _, value := range t.Values() {
+		if err := CheckSize(what, value, t.Limit); err != nil {
+			return err
+		}
+		if (t.Kind == Name || t.Kind == Reference) && !isPlain(value) {
+			return Errorf(Invalid, "%s holds a control character; remove it", what)
+		}
+	}
+	return nil
 }
 
 // CheckSize refuses a text of more than limit bytes. what names it in the error.
 func CheckSize(what, text string, limit int) error {
 	if len(text) > limit {
-		return Errorf(TooLarge, "%s is over the limit of %d bytes; shorten or split it", what, limit)
+		return Errorf(TooLarge, "%s has %d bytes, over the limit of %d; shorten or split it", what, len(text), limit)
 	}
 	return nil
 }
 
 // CheckNames refuses a list of tags, or the like, that is past a limit.
 func CheckNames(what string, names []string) error {
-	if len(names) > MaxTags {
-		return Errorf(TooLarge, "there are %d %ss; give at most %d", len(names), what, MaxTags)
-	}
-	for _, name := range names {
-		if err := CheckSize("a "+what, name, MaxName); err != nil {
-			return err
-		}
-	}
-	return nil
+	return list(what, Prose, MaxName, MaxTags, &names).check()
 }
 
 // CheckID holds ids to plain text, since they are printed and logged as they are.
@@ -76,10 +81,14 @@ func CheckID(what, id string) error {
 	if err := CheckSize(what, id, MaxName); err != nil {
 		return err
 	}
-	if !utf8.ValidString(id) || strings.ContainsFunc(id, unicode.IsControl) {
+	if !isPlain(id) {
 		return Errorf(Invalid, "%s holds a control character; remove it", what)
 	}
 	return nil
+}
+
+func isPlain(text string) bool {
+	return utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
 // Cut shortens text to limit bytes by leaving out its middle: people put what they want before

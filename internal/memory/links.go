@@ -2,13 +2,10 @@ package memory
 
 import (
 	"slices"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 )
 
-// maxLinks bounds the ids, accounts and files that one imported memory names.
+// maxLinks bounds each list of ids, accounts or files that a memory names.
 const maxLinks = 1000
 
 // Times points to each of m's times.
@@ -16,29 +13,20 @@ func (m *Memory) Times() []*time.Time {
 	return []*time.Time{&m.CreatedAt, &m.UpdatedAt, &m.StatedAt, &m.ConfirmedAt, &m.UsedAt, &m.DreamAt, &m.SupersededAt, &m.TrashedAt}
 }
 
-// CheckLinks checks the fields that Bowhead sets itself, except in an import.
-func (m *Memory) CheckLinks() error {
-	names := slices.Concat([]string{m.ID, m.Session, m.SupersededBy, m.Turn, m.Origin, m.Author}, m.Conflicts, m.Editors, m.Backers)
-	if m.Review != nil {
-		if names = append(names, m.Review.Supersedes...); m.Review.Level != "" && !slices.Contains(NoteLevels(), m.Review.Level) {
-			return Errorf(Invalid, "the review asks for the unknown level %.24q; correct or remove it", m.Review.Level)
-		}
+// CheckImported is Check, and covers the fields that only an import can set. A long turn passes, because it is cut.
+func CheckImported(m *Memory) error {
+	sized := *m
+	if m.IsTurn() {
+		sized.Content = Cut(m.Content, MaxTurn)
 	}
-	for _, file := range m.Files {
-		if names = append(names, file.Digest); len(file.Path) > MaxField {
-			return Errorf(TooLarge, "a file's path is over the limit of %d bytes; remove it", MaxField)
-		}
+	if len(m.Files) > maxLinks {
+		return Errorf(TooLarge, "it cites %d files; give at most %d", len(m.Files), maxLinks)
 	}
-	if len(names) > maxLinks {
-		return Errorf(TooLarge, "it names over %d other memories, accounts and files; drop some", maxLinks)
+	if err := Check(&sized); err != nil {
+		return err
 	}
-	for _, name := range names {
-		if len(name) > MaxName {
-			return Errorf(TooLarge, "an id, origin or author is over the limit of %d bytes; shorten it", MaxName)
-		}
-		if !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
-			return Errorf(Invalid, "an id, session, origin or author holds a control character; remove it")
-		}
+	if m.Review != nil && m.Review.Level != "" && !slices.Contains(NoteLevels(), m.Review.Level) {
+		return Errorf(Invalid, "the review asks for the unknown level %.24q; correct or remove it", m.Review.Level)
 	}
 	if m.Position < 0 || m.Uses < 0 {
 		return Errorf(Invalid, "the position or the number of uses is negative; give 0 or more")
@@ -59,5 +47,5 @@ func (p *Project) Check() error {
 	if len(p.Name) > MaxName || len(p.Marks) > maxLinks || slices.ContainsFunc(p.Marks, func(mark Mark) bool { return len(mark) > MaxField }) {
 		return Errorf(TooLarge, "a project has a name of at most %d bytes, and at most %d marks of %d; shorten it", MaxName, maxLinks, MaxField)
 	}
-	return (&Memory{ID: string(p.ID)}).CheckLinks()
+	return CheckID("the project's id", string(p.ID))
 }

@@ -119,5 +119,5 @@ func (t *Trace) Check() error {
 		return Errorf(TooLarge, "the trace is too long; give at most %d steps, %d anchors and %d signatures for an error",
 			MaxSteps, MaxAnchors, maxSignatures)
 	}
-	return CheckID("the trace's salt", t.Salt)
+	return nil
 }

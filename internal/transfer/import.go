@@ -120,12 +120,14 @@ func admit(tx *gate.Tx, req ImportRequest) ([]*newcomer, error) {
 	for i := range batch {
 		n := &newcomer{source: &req.Memories[i], Memory: new(req.Memories[i].Memory)}
 		batch[i] = n
-		if err := cmp.Or(checkImported(n.Memory), n.source.Project.Check()); err != nil {
+		if err := checkImported(n.Memory, n.source.Project); err != nil {
 			return nil, fmt.Errorf("memory %d of the batch: %w", i+1, err)
 		}
 		completeImported(tx, n.Memory)
 		var redacted gate.Redacted
-		tx.RedactMemory(n.Memory, &redacted)
+		if err := tx.RedactForeign(n.Memory, &redacted); err != nil {
+			return nil, err
+		}
 		// Secrets go before the cut, which could leave half of one unrecognisable.
 		n.Content, n.arrival.Redacted = memory.Cut(n.Content, memory.MaxTurn), len(redacted) > 0
 
@@ -152,21 +154,25 @@ func admit(tx *gate.Tx, req ImportRequest) ([]*newcomer, error) {
 }
 
 // checkImported refuses what no importer would send, and spells m's level and statuses as the store does.
-func checkImported(m *memory.Memory) error {
-	var errs [4]error
-	m.Level, errs[0] = memory.ParseLevel(string(cmp.Or(m.Level, memory.LevelFact)))
-	m.Status, errs[1] = memory.ParseStatus(string(cmp.Or(m.Status, memory.StatusActive)))
-	if m.TrashedFrom != "" {
-		m.TrashedFrom, errs[2] = memory.ParseStatus(string(m.TrashedFrom))
+func checkImported(m *memory.Memory, project *memory.Project) (err error) {
+	m.Level, err = memory.ParseLevel(string(cmp.Or(m.Level, memory.LevelFact)))
+	if err != nil {
+		return err
 	}
-	if m.Verdict != "" {
-		m.Verdict, errs[3] = memory.ParseVerdict(string(m.Verdict))
+	m.Status, err = memory.ParseStatus(string(cmp.Or(m.Status, memory.StatusActive)))
+	if err == nil && m.TrashedFrom != "" {
+		m.TrashedFrom, err = memory.ParseStatus(string(m.TrashedFrom))
 	}
-	sized := *m
-	if m.IsTurn() {
-		sized.Content = memory.Cut(m.Content, memory.MaxTurn)
+	if err == nil && m.Verdict != "" {
+		m.Verdict, err = memory.ParseVerdict(string(m.Verdict))
 	}
-	return cmp.Or(cmp.Or(errs[:]...), memory.Check(&sized), m.CheckLinks())
+	if err != nil {
+		return err
+	}
+	if err := memory.CheckImported(m); err != nil {
+		return err
+	}
+	return project.Check()
 }
 
 // completeImported fills in what a source left out.
