@@ -31,8 +31,8 @@ type Agent struct {
 
 	// History returns the files and folders that hold its transcripts.
 	History func(Machine) []string
-	// Open returns the transcripts in a file, given its first rows, or none if the file is not this agent's.
-	Open func(ctx context.Context, path string, head []json.RawMessage) ([]Transcript, error)
+	// Open returns the transcripts in a file, or nil if the file is not this agent's.
+	Open func(ctx context.Context, path string) ([]Transcript, error)
 }
 
 // Machine is where a user stands.

@@ -16,7 +16,8 @@ type Transcript struct {
 	Session  string
 	Subagent bool
 	// Size is in bytes.
-	Size int64
+	Size      int64
+	ChangedAt time.Time
 	// Read tells a log what the transcript holds.
 	Read func(context.Context, *Log) error
 }
@@ -37,8 +38,13 @@ type Step struct {
 // Log gathers from a transcript what the hooks would have captured: the user's words, the edits
 // and commands, and the last answer before each hand-back.
 type Log struct {
-	// Dir is the folder that the session belongs to.
-	Dir   string
+	// Dir is the folder that the session belongs to. It is set before any step is added.
+	Dir string
+	// Remote is the Git remote that Dir had then, and Title what the agent calls the session. Either may be empty.
+	Remote, Title string
+	// Reduce, if set, gets each step as it is added, so that a long session's code is never held at once.
+	Reduce func(*Step)
+
 	Steps []Step
 	// Skipped counts the rows that were torn, too long or of an unknown kind.
 	Skipped int
@@ -51,7 +57,7 @@ type Log struct {
 func (l *Log) Prompted(step Step, words string) {
 	if l.answering = false; words != "" {
 		step.Speaker, step.Text = memory.SpeakerUser, words
-		l.Steps = append(l.Steps, step)
+		l.add(step)
 	}
 }
 
@@ -60,7 +66,8 @@ func (l *Log) Said(step Step, text string) {
 	if strings.TrimSpace(text) != "" {
 		l.goOn()
 		step.Speaker, step.Text = memory.SpeakerAssistant, text
-		l.Steps, l.answering = append(l.Steps, step), true
+		l.add(step)
+		l.answering = true
 	}
 }
 
@@ -69,8 +76,15 @@ func (l *Log) Called(step Step, calls []episode.Call) {
 	if calls = slices.DeleteFunc(calls, func(c episode.Call) bool { return c.Kind == episode.Read }); len(calls) > 0 {
 		l.goOn()
 		step.Speaker, step.Calls = memory.SpeakerAssistant, calls
-		l.Steps = append(l.Steps, step)
+		l.add(step)
 	}
+}
+
+func (l *Log) add(step Step) {
+	if l.Reduce != nil {
+		l.Reduce(&step)
+	}
+	l.Steps = append(l.Steps, step)
 }
 
 func (l *Log) goOn() {

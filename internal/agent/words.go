@@ -6,8 +6,9 @@ import "strings"
 //
 // Agents send their own notices and their subagents' results as prompts too. They wrap those in an
 // element that has lines to itself and a compound name, such as <task-notification> or
-// <subagent_result>. Any such element outside a code fence is left out. If the prompt opens with a
-// notification or a message, then the text around it is the agent's as well.
+// <subagent_result>. Such elements are left out at a prompt's start. After the user's own words
+// they are mostly pasted markup, so only a notification or a result is left out there. If the prompt
+// opens with a notification or a message, then the text around it is the agent's as well.
 //
 // An attachment is an element that the agent adds to what the user did type. It is left out wherever it stands.
 func Words(prompt string, attachments ...string) string {
@@ -15,7 +16,7 @@ func Words(prompt string, attachments ...string) string {
 		prompt = Without(prompt, "<"+name+">", "</"+name+">")
 	}
 	prompt = strings.TrimSpace(prompt)
-	if !strings.Contains(prompt, "</") {
+	if !strings.Contains(prompt, "<") {
 		return prompt
 	}
 	lines := strings.SplitAfter(prompt, "\n")
@@ -38,8 +39,9 @@ func Words(prompt string, attachments ...string) string {
 		switch {
 		case i == 0 && isDelivery(name) && (closed || strings.TrimSpace(lines[0]) == "<"+name+">"):
 			return ""
-		case name != "" && !fenced && closed && end >= i:
+		case name != "" && !fenced && closed && end >= i && (words.Len() == 0 || isReport(name)):
 			i = end
+		case words.Len() == 0 && strings.TrimSpace(lines[i]) == "":
 		default:
 			words.WriteString(lines[i])
 		}
@@ -60,6 +62,10 @@ func compoundTag(line string) string {
 
 func isDelivery(name string) bool {
 	return strings.HasSuffix(name, "notification") || strings.HasSuffix(name, "message")
+}
+
+func isReport(name string) bool {
+	return strings.HasSuffix(name, "notification") || strings.HasSuffix(name, "result")
 }
 
 // Without returns a text less each part that runs from opening to closing.

@@ -27,6 +27,7 @@ func Routes() []*Route {
 		op("Sessions", "GET /sessions", s.Sessions, "List sessions, latest first"),
 		op("Session", "GET /sessions/{id}", s.Session, "Show a session's episodes and turns"),
 		op("Blame", "POST /blame", s.Blame, "Find the episodes that wrote a file's lines"),
+		op("Coverage", "GET /sessions/{session}/coverage", s.Coverage, "Say which stretch of a session has been captured"),
 		op("Switch", "PUT /sessions/{session}/switch", s.Switch, "Switch memory on or off for a session"),
 
 		op("Review", "GET /review", s.Review, "List what awaits a person's decision"),

@@ -69,6 +69,9 @@ func (a *app) hook(ctx context.Context, from agent.Agent) error {
 		caller.Place = project.Follow(caller.Place, caller.Shell)
 	}
 	handler := hook.Handler{Service: service, Caller: caller, Out: a.stdout}
+	if current, err := a.settings.Load(); err == nil && (!current.Enabled || caller.WhyOff(current.Preferences) != "") {
+		handler.OffAt = time.Now()
+	}
 	if err := handler.Handle(ctx, event); err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -15,18 +14,27 @@ import (
 
 	"bowhead/internal/engine"
 	"bowhead/internal/importer"
+	"bowhead/internal/transcripts"
 	"bowhead/internal/transfer"
 )
 
+// importJob is stores and notes, which are checked whole first, and then agents' transcripts.
+type importJob struct {
+	importer.Job
+	transcripts []*transcripts.Source
+	passedOver  []string
+}
+
 func (a *app) importCommand() *cobra.Command {
-	var job importer.Job
+	var job importJob
 	var global, here, found bool
 	cmd := &cobra.Command{
 		Use:   "import PATH... | --found",
-		Short: "Bring in an export, another memory tool's store, or Markdown notes",
+		Short: "Bring in an export, another memory tool's store, Markdown notes or agents' past sessions",
 		Long: "Bring in files or folders: Bowhead's JSON Lines, the stores of vault, meow, fish, engram, mem0 and the\n" +
 			"MCP reference server, or Markdown such as CLAUDE.md and Cursor's rules. - reads standard input.\n" +
-			"The source is never changed, importing twice adds nothing, and a damaged file imports nothing.",
+			"The source is never changed, importing twice adds nothing, and a damaged file imports nothing.\n" +
+			"The transcripts of Claude Code, Codex, Gemini CLI and OpenCode come in as sessions, less any damaged row.",
 		Args: func(_ *cobra.Command, paths []string) error {
 			if len(paths) == 0 && !found {
 				return errors.New("nothing to import was named; give a file or a folder, or --found")
@@ -39,15 +47,17 @@ func (a *app) importCommand() *cobra.Command {
 			} else if here || a.project != "" {
 				job.Into = importer.ToProject
 			}
-			sources, passedOver, err := a.openSources(cmd.Context(), paths)
-			if err == nil && found {
-				job.Sources, err = a.foundSources(cmd.Context())
+			if found {
+				if err := a.addFound(cmd.Context(), &job); err != nil {
+					return err
+				}
 			}
-			if err != nil {
-				return err
+			for _, path := range paths {
+				if err := a.addPath(cmd.Context(), &job, path); err != nil {
+					return err
+				}
 			}
-			job.Sources = append(job.Sources, sources...)
-			return a.runImport(cmd.Context(), job, passedOver)
+			return a.runImport(cmd.Context(), job)
 		},
 	}
 	cmd.Flags().BoolVar(&job.DryRun, "dry-run", false, "only report what would be imported")
@@ -62,26 +72,33 @@ func (a *app) importOptions(ctx context.Context) (importer.Options, error) {
 	return importer.LocalOptions(ctx, a.locator, cmp.Or(a.dir, "."), a.env.Now)
 }
 
-func (a *app) openSources(ctx context.Context, paths []string) (sources []*importer.Source, passedOver []string, err error) {
+func (a *app) addPath(ctx context.Context, job *importJob, path string) error {
 	options, err := a.importOptions(ctx)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	for _, path := range paths {
-		var found []*importer.Source
-		var others []string
-		if path == "-" {
-			found = make([]*importer.Source, 1)
-			found[0], err = importer.Read(ctx, "standard input", a.stdin, options)
-		} else {
-			found, others, err = importer.Open(ctx, path, options)
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-		sources, passedOver = append(sources, found...), append(passedOver, others...)
+	if path == "-" {
+		source, err := importer.Read(ctx, "standard input", a.stdin, options)
+		job.Sources = append(job.Sources, source)
+		return err
 	}
-	return sources, passedOver, nil
+	past, err := transcripts.Open(ctx, path)
+	job.transcripts = append(job.transcripts, past...)
+	taken := map[string]bool{}
+	for _, source := range past {
+		for _, file := range source.Files {
+			taken[file] = true
+		}
+	}
+	if taken[path] || err != nil {
+		return err
+	}
+	if len(taken) > 0 {
+		options.Taken = func(file string) bool { return taken[file] }
+	}
+	sources, passedOver, err := importer.Open(ctx, path, options)
+	job.Sources, job.passedOver = append(job.Sources, sources...), append(job.passedOver, passedOver...)
+	return err
 }
 
 func (a *app) importTarget() importer.Target {
@@ -90,19 +107,28 @@ func (a *app) importTarget() importer.Target {
 	})
 }
 
-func (a *app) runImport(ctx context.Context, job importer.Job, passedOver []string) error {
-	job.Target = a.importTarget()
-	var shown string
-	if onTerminal(a.stderr) {
-		job.Progress = func(done, total int) {
-			shown = fmt.Sprintf("%d of %d", done, total)
-			fmt.Fprint(a.stderr, "\r", shown)
-		}
-	}
+// importAll reports what was stored, even after a failure.
+func (a *app) importAll(ctx context.Context, job importJob) (*importer.Report, error) {
+	entries := a.newBar("Importing", false)
+	job.Target, job.Progress = a.importTarget(), func(done, total int) { entries.show(int64(done), int64(total)) }
 	report, err := job.Run(ctx)
-	if shown != "" {
-		fmt.Fprint(a.stderr, "\r", strings.Repeat(" ", len(shown)), "\r")
+	if entries.end(); len(job.transcripts) == 0 || err != nil {
+		return report, err
 	}
+	service, caller, err := a.reach(ctx)
+	if err != nil {
+		return report, err
+	}
+	bytes := a.newBar("Reading transcripts", true)
+	defer bytes.end()
+	return report, transcripts.Job{
+		Sources: job.transcripts, Service: service, Caller: caller, Locator: a.locator, Into: job.Into, DryRun: job.DryRun,
+		Progress: bytes.show, LeftOut: func(err error) { a.warn("Left out: %v", err) },
+	}.Run(ctx, report)
+}
+
+func (a *app) runImport(ctx context.Context, job importJob) error {
+	report, err := a.importAll(ctx, job)
 	if err != nil {
 		if report.Imported > 0 && !job.DryRun {
 			a.warn("Stopped after %s. The same command imports the rest.", counted(report.Imported, "memory", "memories"))
@@ -113,7 +139,7 @@ func (a *app) runImport(ctx context.Context, job importer.Job, passedOver []stri
 		// The index is built and saved now, so that no prompt waits for it. A search does the same if this fails.
 		_, _ = ask(ctx, a, engine.Service.Prepare, engine.None{})
 	}
-	report.PassedOver = passedOver
+	report.PassedOver = job.passedOver
 	a.warnOfCaps(report)
 	return a.print(report, func(p *printer) { showImport(p, report) })
 }
@@ -155,7 +181,11 @@ func showImport(p *printer, report *importer.Report) {
 	for _, path := range report.PassedOver {
 		p.line("%s: in no known format, passed over", path)
 	}
-	p.line("%s %s and %s.", verb, counted(report.Imported-report.Turns, "note", "notes"), counted(report.Turns, "turn", "turns"))
+	var from string
+	if report.Sessions > 0 {
+		from = ", with turns from " + counted(report.Sessions, "past session", "past sessions")
+	}
+	p.line("%s %s and %s%s.", verb, counted(report.Imported-report.Turns, "note", "notes"), counted(report.Turns, "turn", "turns"), from)
 	detail := func(count int, what string) {
 		if count > 0 {
 			p.line("  %d %s", count, what)

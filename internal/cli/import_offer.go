@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"bowhead/internal/importer"
+	"bowhead/internal/transcripts"
 )
 
 // foundSources returns the stores that other memory plugins keep on this machine, and warns of those that cannot be read.
@@ -32,22 +33,39 @@ func (a *app) foundSources(ctx context.Context) ([]*importer.Source, error) {
 	return sources, nil
 }
 
-// offerImport tells of what other memory plugins hold that this store lacks, and imports it if a person agrees.
-func (a *app) offerImport(ctx context.Context) error {
-	sources, err := a.foundSources(ctx)
-	if len(sources) == 0 || err != nil {
+// addFound adds those stores, and the agents' transcripts.
+func (a *app) addFound(ctx context.Context, job *importJob) (err error) {
+	if job.Sources, err = a.foundSources(ctx); err != nil {
 		return err
 	}
-	preview, err := importer.Job{Sources: sources, Target: a.importTarget(), DryRun: true}.Run(ctx)
+	machine, err := a.machine(ctx)
+	if err != nil {
+		return err
+	}
+	if job.transcripts, err = transcripts.Find(ctx, machine); err != nil {
+		a.warn("Left out: %v", err)
+	}
+	return ctx.Err()
+}
+
+// offerImport tells of what other memory plugins and agents hold that this store lacks, and imports it if a person agrees.
+func (a *app) offerImport(ctx context.Context) error {
+	var job importJob
+	if err := a.addFound(ctx, &job); len(job.Sources)+len(job.transcripts) == 0 || err != nil {
+		return err
+	}
+	job.DryRun = true
+	preview, err := a.importAll(ctx, job)
 	if err != nil || preview.Imported == 0 {
 		return err
 	}
 	var p printer
-	p.line("\nOther memory plugins have stores on this machine:")
+	p.line("\nOther memory plugins and agents have kept this on your machine:")
 	showImport(&p, preview)
 	fmt.Fprint(a.stderr, p.text.String())
 	if a.agrees(ctx, "Import them now? They stay as they are.") {
-		return a.runImport(ctx, importer.Job{Sources: sources}, nil)
+		job.DryRun = false
+		return a.runImport(ctx, job)
 	}
 	a.warn("To import them, run: bowhead import --found")
 	return ctx.Err()

@@ -18,7 +18,7 @@ import (
 func (a *app) setupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "setup",
-		Short: "Install into DSH, or say how to connect another agent",
+		Short: "Install into DSH, and offer to connect the other agents on this machine",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dsh, err := setup.FindDSH()
@@ -189,7 +189,7 @@ func (a *app) backfillCommand() *cobra.Command {
 // offerNextSteps follows a setup that has worked, so a step that fails is only reported.
 func (a *app) offerNextSteps(ctx context.Context) error {
 	if err := a.offerImport(ctx); err != nil {
-		a.warn("Could not import other plugins' stores: %v", err)
+		a.warn("Could not import what other plugins and agents have kept: %v", err)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()

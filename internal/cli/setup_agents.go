@@ -43,7 +43,10 @@ func (a *app) setupAgentCommands() []*cobra.Command {
 			Long:  short + ".\nThe agent's other settings stay as they are. Run it again after moving or upgrading this binary.",
 			Args:  cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
-				return a.setupAgent(cmd.Context(), which, remove)
+				if err := a.setupAgent(cmd.Context(), which, remove); err != nil || remove {
+					return err
+				}
+				return a.offerNextSteps(cmd.Context())
 			},
 		}
 		cmd.Flags().BoolVar(&remove, "remove", false, "take Bowhead out again; memories stay")

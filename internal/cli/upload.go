@@ -36,7 +36,7 @@ func (a *app) uploadCommand() *cobra.Command {
 			}
 			// --project named one of the local store, which the server may not know yet.
 			job.Sources, a.project = []*importer.Source{source}, ""
-			return a.runImport(cmd.Context(), job, nil)
+			return a.runImport(cmd.Context(), importJob{Job: job})
 		},
 	}
 	cmd.Flags().BoolVar(&job.DryRun, "dry-run", false, "only report what would be uploaded")

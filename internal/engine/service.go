@@ -32,6 +32,7 @@ type Conversing interface {
 	Prepare(context.Context, Caller, None) (None, error)
 	Context(context.Context, Caller, ContextRequest) (Injection, error)
 	Capture(context.Context, Caller, CaptureRequest) (Captured, error)
+	Coverage(context.Context, Caller, None) (Coverage, error)
 	Switch(context.Context, Caller, SwitchRequest) (Switched, error)
 	Sessions(context.Context, Caller, SessionsRequest) (Sessions, error)
 	Session(context.Context, Caller, IDRequest) (SessionDetail, error)

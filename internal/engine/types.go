@@ -52,6 +52,7 @@ const (
 type (
 	CaptureRequest = capture.CaptureRequest
 	Captured       = capture.Captured
+	Coverage       = capture.Coverage
 	CapturedTurn   = capture.CapturedTurn
 	ToolCall       = capture.ToolCall
 )

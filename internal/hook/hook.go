@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"bowhead/internal/agent"
 	"bowhead/internal/engine"
@@ -55,6 +56,8 @@ func mayRemind(call episode.Call) bool { return call.Kind == episode.Read || cal
 type Handler struct {
 	Service engine.Service
 	Caller  engine.Caller
+	// OffAt is now if the settings switch memory off for the caller, and otherwise zero.
+	OffAt time.Time
 	// Out takes the reply, if there is one.
 	Out io.Writer
 }
@@ -93,6 +96,10 @@ func (h *Handler) called(ctx context.Context, event agent.Event) error {
 
 // capture is the one way by which any agent's hook stores anything.
 func (h *Handler) capture(ctx context.Context, end *engine.TurnEnd, turns ...engine.CapturedTurn) error {
+	if !h.OffAt.IsZero() && len(turns) > 0 {
+		// An import numbers a transcript's turns by their times, so this keeps it from bringing them in later.
+		turns[0].Position = h.OffAt.UnixMilli()
+	}
 	_, err := h.Service.Capture(ctx, h.Caller, engine.CaptureRequest{Turns: turns, End: end})
 	return err
 }

@@ -29,6 +29,8 @@ func (r *reader) readJSON(head []byte, text io.Reader) error {
 	switch {
 	case isPromptHistory(top):
 		return r.unrecognised("it is Codex's list of prompts, which are not facts; `bowhead import --found` brings in its sessions")
+	case isTranscriptRow(top):
+		return r.unrecognised("it is an agent's transcript, which `bowhead import FILE` reads from its file")
 	case r.strict && !isStore && !showsMemories(object, top, isLines):
 		return r.unrecognised("")
 	case isLines && (r.extension() != ".json" || len(firstLine) < len(head)):
@@ -45,6 +47,11 @@ func (r *reader) readJSON(head []byte, text io.Reader) error {
 // isPromptHistory knows a line of Codex's history.jsonl, whose "text" would pass for a note.
 func isPromptHistory(f *record) bool {
 	return f.has("session_id") && f.has("ts") && f.has("text") && !f.has("level")
+}
+
+// isTranscriptRow knows the first row of an agent's transcript, some of which have a "content".
+func isTranscriptRow(f *record) bool {
+	return f.has("sessionId") && (f.has("operation") || f.has("parentUuid") || f.has("projectHash")) || f.has("payload") && f.has("type")
 }
 
 // showsMemories reports whether a file that nobody named is surely a source, going by its first

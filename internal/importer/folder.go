@@ -33,7 +33,7 @@ func openFolder(ctx context.Context, root string, options Options) (sources []*S
 			sources = append(sources, source)
 		}
 	}
-	if len(sources) == 0 {
+	if len(sources) == 0 && options.Taken == nil {
 		return nil, nil, memory.Errorf(memory.Invalid, "%s holds nothing that Bowhead recognises; name the file to import", root)
 	}
 	return sources, passedOver, nil

@@ -20,6 +20,10 @@ const (
 	Empty    Reason = "empty"
 	TooLarge Reason = "too_large"
 
+	// Unreadable and Homeless occur in agents' transcripts.
+	Unreadable Reason = "unreadable"
+	Homeless   Reason = "homeless"
+
 	// notAnEntry marks a record that holds no memory, so there is nothing to report.
 	notAnEntry Reason = "not_an_entry"
 )
@@ -34,6 +38,9 @@ func (r Reason) Explain() string {
 		Repeated: "repeated in the source",
 		Empty:    "no text",
 		TooLarge: "past a limit",
+
+		Unreadable: "a transcript's rows that are torn or of an unknown kind",
+		Homeless:   "their transcript names no folder of this machine; --here puts them in this project",
 	}[r], string(r))
 }
 
@@ -73,6 +80,22 @@ type Tally struct {
 	Turns    int `json:"turns"`
 	Renamed  int `json:"renamed"`
 	Redacted int `json:"redacted"`
+	// Sessions counts the agents' sessions that gave new turns.
+	Sessions int `json:"sessions,omitempty"`
+}
+
+// Add counts a source that was imported by other means.
+func (r *Report) Add(part *SourceReport) {
+	r.Sources = append(r.Sources, part)
+	r.Imported, r.Skipped, r.Global = r.Imported+part.Imported, r.Skipped+part.Skipped, r.Global+part.Global
+	r.Turns, r.Renamed, r.Redacted = r.Turns+part.Turns, r.Renamed+part.Renamed, r.Redacted+part.Redacted
+	r.Sessions += part.Sessions
+	for reason, count := range part.Reasons {
+		r.Reasons[reason] += count
+	}
+	for name, count := range part.Projects {
+		r.Projects[name] += count
+	}
 }
 
 func newTally() Tally { return Tally{Reasons: map[Reason]int{}, Projects: map[string]int{}} }

@@ -41,7 +41,7 @@ type Options struct {
 	Named func(name string) (memory.Place, error)
 	// Here is the project that the caller stands in.
 	Here memory.Place
-	// Taken, if set, reports the files of a folder that the caller reads by other means.
+	// Taken, if set, reports the files of a folder that the caller reads by other means. The folder need have no others.
 	Taken func(path string) bool
 }
 

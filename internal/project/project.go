@@ -8,7 +8,9 @@ package project
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,6 +21,11 @@ import (
 
 // Locate returns the place of dir. A name, as from BOWHEAD_PROJECT, overrides everything else.
 func Locate(ctx context.Context, dir, name string, s settings.Settings) (memory.Place, error) {
+	return LocateFormer(ctx, dir, "", name, s)
+}
+
+// LocateFormer is Locate for a folder that may be gone. If it is, the Git remote that it had still tells its project.
+func LocateFormer(ctx context.Context, dir, formerRemote, name string, s settings.Settings) (memory.Place, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return memory.Place{}, fmt.Errorf("find the project's folder: %w", err)
@@ -36,9 +43,13 @@ func Locate(ctx context.Context, dir, name string, s settings.Settings) (memory.
 		if remote, err = repo.remote(ctx); err != nil {
 			return memory.Place{}, err
 		}
-		if remote != "" {
-			place.Name = remote[strings.LastIndex(remote, "/")+1:]
-		}
+	}
+	if formerRemote != "" && remote != NormaliseRemote(formerRemote) && IsGone(dir) {
+		// A repository around the folder is another one.
+		place, remote, inRepository = memory.Place{Root: dir}, NormaliseRemote(formerRemote), false
+	}
+	if remote != "" {
+		place.Name = remote[strings.LastIndex(remote, "/")+1:]
 	}
 	if name == "" {
 		name = configuredName(folders, s.Projects)
@@ -60,6 +71,12 @@ func Locate(ctx context.Context, dir, name string, s settings.Settings) (memory.
 		place.Marks = append(place.Marks, memory.NewMark(memory.MarkFolder, place.Root))
 	}
 	return place, nil
+}
+
+// IsGone reports whether a folder does not exist.
+func IsGone(dir string) bool {
+	_, err := os.Stat(dir)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // Follow returns where a session works once its shell has moved. In another folder or work tree of

@@ -23,6 +23,10 @@ func (c *Client) Session(ctx context.Context, caller engine.Caller, req engine.I
 	return ask[engine.SessionDetail](ctx, c, "Session", caller, req)
 }
 
+func (c *Client) Coverage(ctx context.Context, caller engine.Caller, req engine.None) (engine.Coverage, error) {
+	return ask[engine.Coverage](ctx, c, "Coverage", caller, req)
+}
+
 func (c *Client) Records(ctx context.Context, caller engine.Caller, req engine.RecordsRequest) (engine.Records, error) {
 	return ask[engine.Records](ctx, c, "Records", caller, req)
 }

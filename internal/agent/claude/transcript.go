@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"path/filepath"
@@ -25,6 +26,7 @@ type row struct {
 	Subagent bool      `json:"isSidechain"`
 
 	Message struct {
+		Role    string               `json:"role"`
 		Model   string               `json:"model"`
 		Content agent.Content[block] `json:"content"`
 	} `json:"message"`
@@ -33,6 +35,9 @@ type row struct {
 	Meta    bool   `json:"isMeta"`
 	Summary bool   `json:"isCompactSummary"`
 	Origin  origin `json:"origin"`
+
+	GivenTitle string `json:"customTitle"`
+	ModelTitle string `json:"aiTitle"`
 
 	// Attachment holds, among much else, what the user typed while the agent was at work.
 	Attachment struct {
@@ -73,12 +78,18 @@ func textOf(content agent.Content[block]) string {
 	return strings.TrimSpace(strings.Join(texts, "\n"))
 }
 
-func open(_ context.Context, path string, head []json.RawMessage) ([]agent.Transcript, error) {
+func open(_ context.Context, path string) ([]agent.Transcript, error) {
 	var first row
-	for _, data := range head {
+	for data := range agent.Head(path) {
 		var r row
-		if agent.Unmarshal(data, &r) == nil && r.Session != "" && r.Type != "" && first.ID == "" {
+		if agent.Unmarshal(data, &r) != nil || r.Session == "" {
+			continue
+		}
+		if r.Message.Role != "" || isBookkeeping(r.Type) {
 			first = r
+		}
+		if first.ID != "" || first.Message.Role != "" {
+			break
 		}
 	}
 	if first.Session == "" {
@@ -96,9 +107,10 @@ func open(_ context.Context, path string, head []json.RawMessage) ([]agent.Trans
 type reader struct {
 	log *agent.Log
 	// project is the name of the transcript's folder.
-	project string
-	running map[string]block
-	seen    map[string]bool
+	project    string
+	givenTitle string
+	running    map[string]block
+	seen       map[string]bool
 	// command is a slash command, which is a prompt only if the model answers it.
 	command *agent.Step
 }
@@ -109,6 +121,8 @@ func (t *reader) read(data []byte) bool {
 		return false
 	}
 	if r.Type != "user" && r.Type != "assistant" && r.Attachment.Type != "queued_command" {
+		t.givenTitle = cmp.Or(r.GivenTitle, t.givenTitle)
+		t.log.Title = cmp.Or(t.givenTitle, r.ModelTitle, t.log.Title)
 		return isBookkeeping(r.Type)
 	}
 	if r.At.IsZero() {

@@ -29,6 +29,7 @@ type row struct {
 		Dir     string `json:"cwd"`
 		Git     struct {
 			Branch string `json:"branch"`
+			Remote string `json:"repository_url"`
 		} `json:"git"`
 		Source struct {
 			Subagent json.RawMessage `json:"subagent"`
@@ -43,9 +44,14 @@ type row struct {
 	} `json:"payload"`
 }
 
-func open(_ context.Context, path string, head []json.RawMessage) ([]agent.Transcript, error) {
+func open(_ context.Context, path string) ([]agent.Transcript, error) {
 	var first row
-	if len(head) == 0 || agent.Unmarshal(head[0], &first) != nil || first.Type != "session_meta" || first.Payload.Thread == "" {
+	for data := range agent.Head(path) {
+		if agent.Unmarshal(data, &first) == nil {
+			break
+		}
+	}
+	if first.Type != "session_meta" || first.Payload.Thread == "" {
 		return nil, nil
 	}
 	meta := first.Payload
@@ -60,7 +66,7 @@ func open(_ context.Context, path string, head []json.RawMessage) ([]agent.Trans
 		session = cmp.Or(meta.Session, source.Spawn.Parent, meta.Thread)
 	}
 	return agent.Rows(path, session, meta.Source.Subagent != nil, func(log *agent.Log) func([]byte) bool {
-		log.Dir = meta.Dir
+		log.Dir, log.Remote = meta.Dir, meta.Git.Remote
 		return (&reader{log: log, dir: meta.Dir, branch: meta.Git.Branch, running: map[string]toolCall{}}).read
 	})
 }

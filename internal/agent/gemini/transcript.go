@@ -2,9 +2,9 @@ package gemini
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -89,13 +89,19 @@ type row struct {
 	Rewind string    `json:"$rewindTo"`
 }
 
-func open(_ context.Context, path string, head []json.RawMessage) ([]agent.Transcript, error) {
+func open(_ context.Context, path string) ([]agent.Transcript, error) {
 	var header row
 	whole := filepath.Ext(path) == ".json" && strings.HasPrefix(filepath.Base(path), "session-")
+	head := agent.Head(path)
 	if whole {
-		head = []json.RawMessage{agent.Tail(path, agent.MaxRow)}
+		head = slices.Values([][]byte{agent.Tail(path, agent.MaxRow)})
 	}
-	if len(head) == 0 || agent.Unmarshal(head[0], &header) != nil || header.Session == "" || header.Hash == "" {
+	for data := range head {
+		if agent.Unmarshal(data, &header) == nil {
+			break
+		}
+	}
+	if header.Session == "" || header.Hash == "" {
 		return nil, nil
 	}
 	session, chats, subagent := header.Session, filepath.Dir(path), header.Kind == "subagent"

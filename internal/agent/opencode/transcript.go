@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"path/filepath"
@@ -45,7 +44,7 @@ func query(ctx context.Context, path string, each func(*sql.Rows) error, stateme
 	return rows.Err()
 }
 
-func open(ctx context.Context, path string, _ []json.RawMessage) ([]agent.Transcript, error) {
+func open(ctx context.Context, path string) ([]agent.Transcript, error) {
 	if filepath.Ext(path) != ".db" {
 		return nil, nil
 	}
@@ -59,17 +58,24 @@ func open(ctx context.Context, path string, _ []json.RawMessage) ([]agent.Transc
 	transcripts := []agent.Transcript{}
 	if err == nil {
 		err = query(ctx, path, func(rows *sql.Rows) error {
-			var id, dir string
+			var id, dir, title string
+			var created int64
 			var t agent.Transcript
-			err := rows.Scan(&id, &t.Session, &dir, &t.Size)
-			t.Subagent, t.Read = t.Session != id, func(ctx context.Context, log *agent.Log) error { return read(ctx, path, id, dir, log) }
+			err := rows.Scan(&id, &t.Session, &dir, &title, &created, &t.Size)
+			t.Subagent, t.ChangedAt = t.Session != id, time.UnixMilli(created)
+			t.Read = func(ctx context.Context, log *agent.Log) error {
+				if log.Dir = dir; !strings.HasPrefix(title, "New session - ") {
+					log.Title = title
+				}
+				return read(ctx, path, id, log)
+			}
 			transcripts = append(transcripts, t)
 			return err
-		}, `WITH RECURSIVE tree (id, root, directory, created) AS (
-				SELECT id, id, directory, time_created FROM session WHERE parent_id IS NULL
-				UNION SELECT s.id, tree.root, s.directory, s.time_created FROM session s JOIN tree ON s.parent_id = tree.id
+		}, `WITH RECURSIVE tree (id, root, directory, title, created) AS (
+				SELECT id, id, directory, title, time_created FROM session WHERE parent_id IS NULL
+				UNION SELECT s.id, tree.root, s.directory, s.title, s.time_created FROM session s JOIN tree ON s.parent_id = tree.id
 			)
-			SELECT id, root, directory, (SELECT coalesce(sum(octet_length(data)), 0) FROM part WHERE session_id = tree.id) FROM tree ORDER BY created, id`)
+			SELECT id, root, directory, title, created, (SELECT coalesce(sum(octet_length(data)), 0) FROM part WHERE session_id = tree.id) FROM tree ORDER BY created, id`)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", path, err)
@@ -83,8 +89,9 @@ type message struct {
 	Summary bool `json:"summary"`
 }
 
-func read(ctx context.Context, path, session, dir string, log *agent.Log) error {
-	log.Dir = dir
+// read leaves out the messages that are older than their session, which a fork has copied.
+func read(ctx context.Context, path, session string, log *agent.Log) error {
+	dir := log.Dir
 	// A user's message is one prompt, however many parts it has.
 	var prompt struct {
 		id    string
@@ -124,5 +131,5 @@ func read(ctx context.Context, path, session, dir string, log *agent.Log) error 
 		}
 		return nil
 	}, `SELECT m.id, m.time_created, p.time_created, m.data, p.data FROM message m JOIN part p ON p.message_id = m.id
-		WHERE m.session_id = ? ORDER BY m.time_created, m.id, p.id`, session)
+		JOIN session s ON s.id = m.session_id WHERE s.id = ? AND m.time_created >= s.time_created ORDER BY m.time_created, m.id, p.id`, session)
 }
