@@ -6,6 +6,7 @@ import (
 
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
+	"bowhead/internal/recall"
 	"bowhead/internal/set"
 	"bowhead/internal/store"
 )
@@ -63,8 +64,23 @@ func eraseAgain(tx *gate.Tx, erasures []store.Erasure) error {
 	}
 	doomed := map[string]*memory.Memory{}
 	for _, erasure := range erasures {
-		if m := found[erasure.ID]; m != nil && m.CreatedAt.Equal(erasure.CreatedAt) {
-			doomed[m.ID] = m
+		m := found[erasure.ID]
+		if m == nil || !m.CreatedAt.Equal(erasure.CreatedAt) {
+			continue
+		}
+		doomed[m.ID] = m
+		if m.IsTurn() {
+			continue
+		}
+		// An edit keeps the old wording under a new id, which the store does not know if a restore undid the edit.
+		versions, err := recall.VersionsOf(tx, m)
+		if err != nil {
+			return err
+		}
+		for _, version := range versions {
+			if version.CreatedAt.Equal(m.CreatedAt) {
+				doomed[version.ID] = version
+			}
 		}
 	}
 	_, err = eraseAll(tx, doomed, &target{})

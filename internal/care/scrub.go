@@ -71,10 +71,13 @@ func (room *Room) scrubLocked(ctx context.Context, folder *backup.Locked, caller
 	var failed error
 	for _, b := range backups {
 		held, err := scrubBackup(ctx, room.gate.Config(), folder, b.Path, caller, func(tx *gate.Tx) error {
-			if err := eraseAgain(tx, erasures); err != nil || inBackup == nil {
-				return err
+			// inBackup comes first, since it finds a note's other versions through the note.
+			if inBackup != nil {
+				if err := inBackup(tx); err != nil {
+					return err
+				}
 			}
-			return inBackup(tx)
+			return eraseAgain(tx, erasures)
 		})
 		switch {
 		case errors.Is(err, memory.Damaged):

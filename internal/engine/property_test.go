@@ -1,9 +1,12 @@
 package engine
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
+	"math/rand/v2"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +23,8 @@ type fact struct {
 	project, key, word string
 	status             memory.Status
 	family             string
+	// first is the word that the note had before any edit.
+	first string
 }
 
 func (f fact) content() string { return fmt.Sprintf("The %s codename is %s.", f.key, f.word) }
@@ -67,12 +72,35 @@ type rapidTB struct {
 func (r rapidTB) Fatal(args ...any)                 { r.steps.Fatal(args...) }
 func (r rapidTB) Fatalf(format string, args ...any) { r.steps.Fatalf(format, args...) }
 
-// Two processes take turns at random on one store.
+// Cleanup and TempDir end with the sequence, so that a long run keeps no stores open.
+func (r rapidTB) Cleanup(fn func()) { r.steps.Cleanup(fn) }
+
+func (r rapidTB) TempDir() string {
+	dir := r.TB.TempDir()
+	r.Cleanup(func() { must(r, os.RemoveAll(dir)) })
+	return dir
+}
+
+// seedOf reads BOWHEAD_TEST_SEED: a number, or "random".
+func seedOf(t *testing.T) string {
+	seed := cmp.Or(os.Getenv("BOWHEAD_TEST_SEED"), "1")
+	if seed == "random" {
+		seed = strconv.FormatUint(rand.Uint64(), 10)
+	}
+	t.Logf("BOWHEAD_TEST_SEED=%s repeats this run", seed)
+	return seed
+}
+
+// Two processes take turns at random on one store. To try other sequences, and more of them:
+//
+//	BOWHEAD_TEST_SEED=random go test ./internal/engine -run PlainModel -rapid.checks=2000
 func TestTheEngineAgreesWithAPlainModel(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "10", "rapid.nofailfile": "true"} {
-		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
-			must(t, flag.Set(name, value))
-			t.Cleanup(func() { must(t, flag.Set(name, f.DefValue)) })
+	given := map[string]bool{}
+	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
+	for name, value := range map[string]string{"rapid.seed": seedOf(t), "rapid.checks": "200", "rapid.nofailfile": "true"} {
+		if f := flag.Lookup(name); !given[name] {
+			must(t, f.Value.Set(value))
+			t.Cleanup(func() { must(t, f.Value.Set(f.DefValue)) })
 		}
 	}
 	rapid.Check(t, func(steps *rapid.T) {
@@ -98,7 +126,7 @@ func (b *belief) actions() map[string]func(*rapid.T, *kit) {
 			key:     rapid.SampledFrom([]string{"billing", "search"}).Draw(t, "key"),
 			word:    fmt.Sprintf("zq%03dx", b.words), status: memory.StatusActive,
 		}
-		f.family = f.word
+		f.family, f.first = f.word, f.word
 		if old := b.holder(f.project, f.key); old != "" {
 			b.set(old, memory.StatusSuperseded)
 			f.family = b.facts[old].family
@@ -113,6 +141,27 @@ func (b *belief) actions() map[string]func(*rapid.T, *kit) {
 			f := b.facts[id]
 			if got := do(k, k.Remember, k.in(f.project), RememberRequest{Content: strings.ToUpper(f.content()), Key: f.key}); got.ID != id {
 				t.Fatalf("a repeat of %s became %s", id, got.ID)
+			}
+		},
+		"edit": func(t *rapid.T, k *kit) {
+			id := b.pick(t, active)
+			old, edited := b.facts[id], b.facts[id]
+			b.words++
+			edited.word = fmt.Sprintf("zq%03dx", b.words)
+			do(k, k.Update, k.user, UpdateRequest{IDs: []string{id}, Patch: Patch{Content: new(edited.content())}})
+			b.facts[id] = edited
+			// The old wording gets an id of its own.
+			versions := do(k, k.History, k.user, IDRequest{ID: id}).Entries
+			i := slices.IndexFunc(versions, func(e Entry) bool { return e.Content == old.content() })
+			if i < 0 {
+				t.Fatalf("the history of %s lacks %q", id, old.content())
+			}
+			old.status = memory.StatusSuperseded
+			b.facts[versions[i].ID] = old
+		},
+		"import its own export": func(t *rapid.T, k *kit) {
+			if outcomes := k.bring(k.user, k.exported(k.user)...); slices.ContainsFunc(outcomes, func(o string) bool { return o != "present" }) {
+				t.Fatalf("the outcomes were %q", outcomes)
 			}
 		},
 		"forget": func(t *rapid.T, k *kit) {
@@ -137,7 +186,9 @@ func (b *belief) actions() map[string]func(*rapid.T, *kit) {
 				if _, held := facts[id]; held {
 					maps.DeleteFunc(facts, kin)
 				}
-				maps.DeleteFunc(facts, func(id string, _ fact) bool { return gone[id].word != "" })
+				for _, g := range gone {
+					maps.DeleteFunc(facts, func(_ string, f fact) bool { return f.first == g.first })
+				}
 			}
 			for id, f := range gone {
 				b.erased = append(b.erased, f.word)
