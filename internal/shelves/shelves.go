@@ -5,6 +5,7 @@ package shelves
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"bowhead/internal/search"
@@ -76,6 +77,19 @@ func (c *Cache) of(shelf store.Shelf) *shelfIndex {
 // rows must be a read transaction: an index must not learn of a write that may yet be rolled back.
 // Callers name shelves in one order, so that two searches cannot deadlock on the indexes' locks.
 func (c *Cache) Search(rows Rows, shelves []store.Shelf, model string, fn func([]search.Source) []search.Hit) ([]search.Hit, error) {
+	for {
+		hits, err := c.trySearch(rows, shelves, model, fn)
+		if !errors.Is(err, errSetBack) {
+			return hits, err
+		}
+	}
+}
+
+// errSetBack means that a transaction of another epoch rebuilt an index that had just caught up.
+// That ends when the transactions from before an erase or a restore do.
+var errSetBack = errors.New("the index was set back")
+
+func (c *Cache) trySearch(rows Rows, shelves []store.Shelf, model string, fn func([]search.Source) []search.Hit) ([]search.Hit, error) {
 	held := make([]*shelfIndex, len(shelves))
 	for i, shelf := range shelves {
 		held[i] = c.of(shelf)
@@ -93,6 +107,9 @@ func (c *Cache) Search(rows Rows, shelves []store.Shelf, model string, fn func([
 	for i, index := range held {
 		index.mu.RLock()
 		defer index.mu.RUnlock()
+		if head := rows.Head(); index.head.Epoch != head.Epoch || index.head.Change < head.Change {
+			return nil, errSetBack
+		}
 		sources[i] = search.Source{Index: index.words}
 		if model == "" {
 			continue
@@ -100,7 +117,7 @@ func (c *Cache) Search(rows Rows, shelves []store.Shelf, model string, fn func([
 		index.vectors.mu.RLock()
 		defer index.vectors.mu.RUnlock()
 		// The settings may have changed, and another search have loaded the next model's.
-		if index.vectors.model == model {
+		if index.vectors.holds(model, rows.Head()) {
 			sources[i].Vectors = index.vectors.set
 		}
 	}
