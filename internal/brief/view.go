@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"bowhead/internal/document"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/search"
@@ -36,6 +37,8 @@ type view struct {
 	shown map[string]time.Time
 	// retired are the notes that the model was told no longer hold.
 	retired map[string]bool
+	// reader knows the instruction files that the agent loads by itself.
+	reader document.Reader
 	// notes caches notesInView.
 	notes []*memory.Memory
 }
@@ -46,6 +49,7 @@ func viewOf(tx *gate.Tx, req ContextRequest, unwritten []memory.Record) (*view, 
 		return nil, err
 	}
 	v := &view{due: memory.RecordOpening, spans: spans, shown: map[string]time.Time{}, retired: map[string]bool{}}
+	v.reader = document.Reader{Agent: tx.Caller().Agent, Account: tx.Caller().Account, Root: tx.Caller().Place.Root}
 	for _, s := range spans {
 		v.sessionKeys = append(v.sessionKeys, search.KeyOfSession(s.ID))
 	}
@@ -165,7 +169,7 @@ func (v *view) dropped(position int64, at time.Time) bool {
 
 // sees reports whether the model has m's present wording before it.
 func (v *view) sees(m *memory.Memory) bool {
-	if at, ok := v.shown[m.ID]; ok && !m.StatedAt.After(at) {
+	if at, ok := v.shown[m.ID]; ok && !m.StatedAt.After(at) || v.reader.Reads(m) {
 		return true
 	}
 	// What the agent saved itself stands in its own tool call.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -69,7 +70,11 @@ func (a *app) importCommand() *cobra.Command {
 }
 
 func (a *app) importOptions(ctx context.Context) (importer.Options, error) {
-	return importer.LocalOptions(ctx, a.locator, cmp.Or(a.dir, "."), a.env.Now)
+	options, err := importer.LocalOptions(ctx, a.locator, cmp.Or(a.dir, "."), a.env.Now)
+	if a.project != "" { // This folder's files are not that project's own.
+		options.Here.Root = ""
+	}
+	return options, err
 }
 
 func (a *app) addPath(ctx context.Context, job *importJob, path string) error {
@@ -170,7 +175,11 @@ func showImport(p *printer, report *importer.Report) {
 		verb = "Would import"
 	}
 	for _, source := range report.Sources {
-		p.line("%s (%s): %d new, %d skipped", source.Path, source.Format, source.Imported, source.Skipped)
+		var updated string
+		if source.Updated > 0 {
+			updated = fmt.Sprintf(" %d changed,", source.Updated)
+		}
+		p.line("%s (%s): %d new,%s %d skipped", source.Path, source.Format, source.Imported, updated, source.Skipped)
 		if len(source.Oversize) > 0 {
 			p.line("  past a limit: %s", strings.Join(source.Oversize, "; "))
 		}
@@ -197,6 +206,8 @@ func showImport(p *printer, report *importer.Report) {
 	}
 	detail(report.Renamed, "under a new id, as theirs was taken")
 	detail(report.Redacted, "with a secret redacted")
+	detail(report.Updated, "already here, and changed as in the source")
+	detail(report.Retired, "archived, as no longer in the source")
 	for _, reason := range slices.Sorted(maps.Keys(report.Reasons)) {
 		detail(report.Reasons[reason], "skipped: "+reason.Explain())
 	}

@@ -37,7 +37,7 @@ func (k *kit) dream(session string, actions ...string) Report {
 func (k *kit) allNotes() (notes []string) {
 	k.t.Helper()
 	for _, entry := range do(k, k.List, k.user, ListRequest{Statuses: memory.Statuses(), AllProjects: true}).Entries.Entries {
-		entry.UpdatedAt = time.Time{}
+		entry.UpdatedAt, entry.ChangedAt = time.Time{}, time.Time{}
 		encoded, err := json.Marshal(entry.Memory)
 		must(k.t, err)
 		notes = append(notes, string(encoded))

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"bowhead/internal/memory"
 	"bowhead/internal/search"
@@ -39,8 +40,12 @@ func (tx *Tx) Save(action store.Action, m *memory.Memory) error {
 	if err := tx.attribute(m); err != nil {
 		return err
 	}
-	if action != store.ActionImport && action != store.ActionCapture && action != store.ActionRedact {
-		m.UpdatedAt = tx.now
+	switch {
+	case action == store.ActionImport, action == store.ActionCapture, action == store.ActionRedact:
+	case action == store.ActionLink, action == store.ActionDream, action == store.ActionMove && tx.caller.Writer == memory.WriterUpkeep:
+		m.Touch(tx.now)
+	default:
+		m.UpdatedAt, m.ChangedAt = tx.now, time.Time{}
 	}
 	analysis := store.Analysis{Analyser: search.Analyser, Terms: search.Analyse(m)}
 	if !m.IsTurn() {
@@ -98,6 +103,16 @@ func (tx *Tx) GetAll(ids ...string) (map[string]*memory.Memory, error) {
 	return found, err
 }
 
+// HasHad reports whether any memory has this id, or had it before it was removed.
+func (tx *Tx) HasHad(id string) (bool, error) {
+	found, err := tx.store.ByID(id)
+	if len(found) > 0 || err != nil {
+		return len(found) > 0, err
+	}
+	removed, err := tx.store.Removed(id)
+	return len(removed) > 0, err
+}
+
 // GetNote is get for an operation that makes no sense on a turn.
 func (tx *Tx) GetNote(id string) (*memory.Memory, error) {
 	m, err := tx.Get(id)
@@ -131,6 +146,9 @@ func (tx *Tx) Fold(from, into memory.Scope) (int, error) {
 		}
 		for _, m := range batch {
 			m.Scope, last = into, m.Num
+			if tx.caller.Writer != memory.WriterUpkeep { // Each of two merged projects may have its own AGENTS.md.
+				m.Documents = nil
+			}
 			if err := tx.Save(store.ActionMove, m); err != nil {
 				return moved, err
 			}

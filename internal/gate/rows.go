@@ -25,6 +25,7 @@ type Reader interface {
 	Removed(ids ...string) (map[string]store.Removal, error)
 	Erasures() ([]store.Erasure, error)
 	Labels(project memory.Scope, limit int) ([]store.LabelCount, error)
+	Documents(account string, scope memory.Scope) ([]string, error)
 	TagCounts(store.Filter) ([]store.TagCount, error)
 	Created(f store.Filter, since time.Time) ([]store.Amount, error)
 

@@ -46,7 +46,9 @@ func Find(ctx context.Context, machine Machine, options Options) []Found {
 		}
 		seen[resolved] = true
 		store := Found{Path: path}
-		source, err := newReader(path, options).recognise(ctx)
+		r := newReader(path, options)
+		r.folder = filepath.Dir(path)
+		source, err := r.recognise(ctx)
 		if err == nil {
 			err = source.Each(func(entry Entry) error {
 				if entry.Skip == "" {

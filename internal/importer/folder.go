@@ -20,9 +20,13 @@ func openFolder(ctx context.Context, root string, options Options) (sources []*S
 	if err != nil {
 		return nil, nil, err
 	}
+	folder, err := filepath.Abs(root)
+	if err != nil {
+		return nil, nil, unreadable(root, err)
+	}
 	for _, path := range paths {
 		r := newReader(path, options)
-		r.strict = true
+		r.strict, r.folder = true, folder
 		source, err := r.recognise(ctx)
 		switch {
 		case errors.Is(err, errUnrecognised):

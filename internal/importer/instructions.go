@@ -6,69 +6,59 @@ import (
 	"slices"
 	"strings"
 
+	"bowhead/internal/document"
 	"bowhead/internal/memory"
 )
 
 const cursorRulesFile = ".cursorrules"
 
-// instructionFile is a kind of file in which people write instructions for agents.
-type instructionFile struct {
-	// name is the file's name, or the folder that holds such files.
-	name string
-	// globs is the field of its front matter that narrows it to some files.
-	globs string
-	// onRequest is true if a file holds for all work only where its front matter says so.
-	onRequest bool
-}
-
-func instructionFiles() []instructionFile {
-	return []instructionFile{
-		{name: "CLAUDE.md"},
-		{name: "CLAUDE.local.md"},
-		{name: "AGENTS.md"},
-		{name: "AGENTS.local.md"},
-		{name: "AGENTS.override.md"},
-		{name: "GEMINI.md"},
-		{name: cursorRulesFile},
-		{name: ".claude/rules", globs: "paths"},
-		{name: ".cursor/rules", globs: "globs", onRequest: true},
-	}
-}
-
 // instructionPaths returns where a workspace keeps its instructions.
-func instructionPaths() []string {
-	paths := []string{".claude/CLAUDE.md"}
-	for _, file := range instructionFiles() {
-		paths = append(paths, file.name)
+func instructionPaths() (paths []string) {
+	for _, kind := range document.Kinds() {
+		paths = append(paths, kind.Path)
 	}
 	return paths
 }
 
-// instructionFile returns the kind of the file being read, or nil if it holds plain notes.
-func (r *reader) instructionFile() *instructionFile {
-	path := filepath.ToSlash(r.absolutePath())
-	for _, file := range instructionFiles() {
-		if strings.EqualFold(filepath.Base(r.Path), file.name) || file.globs != "" && strings.Contains(path, "/"+file.name+"/") ||
-			file.onRequest && r.extension() == ".mdc" {
-			return &file
-		}
+// instructionKind returns the kind of the file being read, or nil if it holds plain notes.
+func (r *reader) instructionKind() *document.Instructions {
+	name := filepath.ToSlash(r.absolutePath())
+	if r.extension() == ".mdc" { // One of Cursor's rules, wherever it was copied to.
+		name = ".cursor/rules/" + filepath.Base(r.Path)
 	}
-	return nil
+	kind, _ := document.KindOf(name)
+	return kind
 }
 
-// apply makes rules of a file's notes, and heads them with the files that they are for.
-func (f instructionFile) apply(matter *record, base *Entry, o *outline) {
+// subfolder returns the part of the caller's project that the instructions being read are about, if not all of it.
+func (r *reader) subfolder() string {
+	if r.detached {
+		return ""
+	}
+	name := document.Name(r.absolutePath(), r.Here.Root)
+	// A hidden folder, such as .codex, is an agent's and no part of the work.
+	if _, folder := document.KindOf(name); document.InProject(name) && !strings.HasPrefix(folder, ".") {
+		return folder
+	}
+	return ""
+}
+
+// applyInstructions makes rules of a file's notes, and heads them with the files that they are for.
+func (o *outline) applyInstructions(f *document.Instructions, matter *record, base *Entry) {
+	if folder := o.subfolder(); folder != "" {
+		o.headings = append(o.headings, heading{depthFile, shortened("In " + folder)})
+	}
 	var globs []string
 	always := matter.flag("alwaysApply")
-	if f.globs != "" && !always {
-		globs = globsIn(matter, f.globs)
+	if f.Globs != "" && !always {
+		globs = globsIn(matter, f.Globs)
 	}
 	if len(globs) > 0 {
 		o.headings = append(o.headings, heading{depthFile, shortened("For " + strings.Join(globs, ", "))})
 	}
 	// YAML's "|" and ">" only announce a text on the lines below.
 	base.Title = cmp.Or(base.Title, strings.TrimLeft(matter.text("description"), "|>-"))
-	if always || len(globs) > 0 || !f.onRequest {
+	if always || len(globs) > 0 || !f.OnRequest {
 		// A file has many rules, and those that the user gave one by one come before them.
 		base.Level, base.Importance = memory.LevelRules, 0
 	}

@@ -42,19 +42,20 @@ func readMarkdown(_ context.Context, r *reader, text io.Reader) error {
 	if err != nil {
 		return err
 	}
+	r.markdown = r.markdownFile(base.Place)
 	start := max(0, slices.IndexFunc(lines, func(line string) bool { return line != "" }))
 	matter, body := frontMatter(lines, start, r.Zone)
 	if matter == nil {
 		matter = newRecord(nil, r.Zone)
 	}
 	o := outline{reader: r, meow: strings.HasPrefix(strings.ToLower(filepath.Base(r.Path)), "project.md")}
-	file := r.instructionFile()
+	file := r.instructionKind()
 	if file == nil && (matter.has("id") || matter.has("name") && matter.has("description")) {
 		return r.readMatterNotes(lines, start, base)
 	}
 	applyMatter(matter, &base)
 	if file != nil {
-		file.apply(matter, &base, &o)
+		o.applyInstructions(file, matter, &base)
 	}
 	if matter.err != nil {
 		return failAt(r.Path, lineAt(start+1), matter.err)

@@ -174,6 +174,7 @@ func (o *outline) flush() {
 	if indentOf(text) < 4 {
 		text = strings.TrimSpace(text)
 	}
+	o.note.Bare = strings.TrimSpace(text)
 	switch path := strings.Join(titles, " > "); {
 	case path == "":
 		o.note.Content = text

@@ -1,7 +1,11 @@
 package importer
 
 import (
+	"maps"
+	"reflect"
+	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/width"
 
@@ -47,6 +51,7 @@ func ownEntry(f *record) Entry {
 	readOwnScope(f, &e)
 	readOwnSource(f, &e)
 	readOwnHistory(f, &e)
+	readExported(f, &e.Memory)
 
 	if e.Skip == "" && strings.TrimSpace(e.Content) == "" {
 		f.fail("content", "is missing or empty; every memory needs it")
@@ -54,6 +59,29 @@ func ownEntry(f *record) Entry {
 	f.failWith(memory.CheckImported(&e.Memory))
 	return e
 }
+
+// readExported reads the remaining fields of a memory, which nobody types, as the export wrote them.
+func readExported(f *record, m *memory.Memory) {
+	if len(f.fields) == 0 {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.fields)) {
+		if index, known := exportedFields()[name]; known {
+			f.decode(name, reflect.ValueOf(m).Elem().FieldByIndex(index).Addr().Interface())
+		}
+	}
+}
+
+// exportedFields finds the fields of a memory by their folded names in an export.
+var exportedFields = sync.OnceValue(func() map[string][]int {
+	fields := map[string][]int{}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[memory.Memory]()) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); fold(name) != "" {
+			fields[fold(name)] = field.Index
+		}
+	}
+	return fields
+})
 
 // readLevel also takes "Lessons" and "rule".
 func readLevel(f *record) memory.Level {
@@ -95,10 +123,6 @@ func readOwnSource(f *record, e *Entry) {
 	if lower := strings.ToLower(strings.TrimRight(width.Narrow.String(e.Speaker), ".:")); lower == memory.SpeakerUser || lower == memory.SpeakerAssistant {
 		e.Speaker = lower
 	}
-	f.decode("editors", &e.Editors)
-	f.decode("backers", &e.Backers)
-	f.decode("files", &e.Files)
-	f.decode("review", &e.Review)
 }
 
 func readOwnHistory(f *record, e *Entry) {

@@ -51,6 +51,8 @@ const maxListed = 20
 type Report struct {
 	DryRun bool `json:"dry_run"`
 	Tally
+	// Retired counts the notes that went to the archive, as they have left their Markdown files.
+	Retired int             `json:"retired"`
 	Sources []*SourceReport `json:"sources"`
 	// PassedOver are a folder's files in no known format.
 	PassedOver []string `json:"passed_over,omitempty"`
@@ -80,6 +82,8 @@ type Tally struct {
 	Turns    int `json:"turns"`
 	Renamed  int `json:"renamed"`
 	Redacted int `json:"redacted"`
+	// Updated counts those that the store had, and that took a later change from the source.
+	Updated int `json:"updated"`
 	// Sessions counts the agents' sessions that gave new turns.
 	Sessions int `json:"sessions,omitempty"`
 }
@@ -89,7 +93,7 @@ func (r *Report) Add(part *SourceReport) {
 	r.Sources = append(r.Sources, part)
 	r.Imported, r.Skipped, r.Global = r.Imported+part.Imported, r.Skipped+part.Skipped, r.Global+part.Global
 	r.Turns, r.Renamed, r.Redacted = r.Turns+part.Turns, r.Renamed+part.Renamed, r.Redacted+part.Redacted
-	r.Sessions += part.Sessions
+	r.Updated, r.Sessions = r.Updated+part.Updated, r.Sessions+part.Sessions
 	for reason, count := range part.Reasons {
 		r.Reasons[reason] += count
 	}
@@ -106,6 +110,10 @@ func (t *Tally) skip(reason Reason) {
 }
 
 func (t *Tally) count(p *memory.Portable, arrival memory.Arrival) {
+	if arrival.Outcome == memory.OutcomeUpdated {
+		t.Updated++
+		return
+	}
 	if arrival.Outcome != memory.OutcomeImported {
 		t.skip(Reason(arrival.Outcome))
 		return

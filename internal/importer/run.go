@@ -3,6 +3,7 @@ package importer
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,7 +20,7 @@ const (
 // Target stores a batch, all of it or none, and reports on each memory in order. In a dry run it
 // changes nothing. A memory that it has had before is not stored again, so an import that was cut
 // short is completed by running it once more. The engine's Import is one.
-type Target func(ctx context.Context, batch []memory.Portable, dryRun bool) ([]memory.Arrival, error)
+type Target func(context.Context, memory.Batch) (memory.Imported, error)
 
 // Destination overrides where entries land.
 type Destination string
@@ -52,7 +53,7 @@ func (j Job) Run(ctx context.Context) (*Report, error) {
 	r := &run{
 		Job:     j,
 		report:  &Report{DryRun: j.DryRun, Tally: newTally(), Sources: []*SourceReport{}},
-		deleted: map[origin]bool{}, superseded: map[origin]bool{}, seen: map[sameness]bool{},
+		deleted: map[origin]bool{}, superseded: map[origin]bool{}, seen: map[sameness]bool{}, items: map[string]bool{},
 	}
 	linked := make([]map[string]bool, len(j.Sources))
 	for i, source := range j.Sources {
@@ -66,7 +67,7 @@ func (j Job) Run(ctx context.Context) (*Report, error) {
 			return r.report, err
 		}
 	}
-	return r.report, nil
+	return r.report, r.retire(ctx)
 }
 
 type run struct {
@@ -76,6 +77,9 @@ type run struct {
 	// deleted and superseded hold what any of fish's files has retired, since the others keep stale copies.
 	deleted, superseded map[origin]bool
 	seen                map[sameness]bool
+	listings            []*listing
+	// items holds the ids of the listed notes, since two files may hold the same one.
+	items map[string]bool
 }
 
 type origin struct {
@@ -89,7 +93,9 @@ type sameness [16]byte
 func samenessOf(p *memory.Portable) sameness {
 	text := fmt.Appendf(nil, "%q %d %q %q %q %d ", p.ID, p.CreatedAt.UnixMilli(), p.Level, p.Session, p.Speaker, p.Repeat)
 	if p.ID == "" {
-		text = fmt.Append(text, p.Scope, p.Place, p.Project)
+		text = fmt.Append(text, p.Scope, p.Place, p.Project, p.Documents)
+	} else if p.Writer != "" { // Two exports may hold one memory before and after a change.
+		text = fmt.Append(text, p.UpdatedAt.UnixMilli(), p.Status)
 	}
 	sum := sha256.Sum256(append(text, p.Content...))
 	return sameness(sum[:16])
@@ -138,8 +144,8 @@ func (r *run) newIDs(ctx context.Context, source *Source, linked map[string]bool
 		return ids, nil
 	}
 	b := batcher{send: func(batch []memory.Portable) error {
-		arrivals, err := r.Target(ctx, batch, true)
-		for i, arrival := range arrivals {
+		result, err := r.Target(ctx, memory.Batch{Memories: batch, DryRun: true})
+		for i, arrival := range result.Arrivals {
 			if arrival.ID != "" && arrival.ID != batch[i].ID {
 				ids[batch[i].ID] = arrival.ID
 			}
@@ -166,10 +172,17 @@ func (r *run) importSource(ctx context.Context, source *Source, linked map[strin
 	}
 	part := &SourceReport{Path: source.Path, Format: source.Format, Tally: newTally(), UnknownFields: slices.Sorted(maps.Keys(source.unknownFields))}
 	r.report.Sources = append(r.report.Sources, part)
-	b := batcher{send: func(batch []memory.Portable) error { return r.send(ctx, batch, part) }}
+	listings := &sourceListings{run: r, source: source, byScope: map[bool]*listing{}}
+	if len(source.entries) == 0 { // All its items may have left it.
+		listings.of(new(r.placed(memory.Portable{})))
+	}
+	b := batcher{send: func(batch []memory.Portable) error { return r.send(ctx, batch, part, listings) }}
 	repeats := map[sameness]int{}
 	err = source.Each(func(e Entry) error {
 		p := r.placed(e.Portable)
+		if l := listings.of(&p); l != nil {
+			p.Documents = []string{l.Document}
+		}
 		if p.IsTurn() && p.ID == "" { // People do say "ok" twice.
 			same := samenessOf(&p)
 			p.Repeat = repeats[same]
@@ -235,17 +248,24 @@ func relinked(p memory.Portable, ids map[string]string) memory.Portable {
 	return p
 }
 
-func (r *run) send(ctx context.Context, batch []memory.Portable, part *SourceReport) error {
-	arrivals, err := r.Target(ctx, batch, r.DryRun)
+func (r *run) send(ctx context.Context, batch []memory.Portable, part *SourceReport, listings *sourceListings) error {
+	result, err := r.Target(ctx, memory.Batch{Memories: batch, DryRun: r.DryRun})
 	if err != nil {
 		return failAt(part.Path, "", err)
 	}
-	for i, arrival := range arrivals {
+	for i, arrival := range result.Arrivals {
+		if l := listings.of(&batch[i]); l != nil && arrival.ID != "" {
+			l.IDs = append(l.IDs, arrival.ID)
+			if r.items[arrival.ID] {
+				arrival.Outcome = memory.Outcome(Repeated)
+			}
+			r.items[arrival.ID] = true
+		}
 		part.count(&batch[i], arrival)
 		r.report.count(&batch[i], arrival)
 	}
 	if r.Progress != nil {
-		r.Progress(r.report.Imported+r.report.Skipped, r.total)
+		r.Progress(r.report.Imported+r.report.Updated+r.report.Skipped, r.total)
 	}
 	return nil
 }
@@ -258,9 +278,16 @@ type batcher struct {
 
 func (b *batcher) add(p memory.Portable) error {
 	b.batch = append(b.batch, p)
-	b.bytes += len(p.Content) + len(p.Title) + len(p.Goal) + len(p.Key)
+	b.bytes += len(p.Content) + len(p.Bare) + len(p.Title) + len(p.Goal) + len(p.Key)
 	for _, name := range slices.Concat(p.Tags, p.Keywords, p.Labels) {
 		b.bytes += len(name)
+	}
+	if p.Trace != nil {
+		encoded, err := json.Marshal(p.Trace)
+		if err != nil {
+			return err
+		}
+		b.bytes += len(encoded)
 	}
 	if len(b.batch) < maxBatchEntries && b.bytes < maxBatchBytes {
 		return nil

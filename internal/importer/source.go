@@ -64,6 +64,9 @@ type Source struct {
 	stream  func(visit func(Entry) error) error
 	// unknownFields are the names in Bowhead's own lines that mean nothing to it.
 	unknownFields map[string]bool
+	// markdown is nil for other formats. folder is the one that the file was found in, unless it was named.
+	markdown *markdownFile
+	folder   string
 }
 
 // Each calls visit for every entry, in order. It may be called again.

@@ -17,6 +17,11 @@ const (
 // NewID returns a random id that sorts by time, to the millisecond.
 func NewID(at time.Time) string { return DerivedID(at, rand.Text()) }
 
+// VersionID is the id of a note's earlier wording. Every store gives it the same one, so that their histories merge.
+func VersionID(note string, statedAt time.Time) string {
+	return DerivedID(statedAt, "version", note)
+}
+
 // DerivedID returns the id that these parts always get at this time, so that capturing or
 // importing the same thing again finds what is already there.
 func DerivedID(at time.Time, parts ...string) string {

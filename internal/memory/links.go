@@ -10,7 +10,7 @@ const maxLinks = 1000
 
 // Times points to each of m's times.
 func (m *Memory) Times() []*time.Time {
-	return []*time.Time{&m.CreatedAt, &m.UpdatedAt, &m.StatedAt, &m.ConfirmedAt, &m.UsedAt, &m.DreamAt, &m.SupersededAt, &m.TrashedAt}
+	return []*time.Time{&m.CreatedAt, &m.UpdatedAt, &m.ChangedAt, &m.StatedAt, &m.ConfirmedAt, &m.UsedAt, &m.DreamAt, &m.SupersededAt, &m.TrashedAt}
 }
 
 // CheckImported is Check, and covers the fields that only an import can set. A long turn passes, because it is cut.

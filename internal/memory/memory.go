@@ -47,6 +47,8 @@ type Memory struct {
 
 	CreatedAt time.Time `json:"created_at"`
 	UpdatedAt time.Time `json:"updated_at"`
+	// ChangedAt is the last change of substance, if upkeep such as a dream's mark has moved UpdatedAt since.
+	ChangedAt time.Time `json:"changed_at,omitzero"`
 	// StatedAt is when the present wording was said. An edit moves it; CreatedAt stays.
 	StatedAt time.Time `json:"stated_at"`
 	// ConfirmedAt is when it was last said again or confirmed.
@@ -87,6 +89,8 @@ type Source struct {
 	Turn string `json:"turn,omitempty"`
 	// Origin is the format that an imported memory came in, such as "vault".
 	Origin string `json:"origin,omitempty"`
+	// Documents are the Markdown files that held this wording when they were last imported.
+	Documents []string `json:"documents,omitempty"`
 }
 
 // File is the state of a project's file when a note cited it.
@@ -124,6 +128,22 @@ func (m *Memory) LastSaid() time.Time {
 	return m.StatedAt
 }
 
+// LastChange is when someone last changed m. Of two stores' copies of it, the later wins.
+func (m *Memory) LastChange() time.Time {
+	if m.ChangedAt.IsZero() {
+		return Latest(m.UpdatedAt, m.LastSaid())
+	}
+	return Latest(m.ChangedAt, m.LastSaid())
+}
+
+// Touch records an update that is only upkeep, and so leaves LastChange as it is.
+func (m *Memory) Touch(at time.Time) {
+	if m.ChangedAt.IsZero() {
+		m.ChangedAt = m.UpdatedAt
+	}
+	m.UpdatedAt = at
+}
+
 // Portable is a memory on its way into or out of a store: one line of an export.
 // An importer leaves zero whatever its format lacks, and the engine fills it in.
 // With no Project, no Place and a Scope that is not Global, it lands in the caller's project,
@@ -136,4 +156,6 @@ type Portable struct {
 	Place *Place `json:"place,omitempty"`
 	// Repeat counts the identical turns before this one in its source, which tells apart those without ids.
 	Repeat int `json:"repeat,omitempty"`
+	// Bare is a Markdown item's text without its headings.
+	Bare string `json:"bare,omitempty"`
 }

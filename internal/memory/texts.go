@@ -46,6 +46,7 @@ func (m *Memory) Texts() []Text {
 		list("tag", Prose, MaxName, MaxTags, &m.Tags),
 		list("keyword", Prose, MaxName, MaxTags, &m.Keywords),
 		list("label", Prose, MaxName, MaxTags, &m.Labels),
+		list("document", Where, MaxField, MaxTags, &m.Documents),
 
 		one("session id", Name, MaxName, &m.Session),
 		one("origin", Name, MaxName, &m.Origin),

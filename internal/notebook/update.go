@@ -200,7 +200,12 @@ func keepVersion(tx *gate.Tx, old memory.Memory, m *memory.Memory) error {
 	if err != nil {
 		return err
 	}
-	old.Num, old.ID, old.Conflicts, old.Review = 0, memory.NewID(old.StatedAt), nil, nil
+	old.Num, old.ID, old.Conflicts, old.Review = 0, memory.VersionID(m.ID, old.StatedAt), nil, nil
+	if taken, err := tx.HasHad(old.ID); err != nil {
+		return err
+	} else if taken { // Two wordings in one millisecond.
+		old.ID = memory.NewID(old.StatedAt)
+	}
 	old.Status, old.SupersededBy, old.SupersededAt = memory.StatusSuperseded, m.ID, m.StatedAt
 	for _, version := range earlier {
 		version.SupersededBy = old.ID

@@ -43,6 +43,7 @@ type Filter struct {
 	IDPrefix string
 	Tag      string
 	Label    string
+	Document string
 	Session  string
 	Speaker  string
 	Author   string
@@ -73,7 +74,7 @@ func (f Filter) conditions() *conditions {
 		c.add("(reader || '' = ? OR reader || '' = '' AND level <> 'turn' AND scope || '' IN ("+projectsOfMember+"))", f.Account, f.Account)
 	}
 	scope := "scope"
-	if f.Session != "" || f.IDPrefix != "" || f.Order == AsStored || f.Tag != "" || f.Label != "" {
+	if f.Session != "" || f.IDPrefix != "" || f.Order == AsStored || f.Tag != "" || f.Label != "" || f.Document != "" {
 		scope = "scope || ''"
 	}
 	addIn(c, scope, f.Scopes)
@@ -82,7 +83,7 @@ func (f Filter) conditions() *conditions {
 	if f.IDPrefix != "" {
 		c.add("id >= ? AND id < ?", f.IDPrefix, f.IDPrefix+string(utf8.MaxRune))
 	}
-	for isLabel, value := range []string{f.Tag, f.Label} {
+	for isLabel, value := range []string{f.Tag, f.Label, f.Document} {
 		if value != "" {
 			var tagged conditions
 			tagged.add("is_label = ? AND value = ?", isLabel, value)
@@ -164,6 +165,15 @@ func (tx *Tx) Total(f Filter) (int, error) {
 type LabelCount struct {
 	Label string `json:"label"`
 	Notes int    `json:"notes"`
+}
+
+// Documents names the files that hold the notes of one scope which an account can read.
+func (tx *Tx) Documents(account string, scope memory.Scope) ([]string, error) {
+	scan := func(rows *sql.Rows) (name string, err error) {
+		err = rows.Scan(&name)
+		return name, err
+	}
+	return collect(tx, scan, `SELECT DISTINCT value FROM tags WHERE is_label = 2 AND scope = ? AND reader IN ('', ?) ORDER BY 1`, scope, account)
 }
 
 // Labels returns a project's most used labels.

@@ -45,6 +45,8 @@ type details struct {
 	Corrected   bool           `json:"corrected,omitempty"`
 	Turn        string         `json:"turn,omitempty"`
 	Origin      string         `json:"origin,omitempty"`
+	Documents   []string       `json:"documents,omitempty"`
+	ChangedAt   time.Time      `json:"changed_at,omitzero"`
 	ConfirmedAt time.Time      `json:"confirmed_at,omitzero"`
 	DreamAt     time.Time      `json:"dream_at,omitzero"`
 	Conflicts   []string       `json:"conflicts,omitempty"`
@@ -60,6 +62,7 @@ type details struct {
 
 func rowOf(m *memory.Memory) (row, error) {
 	encoded, err := json.Marshal(details{
+		Documents: m.Documents, ChangedAt: m.ChangedAt.UTC(),
 		Title: m.Title, Tags: m.Tags, Keywords: m.Keywords, Labels: m.Labels, Subcategory: m.Subcategory,
 		Goal: m.Goal, Corrected: m.Corrected, Turn: m.Turn, Origin: m.Origin, ConfirmedAt: m.ConfirmedAt.UTC(),
 		DreamAt: m.DreamAt.UTC(), Conflicts: m.Conflicts, Verdict: m.Verdict, TrashedAt: m.TrashedAt.UTC(),
@@ -90,8 +93,9 @@ func (r *row) memory() (*memory.Memory, error) {
 		Importance: int(r.importance), Subcategory: d.Subcategory, Goal: d.Goal, Corrected: d.Corrected,
 		Pinned: r.pinned != 0, Key: r.key.String, Speaker: r.speaker, Position: r.position,
 		Source: memory.Source{
-			Writer: memory.Writer(r.writer), Author: r.author, Session: r.session, Turn: d.Turn, Origin: d.Origin,
+			Writer: memory.Writer(r.writer), Author: r.author, Session: r.session, Turn: d.Turn, Origin: d.Origin, Documents: d.Documents,
 		},
+		ChangedAt: d.ChangedAt,
 		CreatedAt: fromMillis(r.createdAt), UpdatedAt: fromMillis(r.updatedAt), StatedAt: fromMillis(r.statedAt),
 		ConfirmedAt: d.ConfirmedAt, UsedAt: fromMillis(r.usedAt), Uses: int(r.uses), DreamAt: d.DreamAt,
 		SupersededBy: r.supersededBy.String, SupersededAt: fromMillis(r.supersededAt), Conflicts: d.Conflicts,

@@ -43,7 +43,8 @@ func (tx *Tx) Save(m *memory.Memory, analysis Analysis, act Act) error {
 	if err != nil {
 		return err
 	}
-	for isLabel, values := range [][]string{m.Tags, m.Labels} {
+	// The column is_label is 0 for a tag, 1 for a label and 2 for a document.
+	for isLabel, values := range [][]string{m.Tags, m.Labels, slices.Compact(slices.Sorted(slices.Values(m.Documents)))} {
 		for _, value := range values {
 			if err := tx.exec(`INSERT INTO tags VALUES (?, ?, ?, ?, ?, ?, ?)`, m.Num, isLabel, m.Scope, value, r.reader, m.Level, m.Status); err != nil {
 				return err

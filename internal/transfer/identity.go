@@ -9,6 +9,7 @@ import (
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
+	"bowhead/internal/set"
 	"bowhead/internal/statement"
 	"bowhead/internal/store"
 )
@@ -16,31 +17,41 @@ import (
 // Whether the store has had an imported memory before. An id alone does not tell, since sources
 // reuse each other's, so a memory is known by its id together with its text or its time.
 
+// known holds what the store has, and had, under the ids of a batch.
+type known struct {
+	stored  map[string]*memory.Memory
+	removed map[string]store.Removal
+}
+
 // identify gives each newcomer its outcome and its id in this store.
-func identify(tx *gate.Tx, batch []*newcomer) error {
+func identify(tx *gate.Tx, batch []*newcomer) (err error) {
 	var ids []string
 	for _, n := range batch {
 		n.spareID = spareIDOf(tx, n)
-		if ids = append(ids, n.spareID); n.ID != "" {
-			ids = append(ids, n.ID)
+		if n.source.Bare != "" {
+			n.bareID = bareIDOf(tx, n)
 		}
+		ids = append(ids, n.spareID, n.bareID, n.ID)
 	}
-	stored, errStored := tx.ByID(ids...)
-	removed, errRemoved := tx.Removed(ids...)
-	if err := cmp.Or(errStored, errRemoved); err != nil {
+	ids = set.Without(ids, "")
+	var k known
+	if k.stored, err = tx.ByID(ids...); err != nil {
+		return err
+	}
+	if k.removed, err = tx.Removed(ids...); err != nil {
 		return err
 	}
 	for _, n := range batch {
 		if n.arrival.Outcome != "" {
 			continue
 		}
-		outcome, id, err := outcomeOf(tx, n, stored, removed)
+		outcome, id, err := k.outcomeOf(tx, n)
 		if err != nil {
 			return err
 		}
 		n.ID, n.arrival.ID, n.arrival.Outcome = id, id, outcome
-		if outcome == memory.OutcomeImported {
-			stored[id] = n.Memory
+		if changesStore(outcome) || n.relisted {
+			k.stored[id] = n.Memory
 		}
 	}
 	return nil
@@ -56,19 +67,28 @@ func spareIDOf(tx *gate.Tx, n *newcomer) string {
 	return memory.DerivedID(n.source.CreatedAt, parts...)
 }
 
-func outcomeOf(tx *gate.Tx, n *newcomer, stored map[string]*memory.Memory, removed map[string]store.Removal) (memory.Outcome, string, error) {
-	if stored[n.spareID] != nil {
-		return memory.OutcomePresent, n.spareID, nil
+func (k known) outcomeOf(tx *gate.Tx, n *newcomer) (memory.Outcome, string, error) {
+	if held := k.stored[n.spareID]; held != nil {
+		return meet(tx, n, held)
 	}
-	if _, gone := removed[n.spareID]; gone {
+	if _, gone := k.removed[n.spareID]; gone {
 		return memory.OutcomeRemoved, n.spareID, nil
 	}
-	removal, gone := removed[n.ID]
-	switch holder := stored[n.ID]; {
+	holder := k.stored[n.ID]
+	if holder != nil && isTwin(tx, n, holder) {
+		return meet(tx, n, holder)
+	}
+	said, err := alreadySaid(tx, n)
+	if err != nil {
+		return "", "", err
+	}
+	if said != nil {
+		return meet(tx, n, said)
+	}
+	removal, gone := k.removed[n.ID]
+	switch {
 	case n.ID == "":
-		if said, err := alreadySaid(tx, n); said != nil || err != nil {
-			return memory.OutcomePresent, cmp.Or(said, n.Memory).ID, err
-		}
+		return k.outcomeOfItem(tx, n)
 	case holder != nil:
 		if same, err := isCopy(tx, n, holder); same || err != nil {
 			return memory.OutcomePresent, n.ID, err
@@ -88,14 +108,43 @@ func outcomeOf(tx *gate.Tx, n *newcomer, stored map[string]*memory.Memory, remov
 	return memory.OutcomeImported, n.spareID, nil
 }
 
-// alreadySaid returns a stored note, in any status, that an entry with neither id nor time only repeats.
+// meet works out what n changes in held, which is the same memory.
+func meet(tx *gate.Tx, n *newcomer, held *memory.Memory) (memory.Outcome, string, error) {
+	switch {
+	case isTwin(tx, n, held):
+		outcome, err := follow(tx, n, held)
+		return outcome, held.ID, err
+	case n.isItem():
+		return rejoin(tx, n, held), held.ID, nil
+	}
+	return memory.OutcomePresent, held.ID, nil
+}
+
+// outcomeOfItem decides on an entry without an id that is not here in this wording.
+func (k known) outcomeOfItem(tx *gate.Tx, n *newcomer) (memory.Outcome, string, error) {
+	if _, gone := k.removed[n.bareID]; gone {
+		return memory.OutcomeRemoved, n.bareID, nil
+	}
+	if bare := k.stored[n.bareID]; bare != nil && bare.Num != 0 {
+		if staysAway, err := succeedBare(tx, n, bare); staysAway || err != nil {
+			return memory.OutcomePresent, bare.ID, err
+		}
+	}
+	return memory.OutcomeImported, n.spareID, nil
+}
+
+// alreadySaid returns a stored note that n only repeats. An entry with neither id nor time repeats one
+// in any status. An exported Markdown item repeats the one that this store read from the same file.
 func alreadySaid(tx *gate.Tx, n *newcomer) (*memory.Memory, error) {
-	if n.IsTurn() || !n.source.CreatedAt.IsZero() || n.Scope == "" {
+	anonymous := n.ID == "" && n.source.CreatedAt.IsZero()
+	exportedItem := n.fromExport() && n.Status == memory.StatusActive && len(n.Documents) > 0
+	if n.IsTurn() || n.Scope == "" || !anonymous && !exportedItem {
 		return nil, nil
 	}
 	same, err := tx.WithFingerprint(store.ShelfOf(n.Memory), statement.Fingerprint(n.Content))
 	for _, m := range same {
-		if m.Content == n.Content && m.Level == n.Level && slices.Equal(memory.LabelSet(m), memory.LabelSet(n.Memory)) {
+		if m.Content == n.Content && m.Level == n.Level && slices.Equal(memory.LabelSet(m), memory.LabelSet(n.Memory)) &&
+			(anonymous || m.Origin == n.Origin && (hasLeft(m) || slices.Contains(m.Documents, n.Documents[0]))) {
 			return m, nil
 		}
 	}

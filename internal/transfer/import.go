@@ -11,8 +11,6 @@ import (
 	"bowhead/internal/backup"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
-	"bowhead/internal/notebook"
-	"bowhead/internal/store"
 )
 
 // MaxImportBatch bounds the memories of one import request, which other writers wait for.
@@ -21,70 +19,127 @@ const MaxImportBatch = 1000
 // ImportRequest is one batch of an import.
 type ImportRequest struct {
 	Memories []memory.Portable `json:"memories"`
-	// DryRun checks the batch and says what would become of it.
-	DryRun bool `json:"dry_run,omitempty"`
-	// Continued is true once an earlier batch of this import has stored something, and so was preceded by a backup.
+	// Listings, Survey and DryRun are those of a memory.Batch.
+	Listings []memory.Listing `json:"listings,omitempty"`
+	Survey   *memory.Home     `json:"survey,omitempty"`
+	DryRun   bool             `json:"dry_run,omitempty"`
+	// Continued is true once an earlier batch of this import has changed something, and so was preceded by a backup.
 	Continued bool `json:"continued,omitempty"`
+	// First is the id of the first memory that an earlier batch of this import stored.
+	First string `json:"first,omitempty"`
 }
 
+// Imported reports on a batch.
+type Imported = memory.Imported
+
 // ImportBatches returns a function that sends the batches of one import.
-func ImportBatches(send func(context.Context, ImportRequest) (Imported, error)) func(context.Context, []memory.Portable, bool) ([]memory.Arrival, error) {
-	var continued bool
-	return func(ctx context.Context, batch []memory.Portable, dryRun bool) ([]memory.Arrival, error) {
-		result, err := send(ctx, ImportRequest{Memories: batch, DryRun: dryRun, Continued: continued})
-		continued = continued || !dryRun && slices.ContainsFunc(result.Arrivals, func(a memory.Arrival) bool { return a.Outcome == memory.OutcomeImported })
-		return result.Arrivals, err
+func ImportBatches(send func(context.Context, ImportRequest) (Imported, error)) func(context.Context, memory.Batch) (Imported, error) {
+	var req ImportRequest
+	return func(ctx context.Context, batch memory.Batch) (Imported, error) {
+		req.Memories, req.Listings, req.Survey, req.DryRun = batch.Memories, batch.Listings, batch.Survey, batch.DryRun
+		result, err := send(ctx, req)
+		if batch.DryRun {
+			return result, err
+		}
+		for _, arrival := range result.Arrivals {
+			if arrival.Outcome == memory.OutcomeImported && req.First == "" {
+				req.First = arrival.ID
+			}
+			req.Continued = req.Continued || changesStore(arrival.Outcome)
+		}
+		req.Continued = req.Continued || result.Retired > 0
+		return result, err
 	}
 }
 
-// Imported reports on each memory of a batch, in order.
-type Imported struct {
-	Arrivals []memory.Arrival `json:"arrivals"`
+func changesStore(outcome memory.Outcome) bool {
+	return outcome == memory.OutcomeImported || outcome == memory.OutcomeUpdated
 }
 
-// newcomer is a memory on its way in.
+// newcomer is a memory on its way in. If the store has it already, Memory is what that is to become.
 type newcomer struct {
 	*memory.Memory
 	source  *memory.Portable
 	arrival memory.Arrival
-	// spareID is its id if the source gives none, or one that is taken.
-	spareID string
-	// namesake is an earlier or later wording of the same entry of the source.
-	namesake *memory.Memory
+	// spareID is its id if the source gives none, or one that is taken. bareID is that of a Markdown item without its headings.
+	spareID, bareID string
+	// namesake is an earlier or later wording of the same entry of the source, and bare the item without its headings.
+	namesake, bare *memory.Memory
+	// outworded is the earlier of two stores' wordings, if the history here lacks it.
+	outworded *memory.Memory
+	// relisted is true for a note that is present, and has turned up in another document.
+	relisted bool
 }
 
 // Import stores a batch, all of it or none. What the store has, or had and removed, is not stored again.
 func (room *Room) Import(ctx context.Context, caller gate.Caller, req ImportRequest) (Imported, error) {
-	if len(req.Memories) > MaxImportBatch {
-		return Imported{}, memory.Errorf(memory.TooLarge, "that is %d memories; import at most %d at once", len(req.Memories), MaxImportBatch)
+	if most := max(len(req.Memories), len(req.Listings)); most > MaxImportBatch {
+		return Imported{}, memory.Errorf(memory.TooLarge, "that is %d memories or documents; import at most %d at once", most, MaxImportBatch)
 	}
 	transact := gate.Write[Imported]
 	if req.DryRun {
 		transact = gate.Read[Imported]
 	}
-	return transact(ctx, room.gate, caller, func(tx *gate.Tx) (Imported, error) {
+	return transact(ctx, room.gate, caller, func(tx *gate.Tx) (result Imported, err error) {
 		if err := tx.RequirePerson("import memories"); err != nil {
-			return Imported{}, err
+			return result, err
 		}
-		batch, err := plan(tx, req)
-		if err != nil {
-			return Imported{}, err
+		if result.Arrivals, err = importMemories(tx, req); err != nil {
+			return result, err
 		}
-		result := Imported{Arrivals: make([]memory.Arrival, len(batch))}
-		positions := map[conversation]int64{}
-		for i, n := range batch {
-			result.Arrivals[i] = n.arrival
-			if n.arrival.Outcome == memory.OutcomeImported && !req.DryRun {
-				if err := tx.BackUpFirst(backup.Import); err != nil && !req.Continued {
-					return result, err
-				}
-				if err := storeNewcomer(tx, n, positions); err != nil {
-					return result, err
-				}
-			}
+		if result.Retired, err = importListings(tx, req); err != nil || req.Survey == nil {
+			return result, err
 		}
-		return result, nil
+		result.Documents, err = survey(tx, *req.Survey)
+		return result, err
 	})
+}
+
+// backUp asks for a backup before the first change of an import.
+func backUp(tx *gate.Tx, req ImportRequest) error {
+	if req.Continued {
+		return nil
+	}
+	return tx.BackUpFirst(backup.Import)
+}
+
+func importMemories(tx *gate.Tx, req ImportRequest) ([]memory.Arrival, error) {
+	batch, err := plan(tx, req)
+	if err != nil {
+		return nil, err
+	}
+	arrivals := make([]memory.Arrival, len(batch))
+	for i, n := range batch {
+		arrivals[i] = n.arrival
+	}
+	if req.DryRun {
+		return arrivals, nil
+	}
+	if slices.ContainsFunc(arrivals, func(a memory.Arrival) bool { return changesStore(a.Outcome) }) {
+		if err := backUp(tx, req); err != nil {
+			return nil, err
+		}
+	}
+	batch = slices.DeleteFunc(batch, func(n *newcomer) bool { return !changesStore(n.arrival.Outcome) && !n.relisted })
+	return arrivals, storeBatch(tx, batch, req.First)
+}
+
+func importListings(tx *gate.Tx, req ImportRequest) (retired int, err error) {
+	changed, retired, err := leavers(tx, req.Listings)
+	if err != nil || req.DryRun {
+		return retired, err
+	}
+	if retired > 0 {
+		if err := backUp(tx, req); err != nil {
+			return 0, err
+		}
+	}
+	for _, m := range changed {
+		if err := saveLeaver(tx, m); err != nil {
+			return 0, err
+		}
+	}
+	return retired, nil
 }
 
 // plan decides what becomes of each memory. It creates a project only for one that is to be stored,
@@ -100,7 +155,7 @@ func plan(tx *gate.Tx, req ImportRequest) ([]*newcomer, error) {
 		}
 		created := homes{tx: tx, creating: true, found: map[string]memory.Project{}}
 		for _, n := range batch {
-			if n.arrival.Outcome == memory.OutcomeImported && n.Scope == "" {
+			if changesStore(n.arrival.Outcome) && n.Scope == "" {
 				if _, _, err := created.of(n.source, n.Level); err != nil {
 					return nil, err
 				}
@@ -201,67 +256,4 @@ func completeImported(tx *gate.Tx, m *memory.Memory) {
 		m.Writer = memory.WriterImport
 	}
 	m.Conflicts = slices.Clone(m.Conflicts)
-}
-
-// conversation is one session's turns in one scope.
-type conversation struct {
-	scope   memory.Scope
-	session string
-}
-
-// storeNewcomer stores a newcomer. positions holds the last position of each conversation met so far.
-func storeNewcomer(tx *gate.Tx, n *newcomer, positions map[conversation]int64) error {
-	var err error
-	if n.IsTurn() {
-		err = assignPosition(tx, n.Memory, positions)
-	} else if !memory.Retired(n.Status) {
-		err = succeed(tx, n)
-	}
-	if err != nil {
-		return err
-	}
-	return tx.Save(store.ActionImport, n.Memory)
-}
-
-// assignPosition puts a turn that has no position at the end of its conversation.
-func assignPosition(tx *gate.Tx, turn *memory.Memory, positions map[conversation]int64) error {
-	in := conversation{turn.Scope, turn.Session}
-	last, known := positions[in]
-	if turn.Session == "" || turn.Position > 0 && !known {
-		return nil
-	}
-	if !known {
-		stored, err := tx.List(store.Filter{
-			Account: tx.Caller().Account, Scopes: []memory.Scope{turn.Scope}, Session: turn.Session,
-			Levels: []memory.Level{memory.LevelTurn}, Order: store.LatestTurnFirst, Limit: 1,
-		})
-		if err != nil {
-			return err
-		}
-		if len(stored) > 0 {
-			last = stored[0].Position
-		}
-	}
-	turn.Position = cmp.Or(turn.Position, last+1)
-	positions[in] = max(last, turn.Position)
-	return nil
-}
-
-// succeed orders a note among the stored versions of its fact: those with its key, and its namesake.
-func succeed(tx *gate.Tx, n *newcomer) error {
-	var c notebook.Change
-	var err error
-	switch {
-	case n.namesake != nil && n.UpdatedAt.After(n.namesake.UpdatedAt):
-		n.StatedAt, c.Replaces = memory.Latest(n.StatedAt, n.UpdatedAt), []*memory.Memory{n.namesake}
-	case n.namesake != nil:
-		c.OutdatedBy = n.namesake
-	case n.Key != "" && n.source.Writer == "":
-		// An export, which names its writers, has its versions in order already.
-		c, err = notebook.ChangeBy(tx, n.Memory, nil, &notebook.Draft{SaidAt: n.StatedAt})
-	}
-	if err != nil {
-		return err
-	}
-	return notebook.Apply(tx, n.Memory, c)
 }

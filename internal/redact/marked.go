@@ -1,0 +1,6 @@
+package redact
+
+import "strings"
+
+// Marked reports whether a secret was taken out of text.
+func Marked(text string) bool { return strings.Contains(text, markerStart) }
