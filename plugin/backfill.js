@@ -1,4 +1,4 @@
-import { Outbox } from './capture.js'
+import { Outbox } from './outbox.js'
 import { messageOf } from './problems.js'
 
 /** @import { Core } from './core.js' */

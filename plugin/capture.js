@@ -1,106 +1,15 @@
-import { describeSession, eventsOf } from './host.js'
-import { CoreError } from './problems.js'
-import { Transcript } from './transcript.js'
+import { topSession } from './host.js'
+import { Outbox } from './outbox.js'
 
 /** @import { Core } from './core.js' */
 /** @import { Problems } from './problems.js' */
-/** @import { Session, SessionEvent, SessionLog, Turn, TurnEnd } from './types.js' */
+/** @import { Call, Context, Session, SessionEvent, SessionRef } from './types.js' */
 
-/** A request is filled to about this many characters of JSON. */
-const batchSize = 1 << 20
 const retryMs = 1000
-
-/** The turns of one session that the core has not yet acknowledged. */
-export class Outbox {
-  #core
-  #session
-  #seedLength
-  /** @type {(Turn | TurnEnd)[]} */
-  #items = []
-  #transcript = new Transcript(item => this.#items.push(item))
-  /** @type {Promise<number> | undefined} */
-  #sending
-
-  /**
-   * Starts with all that the log holds, so a turn that was missed is made up for when its session
-   * resumes. The core skips what it has seen.
-   * @param {Core} core
-   * @param {SessionLog} log
-   */
-  constructor(core, log) {
-    this.#core = core
-    this.#session = describeSession(log)
-    // A model wrote a subagent's task, so nothing in its session is the user's.
-    this.#seedLength = this.#session.subagent ? Infinity : this.#session.seed_length
-    for (const event of eventsOf(log)) this.read(event)
-    // The end of a turn sets off model calls, which history must not.
-    this.#items = this.#items.filter(item => 'speaker' in item)
-  }
-
-  /** @returns {boolean} */
-  get empty() {
-    return this.#items.length === 0
-  }
-
-  /** @param {SessionEvent} event */
-  read(event) {
-    if (event.seq >= this.#seedLength) this.#transcript.read(event)
-  }
-
-  /**
-   * Sends everything, in order. If it fails, what is left stays for the next try.
-   * @returns {Promise<number>} How many turns were new to the core.
-   */
-  send() {
-    if (this.empty) return Promise.resolve(0)
-    this.#sending ??= this.#sendAll()
-    return this.#sending
-  }
-
-  /** @returns {Promise<number>} */
-  async #sendAll() {
-    let stored = 0
-    try {
-      while (!this.empty) stored += await this.#sendBatch()
-      return stored
-    } finally {
-      this.#sending = undefined
-    }
-  }
-
-  /** @returns {Promise<number>} */
-  async #sendBatch() {
-    const batch = this.#nextBatch()
-    let settled = (batch.end ?? batch.turns[batch.turns.length - 1]).position
-    try {
-      const { stored, position } = await this.#core.call('capture', { session: this.#session, ...batch })
-      settled = Math.max(settled, position)
-      return stored
-    } catch (error) {
-      // Only what the core will never accept is given up.
-      if (!(error instanceof CoreError && error.code === 'too_large')) settled = -1
-      throw error
-    } finally {
-      this.#items = this.#items.filter(item => item.position > settled)
-    }
-  }
-
-  /** @returns {{ turns: Turn[], end?: TurnEnd }} */
-  #nextBatch() {
-    const turns = []
-    let size = 0
-    for (const item of this.#items) {
-      if (!('speaker' in item)) return { turns, end: item }
-      turns.push(item)
-      size += JSON.stringify(item).length
-      if (size >= batchSize) break
-    }
-    return { turns }
-  }
-}
 
 /** Sends the turns of live sessions to the core as they happen, and again until it has them. */
 export class Capture {
+  #ctx
   #core
   #problems
   /** @type {WeakMap<Session, Outbox>} */
@@ -111,10 +20,12 @@ export class Capture {
   #retry
 
   /**
+   * @param {Context} ctx
    * @param {Core} core
    * @param {Problems} problems
    */
-  constructor(core, problems) {
+  constructor(ctx, core, problems) {
+    this.#ctx = ctx
     this.#core = core
     this.#problems = problems
   }
@@ -139,6 +50,24 @@ export class Capture {
     await this.#send(this.#outboxOf(session))
   }
 
+  /**
+   * A session that is in use, with the folder that its agent is in now.
+   * @param {Session} session
+   * @returns {SessionRef}
+   */
+  describe(session) {
+    return this.#outboxOf(session).session
+  }
+
+  /**
+   * The reads, edits and commands of the step that has just ended.
+   * @param {Session} session
+   * @returns {Call[]}
+   */
+  latestCalls(session) {
+    return this.#outboxOf(session).latestCalls
+  }
+
   /** Makes a last try at whatever is unsent. */
   async close() {
     if (this.#unsent.size > 0) this.#core.start()
@@ -151,8 +80,12 @@ export class Capture {
    * @returns {Outbox}
    */
   #outboxOf(session) {
-    const outbox = this.#outboxes.get(session) ?? new Outbox(this.#core, session)
-    this.#outboxes.set(session, outbox)
+    let outbox = this.#outboxes.get(session)
+    if (!outbox) {
+      const top = topSession(this.#ctx, session)
+      outbox = new Outbox(this.#core, session, top === session ? undefined : top.header.id)
+      this.#outboxes.set(session, outbox)
+    }
     return outbox
   }
 

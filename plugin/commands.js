@@ -1,5 +1,4 @@
 import { backfill } from './backfill.js'
-import { describeSession } from './host.js'
 import { messageOf } from './problems.js'
 
 /** @import { Bowhead } from './index.js' */
@@ -7,7 +6,7 @@ import { messageOf } from './problems.js'
 
 /** @typedef {(session: Session, input: string, signal: AbortSignal) => Promise<string>} Action */
 
-const usage = 'on | off | status | why | backfill'
+const usage = 'on | off | status | why [ID] | backfill'
 
 /**
  * Adds /memory and /dream. Neither makes a call to the model in the chat.
@@ -25,7 +24,7 @@ export function addCommands(ctx, { core, capture, jobs, problems }) {
     core.start()
     // What was said before a switch must be judged by the state before it.
     await capture.flush(session)
-    const { text } = await core.call(method, { session: describeSession(session), ...params })
+    const { text } = await core.call(method, { session: capture.describe(session), ...params })
     return text
   }
 
@@ -48,15 +47,17 @@ export function addCommands(ctx, { core, capture, jobs, problems }) {
     ['on', session => ask('switch', session, { on: true })],
     ['off', session => ask('switch', session, { on: false })],
     ['status', status],
-    ['why', session => ask('why', session)],
+    ['why', (session, id) => ask('why', session, { id })],
     ['backfill', captureEarlierSessions],
   ])
 
   /** @type {Action} */
   function memory(session, input, signal) {
-    const action = actions.get(input.toLowerCase() || 'status')
-    if (!action) throw new Error(`Usage: /memory ${usage}`)
-    return action(session, input, signal)
+    const [word, ...rest] = input.split(/\s+/)
+    const name = word.toLowerCase() || 'status'
+    const action = actions.get(name)
+    if (!action || rest.length > (name === 'why' ? 1 : 0)) throw new Error(`Usage: /memory ${usage}`)
+    return action(session, rest[0] ?? '', signal)
   }
 
   /** @type {Action} */

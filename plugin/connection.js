@@ -20,6 +20,7 @@ const longestCallMs = 120_000
  * @property {(result: any) => void} resolve
  * @property {(error: Error) => void} reject
  * @property {number} ageMs
+ * @property {(result: any) => void} [onLate]
  */
 
 /** One `bowhead rpc` process and the JSON-RPC calls to it. */
@@ -33,6 +34,8 @@ export class Connection {
   #exited
   /** @type {Map<number, OpenCall>} */
   #calls = new Map()
+  /** @type {Map<number, OpenCall>} Calls that failed while the core was silent, which it may yet answer. */
+  #givenUp = new Map()
   #nextId = 1
   #pinged = false
   #silentMs = 0
@@ -72,9 +75,10 @@ export class Connection {
   /**
    * @param {string} method
    * @param {object} params
+   * @param {OpenCall['onLate']} [onLate] Takes a result that comes after the call has failed.
    * @returns {Promise<any>}
    */
-  async call(method, params) {
+  async call(method, params, onLate) {
     if (this.failure) throw this.failure
     if (this.stalled) throw notAnswering()
     const id = this.#nextId++
@@ -83,7 +87,7 @@ export class Connection {
       throw new CoreError(`the request is larger than ${maxRequest >> 20} MiB; send less at once`, 'too_large')
     }
     this.#child.stdin.write(`${line}\n`)
-    return new Promise((resolve, reject) => this.#calls.set(id, { resolve, reject, ageMs: 0 }))
+    return new Promise((resolve, reject) => this.#calls.set(id, { resolve, reject, ageMs: 0, onLate }))
   }
 
   /** Ends the core's input, upon which it finishes its writes and exits. One that lingers is killed. */
@@ -107,7 +111,9 @@ export class Connection {
     const call = this.#calls.get(reply.id)
     this.#calls.delete(reply.id)
     if (reply.error) call?.reject(new CoreError(reply.error.message, reply.error.data?.code))
-    else call?.resolve(reply.result)
+    else if (call) call.resolve(reply.result)
+    else this.#givenUp.get(reply.id)?.onLate?.(reply.result)
+    this.#givenUp.delete(reply.id)
   }
 
   /** Tells a slow call, whose core still answers pings, from a core that hangs. */
@@ -139,7 +145,10 @@ export class Connection {
 
   /** @param {Error} error */
   #rejectCalls(error) {
-    for (const call of this.#calls.values()) call.reject(error)
+    for (const [id, call] of this.#calls) {
+      call.reject(error)
+      this.#givenUp.set(id, call)
+    }
     this.#calls.clear()
   }
 }

@@ -5,7 +5,7 @@ import { CoreError, messageOf } from './problems.js'
 /** @import { Problems } from './problems.js' */
 /** @import { Config } from './types.js' */
 
-const protocol = 1
+const protocol = 2
 /** With the plugin's own work, this keeps the delay of a turn under a second. */
 const defaultWaitMs = 800
 const firstBackoffMs = 250
@@ -61,12 +61,13 @@ export class Core {
    * Calls a method of the core. It fails at once while the core is down or silent.
    * @param {string} method
    * @param {object} [params]
+   * @param {(result: any) => void} [onLate] Takes a result that comes after the call has failed.
    * @returns {Promise<any>}
    */
-  async call(method, params = {}) {
+  async call(method, params = {}, onLate = undefined) {
     if (performance.now() >= this.#restartAt) this.start()
     if (!this.#connection) throw this.#failure
-    return this.#connection.call(method, params)
+    return this.#connection.call(method, params, onLate)
   }
 
   /** @returns {string} */

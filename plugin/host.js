@@ -2,7 +2,7 @@
 // version number. docs/dsh.md says which versions were run.
 
 /** @import { IncomingMessage } from 'node:http' */
-/** @import { ContentBlock, Context, Message, Session, SessionEvent, SessionLog, SessionRef } from './types.js' */
+/** @import { ContentBlock, Context, Message, Outcome, Session, SessionEvent, SessionLog, SessionRef } from './types.js' */
 
 const pluginName = 'bowhead'
 
@@ -29,19 +29,55 @@ export function visibleEvents(session) {
 }
 
 /**
- * Describes a session to the core. Newer hosts count a fork's copied events on the session,
- * older ones in its header.
+ * How many of a fork's events are copies. Newer hosts count them on the session, older ones in its header.
+ * @param {SessionLog} log
+ * @returns {number}
+ */
+export function inheritedCount({ header, inheritedEventCount }) {
+  return inheritedEventCount ?? header.seedLength ?? 0
+}
+
+/**
+ * Describes a session to the core. A fork's own positions begin after the time of its last copied event.
  * @param {SessionLog} log
  * @returns {SessionRef}
  */
-export function describeSession({ header, inheritedEventCount }) {
-  return {
-    id: header.id,
-    cwd: header.cwd,
-    subagent: header.origin === 'subagent',
-    parent: header.parentSession,
-    seed_length: inheritedEventCount ?? header.seedLength ?? 0,
-  }
+export function describeSession(log) {
+  const { id, cwd, origin, parentSession } = log.header
+  const seq = inheritedCount(log) - 1
+  const lastCopy = seq < 0 ? undefined : log.eventAt?.(seq) ?? eventsOf(log)[seq]
+  return { id, cwd, subagent: origin === 'subagent', parent: parentSession, seed_length: lastCopy ? lastCopy.time + 1 : 0 }
+}
+
+/**
+ * @param {ContentBlock[]} content
+ * @returns {string}
+ */
+export function textOf(content) {
+  return content.flatMap(block => (block.type === 'text' ? [block.text] : [])).join('\n')
+}
+
+/** DSH sends this in the user's name, with the files that are attached to a goal. */
+const goalNotice = 'Reference attachments for the goal objective.'
+
+/**
+ * What the user typed in a message. It is empty for what the host, a plugin or a subagent added,
+ * and for a guest's words: DSH names a principal only if that is not its owner.
+ * @param {Message} message
+ * @returns {string}
+ */
+export function promptOf({ source, content }) {
+  const text = source.kind === 'user' && !source.principal ? textOf(content) : ''
+  return text === goalNotice ? '' : text
+}
+
+/**
+ * Whether the event is the user's "/memory on" or "/memory off".
+ * @param {SessionEvent} event
+ * @returns {boolean}
+ */
+export function isSwitch({ type, data }) {
+  return type === 'command/run' && data.name === 'memory' && /^\s*(on|off)\s*$/i.test(data.args)
 }
 
 /**
@@ -77,7 +113,7 @@ export function isCompaction(event) {
 /**
  * The outcome in a `tool/result` event. Before log format 4 it is wrapped in a content block.
  * @param {SessionEvent} event
- * @returns {{ toolCallId: string, isError?: boolean, content: ContentBlock[] }}
+ * @returns {Outcome & { toolCallId: string }}
  */
 export function toolOutcome({ data: { message } }) {
   return 'toolCallId' in message ? message : message.content[0]
@@ -101,4 +137,16 @@ export function isCallFromCode({ type }) {
  */
 export function lacksSignIn({ connection }, request) {
   return Boolean(connection.requestRejection?.(request))
+}
+
+/**
+ * The session in which the user speaks: this one, or the one that a chain of subagents began in.
+ * @param {Context} ctx
+ * @param {Session} session
+ * @returns {Session}
+ */
+export function topSession(ctx, session) {
+  const { subagent, parent } = describeSession(session)
+  const above = subagent && parent ? ctx.get('agents')?.get(parent) : undefined
+  return above ? topSession(ctx, above.session) : session
 }

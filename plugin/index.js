@@ -33,7 +33,7 @@ export function apply(ctx, config) {
   const problems = new Problems()
   void problems.contain(() => {
     const core = new Core(config ?? {}, problems)
-    const capture = new Capture(core, problems)
+    const capture = new Capture(ctx, core, problems)
     const jobs = new Jobs(ctx, core, problems)
     ctx.effect(() => () => problems.contain(async () => {
       await within(lastWritesMs, Promise.all([capture.close(), jobs.close()]))

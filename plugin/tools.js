@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
-import { describeSession } from './host.js'
+import { topSession } from './host.js'
 
 /** @import { Bowhead } from './index.js' */
-/** @import { Agent, Context, Session, Tool, ToolDescription } from './types.js' */
+/** @import { Agent, Context, Tool, ToolDescription } from './types.js' */
 
 const guideOrder = 130
 
@@ -65,26 +65,12 @@ function defineTool(ctx, { core, capture }, agent, description) {
       render: (args, value) => [{ type: 'text', text: texts.get(args) ?? JSON.stringify(value) }],
     },
     async execute(args) {
-      const session = describeSession(agent.session)
-      const top = topSession(ctx, agent.session)
+      const session = capture.describe(agent.session)
       // The core weighs an agent's write against what the user said, so it must have that first.
-      await capture.flush(top)
-      if (top !== agent.session) session.parent = top.header.id
+      await capture.flush(topSession(ctx, agent.session))
       const { value, text } = await core.call('tool', { session, name: description.name, arguments: args })
       if (args instanceof Object) texts.set(args, text)
       return value
     },
   }
-}
-
-/**
- * The session in which the user speaks: this one, or the one that a chain of subagents began in.
- * @param {Context} ctx
- * @param {Session} session
- * @returns {Session}
- */
-function topSession(ctx, session) {
-  const { subagent, parent } = describeSession(session)
-  const above = subagent && parent ? ctx.get('agents')?.get(parent) : undefined
-  return above ? topSession(ctx, above.session) : session
 }

@@ -1,160 +1,167 @@
-import { isCallFromCode, isCompaction, toolOutcome } from './host.js'
+import { describeCall } from './calls.js'
+import { isCallFromCode, isCompaction, promptOf, textOf, toolOutcome } from './host.js'
 
-/** @import { ContentBlock, Message, SessionEvent, ToolCall, Turn, TurnEnd } from './types.js' */
+/** @import { Call, Item, Outcome, SessionEvent, ToolCall, Turn } from './types.js' */
 
-// These bounds, in characters, only keep a request under the core's limit. The core keeps far less.
-const maxText = 1 << 19
-const maxArgument = 2000
-const maxArguments = 1 << 14
-const maxError = 2000
+/** This bound, in characters, only keeps a request under the core's limit. The core keeps far less. */
+export const maxText = 1 << 19
 /** A long run of tool calls is split into turns of about this many, so that each trace stays short. */
-const callsPerTurn = 20
+const toolsPerTurn = 20
+/** A program can make any number of calls in one step. They go on once they hold this many characters. */
+const maxCallsSize = 1 << 20
 
 /**
- * @param {ContentBlock[]} content
- * @returns {string}
- */
-function textOf(content) {
-  return content.flatMap(block => (block.type === 'text' ? [block.text] : [])).join('\n')
-}
-
-/**
- * What the user typed in a message. It is empty for what the host or a plugin added.
- * @param {Message} message
- * @returns {string}
- */
-export function promptOf(message) {
-  return message.source.kind === 'user' ? textOf(message.content).slice(0, maxText) : ''
-}
-
-/**
- * Reads a session's events as turns. An assistant's turn is one thing that it said and the tool
- * calls that followed. The same events always give the same turns, live or from a stored log.
+ * Reads a session's events as turns. An assistant's turn is one thing that it said and the tools
+ * that it then used. Each step's reads, edits and commands go ahead of it in a turn with no text,
+ * so that they outlast a host that is killed.
+ *
+ * A turn's position is its time, raised where needed to keep rising. DSH renumbers events when it
+ * is upgraded, but keeps their times. So the same events always give the same turns, live or from a
+ * stored log of any format.
  */
 export class Transcript {
+  /** @type {string} Where the agent works now. */
+  directory
+  /** @type {Call[]} The calls of the step that has just ended. */
+  latestCalls = []
   #emit
-  /** @type {Turn | undefined} The assistant's turn that may still gain tool calls. */
+  #position
+  /** @type {{ opening: SessionEvent, text: string, tools: ToolCall[], until: number } | undefined} The turn that may still gain tools. */
   #open
-  /** @type {Map<string, ToolCall>} */
+  /** @type {Map<string, { name: string, arguments: unknown, directory: string }>} */
   #awaitingResult = new Map()
+  /** @type {Call[]} */
+  #calls = []
+  #callsSize = 0
   /** @type {string[]} */
   #steps = []
 
-  /** @param {(item: Turn | TurnEnd) => void} emit Takes each turn once it is complete, in order. */
-  constructor(emit) {
+  /**
+   * @param {string} directory
+   * @param {number} firstPosition
+   * @param {(item: Item) => void} emit Takes each turn once it is complete, in order.
+   */
+  constructor(directory, firstPosition, emit) {
+    this.directory = directory
+    this.#position = firstPosition - 1
     this.#emit = emit
+  }
+
+  /**
+   * Reads an event that is not this session's to capture.
+   * @param {SessionEvent} event
+   */
+  skim({ type, data }) {
+    if (type === 'working-directory/change') this.directory = data.cwd
   }
 
   /** @param {SessionEvent} event */
   read(event) {
     const { type, data } = event
-    if (isCompaction(event)) this.#closeTurn()
+    // A turn belongs to one folder, since the next may be excluded from memory.
+    if (isCompaction(event) || type === 'working-directory/change') this.#closeTurn(event)
     // Any other replacement is a shortened copy of an event that was already read.
     else if (typeof event.surfaceOp === 'object') return
     else if (type === 'user/message') this.#readPrompt(event)
     else if (type === 'assistant/message') this.#readAnswer(event)
-    else if (type === 'tool/call') this.#awaitingResult.set(data.callId, this.#addCall(data.name, data.arguments))
+    else if (type === 'tool/call') this.#awaitingResult.set(data.callId, { ...data, directory: this.directory })
     else if (type === 'tool/result') this.#readResult(event)
-    else if (isCallFromCode(event)) this.#addCall(data.name, JSON.stringify(data.arguments ?? {})).error = errorOf(data)
+    else if (isCallFromCode(event)) this.#addCall(event, { ...data, directory: this.directory }, data)
+    else if (type === 'step/start') this.latestCalls = []
+    else if (type === 'step/end') this.#closeCalls(event)
     else if (type === 'turn/end') this.#readEnd(event)
+    // DSH's fallback title is the start of the first prompt, cut anywhere.
+    else if (type === 'session/title' && data.source?.kind !== 'fallback') this.#emitTurn(event, { title: data.title })
+    this.skim(event)
   }
 
   /** @param {SessionEvent} event */
   #readPrompt(event) {
-    const text = promptOf(event.data)
+    const text = promptOf(event.data).slice(0, maxText)
     if (!text.trim()) return
-    this.#closeTurn()
-    this.#emit(newTurn(event, 'user', text))
+    this.#closeTurn(event)
+    this.#emitTurn(event, { speaker: 'user', text })
   }
 
   /** @param {SessionEvent} event */
   #readAnswer(event) {
     const text = textOf(event.data.message.content).slice(0, maxText)
-    if (this.#open && !text.trim() && this.#open.tools.length < callsPerTurn) return
-    this.#closeTurn()
-    this.#open = newTurn(event, 'assistant', text)
-  }
-
-  /**
-   * @param {string} name
-   * @param {string} json
-   * @returns {ToolCall}
-   */
-  #addCall(name, json) {
-    const call = { name, arguments: shortenArguments(json) }
-    this.#steps.push(name)
-    // A program in the code preset can make any number of calls in one step.
-    if (this.#open && this.#open.tools.length < 2 * callsPerTurn) this.#open.tools.push(call)
-    return call
+    if (this.#open && !text.trim() && this.#open.tools.length < toolsPerTurn) return
+    this.#closeTurn(event)
+    this.#open = { opening: event, text, tools: [], until: event.time }
   }
 
   /** @param {SessionEvent} event */
   #readResult(event) {
     const outcome = toolOutcome(event)
-    const call = this.#awaitingResult.get(outcome.toolCallId)
-    if (call) call.error = errorOf(outcome)
+    const made = this.#awaitingResult.get(outcome.toolCallId)
+    this.#awaitingResult.delete(outcome.toolCallId)
+    if (made) this.#addCall(event, made, outcome)
+  }
+
+  /**
+   * @param {SessionEvent} event
+   * @param {{ name: string, arguments: unknown, directory: string }} made
+   * @param {Outcome} outcome
+   */
+  #addCall(event, made, outcome) {
+    const { tool, call } = describeCall(made.name, made.arguments, outcome, made.directory)
+    this.#steps.push(made.name)
+    if (this.#open && this.#open.tools.length < 2 * toolsPerTurn) {
+      this.#open.tools.push(tool)
+      this.#open.until = event.time
+    }
+    if (!call) return
+    this.#calls.push(call)
+    this.#callsSize += JSON.stringify(call).length
+    if (this.#callsSize >= maxCallsSize) this.#closeCalls(event)
   }
 
   /** @param {SessionEvent} event */
-  #readEnd({ seq, data }) {
-    this.#closeTurn()
-    this.#emit({ position: seq, aborted: data.reason?.kind !== 'completed', steps: this.#steps })
+  #readEnd(event) {
+    this.#closeTurn(event)
+    const end = { position: this.#advance(event.time), aborted: event.data.reason?.kind !== 'completed', steps: this.#steps }
+    this.#emit({ end, position: end.position, seq: event.seq, directory: this.directory })
     this.#steps = []
-  }
-
-  #closeTurn() {
-    if (this.#open && (this.#open.text.trim() || this.#open.tools.length > 0)) this.#emit(this.#open)
-    this.#open = undefined
+    this.latestCalls = []
     this.#awaitingResult.clear()
   }
-}
 
-/**
- * @param {SessionEvent} event
- * @param {Turn['speaker']} speaker
- * @param {string} text
- * @returns {Turn}
- */
-function newTurn({ seq, time }, speaker, text) {
-  return { position: seq, speaker, text, tools: [], at: new Date(time).toISOString() }
-}
-
-/**
- * Drops bulk, such as a written file's content, and keeps the rest readable as JSON.
- * @param {string} json
- * @returns {string}
- */
-function shortenArguments(json) {
-  if (json.length <= maxArgument) return json
-  try {
-    const short = JSON.stringify(JSON.parse(json), (_, value) => (typeof value === 'string' ? wholeLines(value) : value))
-    return short.length <= maxArguments ? short : '{}'
-  } catch {
-    return '{}'
+  /** @param {SessionEvent} event */
+  #closeCalls(event) {
+    if (this.#calls.length === 0) return
+    this.#emitTurn(event, { calls: this.#calls })
+    this.latestCalls = this.#calls
+    this.#calls = []
+    this.#callsSize = 0
   }
-}
 
-/**
- * The start of a text. It ends between lines where it can, since half a secret is hard to recognise.
- * @param {string} text
- * @returns {string}
- */
-function wholeLines(text) {
-  if (text.length <= maxArgument) return text
-  const lineEnd = text.lastIndexOf('\n', maxArgument)
-  return text.slice(0, lineEnd > 0 ? lineEnd : maxArgument)
-}
+  /** @param {SessionEvent} event */
+  #closeTurn(event) {
+    this.#closeCalls(event)
+    if (!this.#open) return
+    const { opening, text, tools, until } = this.#open
+    if (text.trim() || tools.length > 0) this.#emitTurn(opening, { text, tools }, until)
+    this.#open = undefined
+  }
 
-/**
- * Why a call failed, if it did. DSH does not count a command's exit status as an error, and
- * reports it on the output's last line.
- * @param {{ isError?: boolean, content: ContentBlock[] }} outcome
- * @returns {string | undefined}
- */
-function errorOf({ isError, content }) {
-  const text = textOf(content)
-  if (isError) return wholeLines(text) || 'failed'
-  const lines = text.slice(-maxError).trimEnd().split('\n')
-  if (!/^\[exit code: -?\d+\]$/.test(lines[lines.length - 1])) return undefined
-  return lines.slice(text.length > maxError ? 1 : 0).slice(-3).join('\n')
+  /**
+   * @param {SessionEvent} event
+   * @param {Partial<Turn>} content
+   * @param {number} [until] When the turn was complete.
+   */
+  #emitTurn({ seq, time }, content, until = time) {
+    const position = this.#advance(until)
+    const turn = { position, speaker: /** @type {const} */ ('assistant'), text: '', at: new Date(time).toISOString(), ...content }
+    this.#emit({ turn, position, seq, directory: this.directory })
+  }
+
+  /**
+   * @param {number} time
+   * @returns {number}
+   */
+  #advance(time) {
+    this.#position = Math.max(this.#position + 1, time)
+    return this.#position
+  }
 }

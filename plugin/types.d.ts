@@ -12,7 +12,7 @@ export interface Message {
   id: string
   role: string
   content: ContentBlock[]
-  source: { kind: string; plugin?: string; form?: string }
+  source: { kind: string; plugin?: string; form?: string; principal?: object }
 }
 
 export interface SessionEvent {
@@ -24,6 +24,12 @@ export interface SessionEvent {
   data: any
   /** An object when the event replaces earlier messages in the model's view. */
   surfaceOp?: 'append' | object
+}
+
+/** What a tool call came to. */
+export interface Outcome {
+  isError?: boolean
+  content: ContentBlock[]
 }
 
 export interface SessionHeader {
@@ -41,6 +47,7 @@ export interface SessionLog {
   header: SessionHeader
   events?: readonly SessionEvent[]
   snapshotEvents?(): readonly SessionEvent[]
+  eventAt?(seq: number): SessionEvent | undefined
   inheritedEventCount?: number
 }
 
@@ -52,7 +59,6 @@ export interface Route {
 export interface Session extends SessionLog {
   /** `nodes` are the seqs of the events that the model sees. */
   surface: { nodes: readonly number[] }
-  eventAt?(seq: number): SessionEvent | undefined
   requestHeader(): { config: Route } | undefined
   append(type: string, data: unknown, options: { surfaceOp: 'append' }): unknown
 }
@@ -67,6 +73,7 @@ export interface Step {
   agent: Agent
   messages: Message[]
   step: number
+  signal: AbortSignal
 }
 
 export interface StepDecision {
@@ -138,7 +145,7 @@ export interface Events {
   'agent/disposed'(payload: { agent: Agent }): void
   'agent/pre-step'(step: Step, next: () => Promise<StepDecision>): Promise<StepDecision>
   'agent/request-error'(
-    payload: { agent: Agent },
+    payload: { agent: Agent; signal: AbortSignal },
     next: () => Promise<{ kind: string } | undefined>,
   ): Promise<{ kind: string } | undefined>
   'session/event'(session: Session, event: SessionEvent): void
@@ -188,7 +195,10 @@ export interface Config {
 /** A session as the core knows it. */
 export interface SessionRef {
   id: string
+  /** The folder that the session began in, which decides its project. */
   cwd?: string
+  /** The folder that the agent has since gone to. */
+  directory?: string
   subagent: boolean
   parent?: string
   seed_length: number
@@ -198,20 +208,53 @@ export interface ToolCall {
   name: string
   arguments: string
   error?: string
+  /** The folder that it worked in. */
+  folder: string
+}
+
+export interface Call {
+  kind: 'read' | 'edit' | 'command'
+  path?: string
+  command?: string
+  failed?: boolean
+  /** The lines that were read or written, or the output of a failed command. */
+  text?: string
+  replaced?: string
+  folder: string
 }
 
 export interface Turn {
   position: number
   speaker: 'user' | 'assistant'
   text: string
-  tools: ToolCall[]
   at: string
+  tools?: ToolCall[]
+  calls?: Call[]
+  /** What DSH calls the session from here on. */
+  title?: string
 }
 
 export interface TurnEnd {
   position: number
   aborted: boolean
   steps: string[]
+}
+
+/** A turn, or the end of one, on its way to the core. */
+export interface Item {
+  turn?: Turn
+  end?: TurnEnd
+  position: number
+  seq: number
+  directory: string
+  /** True if it happened before the plugin began to follow the session. */
+  replayed?: boolean
+}
+
+/** What the core needs to find its place in a session that it once captured by DSH's own numbers. */
+export interface History {
+  marks: { number: number; position: number; at: string; speaker: string }[]
+  switched_at?: string
 }
 
 export interface Job {

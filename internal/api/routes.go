@@ -24,6 +24,7 @@ func Routes() []*Route {
 		op("Capture", "POST /capture", s.Capture, "Keep the turns of a session"),
 		op("Prepare", "POST /prepare", s.Prepare, "Load a project's index ahead of its first search"),
 		op("Records", "GET /records", s.Records, "List recall records, newest first"),
+		op("Undelivered", "POST /records/{id}/undelivered", s.Undelivered, "Note that a block of the session never reached the model"),
 		op("Sessions", "GET /sessions", s.Sessions, "List sessions, latest first"),
 		op("Session", "GET /sessions/{id}", s.Session, "Show a session's episodes and turns"),
 		op("Blame", "POST /blame", s.Blame, "Find the episodes that wrote a file's lines"),

@@ -161,6 +161,10 @@ func (v *view) ownTurn(m search.Meta) bool {
 
 // dropped reports whether compaction has taken one of this conversation's turns out of view.
 func (v *view) dropped(position int64, at time.Time) bool {
+	// The session may have begun before its host's positions were times.
+	if position < memory.FirstTimePosition && v.firstPosition >= memory.FirstTimePosition {
+		position = at.UnixMilli()
+	}
 	if v.firstPosition > 0 {
 		return v.compaction > 0 && position < v.firstPosition
 	}

@@ -17,7 +17,8 @@ import (
 
 // CapturedTurn is what the user or the assistant said at one point of a session.
 type CapturedTurn struct {
-	// Position is the host's number for the event, above 0 and rising. With 0 the turn follows the last one.
+	// Position is the host's number for the event, or its time in milliseconds, above 0 and rising.
+	// With 0 the turn follows the last one.
 	Position int64      `json:"position,omitempty"`
 	Speaker  string     `json:"speaker"`
 	Text     string     `json:"text"`
@@ -36,6 +37,8 @@ type CaptureRequest struct {
 	End   *background.TurnEnd `json:"end,omitempty"`
 	// Title is what the host calls the session, if it has said.
 	Title string `json:"title,omitempty"`
+	// History comes with the first turns that a host sends again from its log.
+	History *History `json:"history,omitempty"`
 }
 
 // Captured says how far a session has been captured.
@@ -65,8 +68,12 @@ func (room *Room) Capture(ctx context.Context, caller gate.Caller, req CaptureRe
 		}
 		// A subagent's task and result are a model's words. Only its calls are kept, as its parent's.
 		keeping := why == "" && !tx.Caller().Subagent
-		trace := &tracer{tx: tx}
-		for _, turn := range req.Turns {
+		turns, err := renumber(tx, session, req)
+		if err != nil {
+			return result, err
+		}
+		trace, mark := &tracer{tx: tx}, session.Captured
+		for _, turn := range turns {
 			var stored bool
 			switch isNew := advance(session, &turn.Position); {
 			case why == "" && tx.Caller().Subagent:
@@ -84,7 +91,8 @@ func (room *Room) Capture(ctx context.Context, caller gate.Caller, req CaptureRe
 		if err := trace.save(); err != nil {
 			return result, err
 		}
-		if keeping && req.Title != "" {
+		// A title that comes with turns already seen may be of words that were said while memory was off.
+		if keeping && req.Title != "" && (len(req.Turns) == 0 || session.Captured > mark) {
 			if err := keepTitle(tx, session, req.Title); err != nil {
 				return result, err
 			}

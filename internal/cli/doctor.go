@@ -114,6 +114,9 @@ func examineDSH(diagnoses *engine.Diagnoses) {
 	}
 	for _, p := range profiles {
 		install := "run: bowhead setup dsh --profile " + p.Name
+		if p.Name == setup.DesktopProfile {
+			install = setup.DesktopAdvice
+		}
 		switch {
 		case !p.Listed:
 			diagnoses.Add("plugin", engine.GradeWarning, "not installed in DSH's %s profile; %s", p.Name, install)

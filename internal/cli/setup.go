@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
@@ -110,11 +111,20 @@ func (a *app) installIntoDSH(ctx context.Context, dsh *setup.DSH, profiles []str
 			p.line("Installed into DSH's %s profile.", profile)
 		}
 		p.line("Restart DSH; /memory status shows that it works. To let it know your earlier sessions, run: bowhead backfill")
+		if !slices.Contains(profiles, setup.DesktopProfile) {
+			mentionDesktop(p)
+		}
 	})
 	if err != nil {
 		return err
 	}
 	return a.offerNextSteps(ctx)
+}
+
+func mentionDesktop(p *printer) {
+	if setup.HasDesktop() {
+		p.line("The desktop app of DeepSeek Harness has plugins of its own. To install there, %s", setup.DesktopAdvice)
+	}
 }
 
 func (a *app) removeFromDSH(ctx context.Context, dsh *setup.DSH, profiles []string) error {
@@ -151,6 +161,7 @@ func (a *app) explainMCP(ctx context.Context) error {
 	}
 	err = a.print(config, func(p *printer) {
 		p.line("DeepSeek Harness was not found. Once dsh is on the PATH, or named by DSH_BIN, run: bowhead setup dsh")
+		mentionDesktop(p)
 		p.line("Any MCP client can use Bowhead now. Add this to its settings:\n\n  %s\n", text)
 	})
 	if err != nil {

@@ -44,6 +44,7 @@ func (w *teamKit) attempts() []attempt {
 		{"Capture", CaptureRequest{Turns: []CapturedTurn{{Speaker: "user", Text: "Remember that we deploy daily."}}, End: &TurnEnd{}}, everyone},
 		{"Switch", SwitchRequest{}, people},
 		{"Sessions", SessionsRequest{AllProjects: true}, people},
+		{"Undelivered", IDRequest{ID: "record"}, everyone},
 		{"Records", RecordsRequest{Session: "session"}, people},
 		{"Recall", RecallRequest{Query: "deploy port", AllProjects: true, Statuses: all, Limit: 100}, everyone},
 		{"List", ListRequest{AllProjects: true, Levels: memory.Levels(), Statuses: all}, everyone},
@@ -212,7 +213,7 @@ func TestEveryOperationAgainstEveryRole(t *testing.T) {
 // attempts there, so of those that are allowed, only the ones that leave the project as it is are made.
 func TestEveryRoleOnPostgreSQL(t *testing.T) {
 	w := newTeam(newPostgresKit(t))
-	harmless := strings.Fields(`Prepare Status Context Sessions Records Recall Find List Review Tags Growth Show History Similar
+	harmless := strings.Fields(`Prepare Status Context Undelivered Sessions Records Recall Find List Review Tags Growth Show History Similar
 		Export Audit AuditHead Verify Load Dreams Tick Claim Finish Release Projects Members Whoami Accounts Tokens IssueToken`)
 	for _, a := range w.attempts() {
 		for role := range strings.FieldsSeq(everyone) {

@@ -38,6 +38,7 @@ type Conversing interface {
 	Session(context.Context, Caller, IDRequest) (SessionDetail, error)
 	Blame(context.Context, Caller, BlameRequest) (Blamed, error)
 	Records(context.Context, Caller, RecordsRequest) (Records, error)
+	Undelivered(context.Context, Caller, IDRequest) (None, error)
 	Status(context.Context, Caller, None) (Status, error)
 }
 

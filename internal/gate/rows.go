@@ -23,6 +23,7 @@ type Reader interface {
 	Predecessors(id string) ([]*memory.Memory, error)
 	Salts(project memory.Scope) ([]string, error)
 	Removed(ids ...string) (map[string]store.Removal, error)
+	RemovedTurnTimes(scope memory.Scope, since time.Time) (map[int64]bool, error)
 	Erasures() ([]store.Erasure, error)
 	Labels(project memory.Scope, limit int) ([]store.LabelCount, error)
 	Documents(account string, scope memory.Scope) ([]string, error)
@@ -64,6 +65,7 @@ type rows interface {
 	SaveSession(*memory.Session) error
 	SaveErasure(store.Erasure) error
 	DeleteRecords(doomed func(memory.Record) bool) (int, error)
+	MarkUndelivered(author, session, id string) error
 	TrimRecords(keep int) error
 
 	SaveJob(*memory.Job) error

@@ -39,6 +39,8 @@ type Record struct {
 	Text   string        `json:"text,omitempty"`
 	Tokens int           `json:"tokens"`
 	Hits   []RecordedHit `json:"hits"`
+	// Undelivered is true if the host had stopped waiting, so that the model never got Text.
+	Undelivered bool `json:"undelivered,omitempty"`
 }
 
 // RecordedHit is a memory that matched the query.

@@ -2,6 +2,10 @@ package memory
 
 import "time"
 
+// FirstTimePosition divides the two kinds of position. From it on, a position is a time in milliseconds
+// since 1970. Below it, it is a count, which some hosts change when they are upgraded.
+const FirstTimePosition = 1e11
+
 // Session is one conversation with an agent.
 type Session struct {
 	ID     string `json:"id"`

@@ -27,6 +27,10 @@ func (c *Client) Coverage(ctx context.Context, caller engine.Caller, req engine.
 	return ask[engine.Coverage](ctx, c, "Coverage", caller, req)
 }
 
+func (c *Client) Undelivered(ctx context.Context, caller engine.Caller, req engine.IDRequest) (engine.None, error) {
+	return ask[engine.None](ctx, c, "Undelivered", caller, req)
+}
+
 func (c *Client) Records(ctx context.Context, caller engine.Caller, req engine.RecordsRequest) (engine.Records, error) {
 	return ask[engine.Records](ctx, c, "Records", caller, req)
 }

@@ -86,6 +86,9 @@ func why(ctx context.Context, e engine.Service, caller engine.Caller, _ engine.N
 	}
 	for _, hit := range record.Hits {
 		outcome := "shown"
+		if record.Undelivered {
+			outcome = "chosen"
+		}
 		if hit.Missed != "" {
 			outcome = "left out (" + strings.ReplaceAll(string(hit.Missed), "_", " ") + ")"
 		}
@@ -97,7 +100,9 @@ func why(ctx context.Context, e engine.Service, caller engine.Caller, _ engine.N
 	if len(record.Hits) == 0 && record.Query != "" {
 		a.line("No memory matched.")
 	}
-	if record.Text != "" {
+	if record.Undelivered {
+		a.line("\nNot delivered: DSH had stopped waiting, so the model never got this block. If that is common, raise waitMs.\n%s", record.Text)
+	} else if record.Text != "" {
 		a.line("\nThe model was given about %d tokens:\n%s", record.Tokens, record.Text)
 	}
 	return a, nil

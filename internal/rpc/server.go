@@ -17,7 +17,7 @@ import (
 
 // protocol rises when a plugin comes to need something that earlier cores lack.
 // A core serves the plugins of every earlier protocol.
-const protocol = 1
+const protocol = 2
 
 // Server answers one host.
 type Server struct {
@@ -43,7 +43,9 @@ type greeting struct {
 type session struct {
 	ID string `json:"id"`
 	// Cwd is empty for a session with no workspace, which works in the host's own folder.
-	Cwd        string `json:"cwd"`
+	Cwd string `json:"cwd"`
+	// Directory is the folder that the agent has gone to. The session keeps the project of Cwd.
+	Directory  string `json:"directory"`
 	Subagent   bool   `json:"subagent"`
 	Parent     string `json:"parent"`
 	SeedLength int64  `json:"seed_length"`
@@ -57,8 +59,9 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		"ping":        inOrder(typed(ping)),
 		"listen":      inOrder(typed(s.listen)),
 		"prepare":     inSession(s, agent, prepare),
-		"context":     inSession(s, agent, inject),
-		"capture":     inSession(s, agent, capture),
+		"context":     inSession(s, agent, s.inject),
+		"capture":     inSession(s, agent, s.capture),
+		"undelivered": inSession(s, agent, undelivered),
 		"tool":        inSession(s, agent, callTool),
 		"switch":      inSession(s, user, switchMemory),
 		"status":      inSession(s, user, s.statusWithConfig),
@@ -112,11 +115,14 @@ func inSession[S engine.Service, Request, Result any](
 func (s *Server) caller(ctx context.Context, from session, writer memory.Writer) (engine.Caller, error) {
 	preferences, err := s.preferences()
 	caller := engine.Caller{
-		Writer: writer, Witnessed: true, Preferences: &preferences,
+		Writer: writer, Agent: "dsh", Witnessed: true, Preferences: &preferences,
 		Session: from.ID, Parent: from.Parent, SeedLength: from.SeedLength, Subagent: from.Subagent,
 	}
 	if err == nil {
 		caller.Place, err = s.Locator.Locate(ctx, cmp.Or(from.Cwd, "."))
+	}
+	if err == nil && from.Directory != "" && from.Directory != from.Cwd {
+		caller.Shell, err = s.Locator.Locate(ctx, from.Directory)
 	}
 	return caller, err
 }
@@ -141,23 +147,6 @@ func (s *Server) preferences() (settings.Preferences, error) {
 // prepare loads a project's index while the user is still typing.
 func prepare(ctx context.Context, e engine.Service, caller engine.Caller, _ engine.None) (engine.None, error) {
 	return e.Prepare(ctx, caller, engine.None{})
-}
-
-type injection struct {
-	Text   string `json:"text"`
-	Record string `json:"record,omitempty"`
-}
-
-func inject(ctx context.Context, e engine.Service, caller engine.Caller, req engine.ContextRequest) (injection, error) {
-	block, err := e.Context(ctx, caller, req)
-	if err != nil || block.Record == nil {
-		return injection{}, err
-	}
-	return injection{Text: block.Text, Record: block.Record.ID}, nil
-}
-
-func capture(ctx context.Context, e engine.Service, caller engine.Caller, req engine.CaptureRequest) (engine.Captured, error) {
-	return e.Capture(ctx, caller, req)
 }
 
 type toolCall struct {

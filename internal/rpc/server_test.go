@@ -21,6 +21,7 @@ type client struct {
 	in      io.Writer
 	out     *bufio.Reader
 	session session
+	engine  *engine.Engine
 }
 
 func connect(t *testing.T, hello string) *client {
@@ -43,9 +44,9 @@ func connect(t *testing.T, hello string) *client {
 		serving.Wait()
 		e.Close()
 	})
-	c := &client{t: t, in: in, out: bufio.NewReader(out), session: session{ID: "s1", Cwd: t.TempDir()}}
+	c := &client{t: t, in: in, out: bufio.NewReader(out), session: session{ID: "s1", Cwd: t.TempDir()}, engine: e}
 	if hello != "" {
-		c.expect("initialize", hello, `"protocol":1`)
+		c.expect("initialize", hello, `"protocol":2`)
 	}
 	return c
 }
@@ -96,6 +97,34 @@ func TestASessionFromItsFirstPromptToItsSwitch(t *testing.T) {
 	c.expect("switch", `{"on": true}`, "Memory is on.")
 }
 
+func TestOnlyItsOwnSessionMarksABlockAsUndelivered(t *testing.T) {
+	c := connect(t, `{"protocol": 2}`)
+	c.expect("tool", `{"name": "memory_remember", "arguments": {"content": "The connection pooler is pgbouncer."}}`, `"value":{`)
+	c.session.ID = "s2"
+	var block injection
+	if err := json.Unmarshal(c.expect("context", `{"prompt": "Which connection pooler?", "view": {}}`).Result, &block); err != nil {
+		t.Fatal(err)
+	}
+	c.expect("undelivered", `{"id": "`+block.Record+`", "session": {"id": "s1"}}`, `"result":{}`)
+	c.expect("why", `{}`, "The model was given")
+	c.expect("undelivered", `{"id": "`+block.Record+`"}`, `"result":{}`)
+	c.expect("why", `{}`, "Not delivered")
+}
+
+func TestATitleOfWhatWasSaidWhileOffIsNotKeptLater(t *testing.T) {
+	c := connect(t, `{"protocol": 2}`)
+	c.expect("capture", `{"turns": [{"position": 1, "speaker": "user", "text": "Good morning."}]}`, `"stored":1`)
+	c.expect("switch", `{"on": false}`, "Memory is off")
+	titled := `{"turns": [{"position": 2, "speaker": "assistant", "title": "The merger"}]}`
+	c.expect("capture", titled, `"position":2`)
+	c.expect("switch", `{"on": true}`, "Memory is on")
+	c.expect("capture", titled, `"position":2`)
+	listed, err := c.engine.Sessions(t.Context(), engine.Caller{Writer: memory.WriterUser}, engine.SessionsRequest{AllProjects: true})
+	if err != nil || len(listed.Sessions) != 1 || listed.Sessions[0].Title == "The merger" {
+		t.Errorf("sessions: %+v, %v", listed, err)
+	}
+}
+
 func TestASessionWithNoWorkspaceIsInTheHostsFolder(t *testing.T) {
 	c := connect(t, `{"protocol": 1}`)
 	t.Chdir(c.session.Cwd)
@@ -107,7 +136,7 @@ func TestASessionWithNoWorkspaceIsInTheHostsFolder(t *testing.T) {
 func TestEachCallSaysWhatIsWrongWithThePlugin(t *testing.T) {
 	for hello, want := range map[string]string{
 		``:                "call initialize first",
-		`{"protocol": 2}`: "update the binary",
+		`{"protocol": 3}`: "update the binary",
 		`{"protocol": 1, "settings": {"recallLimit": 0}}`:             "recallLimit",
 		`{"protocol": 1, "settings": {"enabled": "maybe"}}`:           "enabled",
 		`{"protocol": 1, "settings": {"exclude": "~/clients"}}`:       "move it to exclude",

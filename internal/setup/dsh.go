@@ -31,6 +31,9 @@ func DSHProfiles() []string { return []string{"web", "headless"} }
 func FindDSH() (*DSH, error) {
 	name := cmp.Or(os.Getenv("DSH_BIN"), "dsh")
 	command, err := exec.LookPath(name)
+	if err != nil && HasDesktop() {
+		return nil, memory.Errorf(memory.NotFound, "the command of DeepSeek Harness (%s) was not found; for its desktop app, %s", name, DesktopAdvice)
+	}
 	if err != nil {
 		return nil, memory.Errorf(memory.NotFound, "DeepSeek Harness (%s) was not found; put dsh on the PATH, or name it in DSH_BIN", name)
 	}
@@ -60,6 +63,9 @@ func (d *DSH) Install(ctx context.Context, profile string, tarball []byte) error
 	if err != nil {
 		return err
 	}
+	if profile == DesktopProfile && !HasDesktop() {
+		return memory.Errorf(memory.NotFound, "DeepSeek Harness Desktop has no profile yet; open it once, then %s", DesktopAdvice)
+	}
 	// pnpm reads the file again whenever another plugin is added, so it stays in the profile.
 	// Its name follows its content, since pnpm takes one name for one version.
 	digest := sha256.Sum256(tarball)
@@ -72,6 +78,13 @@ func (d *DSH) Install(ctx context.Context, profile string, tarball []byte) error
 	}
 	// A path relative to the profile has no spaces, which DSH's shell on Windows would split at.
 	if err := d.run(ctx, "plugin", "--profile", profile, "add", dshPackage+"@file:"+name); err != nil {
+		if profile == DesktopProfile {
+			err = fmt.Errorf("%w\nFor the desktop app, %s", err, DesktopAdvice)
+		}
+		// A package that the profile names must stay, or its next install fails.
+		if installed, _ := readManifest(dir); !strings.HasSuffix(installed.Dependencies[dshPackage], name) {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, name)))
+		}
 		return fmt.Errorf("install into the %s profile: %w", profile, err)
 	}
 	return removeTarballs(dir, name)

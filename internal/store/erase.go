@@ -48,7 +48,7 @@ func (tx *Tx) DeleteRecords(doomed func(memory.Record) bool) (int, error) {
 
 // RecordIDs returns the ids of the recall records, of any account, that pick picks.
 func (tx *Tx) RecordIDs(pick func(memory.Record) bool) (ids []string, err error) {
-	err = tx.each(`SELECT id, author, session, scope, kind, at, compaction, tokens, shown, retired, details FROM records`, nil,
+	err = tx.each(`SELECT id, author, session, scope, kind, at, compaction, tokens, shown, retired, details, undelivered FROM records`, nil,
 		func(rows *sql.Rows) error {
 			r, err := scanRecord(rows)
 			if err == nil && pick(r) {

@@ -33,7 +33,7 @@ func (tx *Tx) Created(f Filter, since time.Time) ([]Amount, error) {
 // Injected adds up the tokens of the blocks that an account's agents were shown, from a time on. With no scopes, it is in all.
 func (tx *Tx) Injected(account string, scopes []memory.Scope, since time.Time) ([]Amount, error) {
 	var c conditions
-	c.add("author = ? AND at >= ? AND kind <> ?", account, millis(since), memory.RecordRecall)
+	c.add("author = ? AND at >= ? AND kind <> ? AND undelivered = 0", account, millis(since), memory.RecordRecall)
 	addIn(&c, "scope", scopes)
 	return collect(tx, scanAmount, `SELECT at / `+quarterHour+` * `+quarterHour+`, CAST(SUM(tokens) AS BIGINT) FROM records`+c.where()+` GROUP BY 1`, c.args...)
 }

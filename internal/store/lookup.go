@@ -64,6 +64,19 @@ type Removal struct {
 	CreatedAt time.Time
 }
 
+// RemovedTurnTimes returns when a project's dropped and erased turns were said, from a time on, in Unix milliseconds.
+func (tx *Tx) RemovedTurnTimes(scope memory.Scope, since time.Time) (map[int64]bool, error) {
+	times := map[int64]bool{}
+	err := tx.each(`SELECT created_at FROM departures WHERE scope = ? AND is_turn = 1 AND created_at >= ? AND action <> ?`,
+		[]any{scope, millis(since), ActionMove}, func(rows *sql.Rows) error {
+			var at int64
+			err := rows.Scan(&at)
+			times[at] = true
+			return err
+		})
+	return times, err
+}
+
 // Removed returns, by id, those of the memories that were dropped or erased.
 func (tx *Tx) Removed(ids ...string) (map[string]Removal, error) {
 	removed := map[string]Removal{}

@@ -48,14 +48,14 @@ func (tx *Tx) Records(f RecordFilter) ([]memory.Record, error) {
 		details = "'{}'"
 	}
 	return collect(tx, scanRecord, `SELECT id, author, session, scope, kind, at, compaction, tokens, shown, retired, `+details+
-		` FROM records`+c.where()+` ORDER BY id DESC LIMIT ? OFFSET ?`, append(c.args, cmp.Or(int64(f.Limit), math.MaxInt64), f.Offset)...)
+		`, undelivered FROM records`+c.where()+` ORDER BY id DESC LIMIT ? OFFSET ?`, append(c.args, cmp.Or(int64(f.Limit), math.MaxInt64), f.Offset)...)
 }
 
 func scanRecord(rows *sql.Rows) (memory.Record, error) {
 	var r memory.Record
 	var at int64
 	var shown, retired, encoded []byte
-	if err := rows.Scan(&r.ID, &r.Author, &r.Session, &r.Scope, &r.Kind, &at, &r.Compaction, &r.Tokens, &shown, &retired, &encoded); err != nil {
+	if err := rows.Scan(&r.ID, &r.Author, &r.Session, &r.Scope, &r.Kind, &at, &r.Compaction, &r.Tokens, &shown, &retired, &encoded, &r.Undelivered); err != nil {
 		return r, err
 	}
 	var d recordDetails
@@ -74,7 +74,13 @@ func (tx *Tx) SaveRecord(r memory.Record) error {
 		}
 		args = append(args, string(encoded))
 	}
+	args = append(args, truth(r.Undelivered))
 	return tx.exec(`INSERT INTO records VALUES (`+placeholders(len(args))+`) ON CONFLICT (id) DO NOTHING`, args...)
+}
+
+// MarkUndelivered notes that the block of one of a session's records never reached the model.
+func (tx *Tx) MarkUndelivered(author, session, id string) error {
+	return tx.exec(`UPDATE records SET undelivered = 1 WHERE id = ? AND author = ? AND session = ?`, id, author, session)
 }
 
 // TrimRecords drops all but each account's newest records.

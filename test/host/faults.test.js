@@ -61,6 +61,19 @@ for (const [fault, signal, reason] of [['crashes', 'SIGKILL', /ended by SIGKILL/
   })
 }
 
+test('a block that the core gives after DSH has stopped waiting is marked, and offered again', async () => {
+  const [project, word] = [host.project(), codeword()]
+  await host.bowhead(project, 'remember', `The pager rota lives in ${word}.`)
+  const session = await web.session(project)
+  const pid = await web.corePid(session)
+  process.kill(pid, 'SIGSTOP')
+  const late = await web.prompt(session, 'Where is the pager rota?', () => process.kill(pid, 'SIGCONT') && { text: 'I cannot say.' })
+  assert.deepEqual(late.blocks, [])
+  const why = await until('the mark', async () => /^[^]*Not delivered[^]*/.exec((await web.command(session, '/memory why')).text)?.[0])
+  assert.doesNotMatch(why, /was given|Shown/i)
+  assert.ok((await web.prompt(session, 'Look again: where is the pager rota?')).blocks.join().includes(word))
+})
+
 test('no core outlives a killed host', async () => {
   const pid = await web.corePid(await workingSession())
   await web.stop('SIGKILL')

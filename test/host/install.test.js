@@ -1,10 +1,10 @@
 // Each way to install. The kit keeps pnpm offline, so none of them may need a registry.
 import assert from 'node:assert/strict'
-import { appendFileSync, copyFileSync, cpSync, existsSync, readFileSync, readdirSync, rmSync } from 'node:fs'
+import { appendFileSync, chmodSync, copyFileSync, cpSync, existsSync, readFileSync, readdirSync, rmSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { after, before, test } from 'node:test'
 import { pathToFileURL } from 'node:url'
-import { Host, bowheadBin, codeword, repository } from './kit/host.js'
+import { Host, bowheadBin, codeword, dshBin, repository } from './kit/host.js'
 import { remember } from './kit/model.js'
 
 let host, project
@@ -92,4 +92,27 @@ test('DSH installs plugin/ from a Git URL, which uses the bowhead on the PATH', 
   await host.dsh('plugin', '--profile', 'headless', 'add', `git+${pathToFileURL(clone)}#path:/plugin`)
   assert.ok(!existsSync(inProfile('headless', 'node_modules/dsh-bowhead/bin')))
   await assertRecalls()
+})
+
+test("setup says how to install into the desktop app's profile, and that way works", async () => {
+  const setup = (...args) => host.start(bowheadBin, ['setup', ...args], project).done
+  const advice = /quit the app, set DSH_BIN to the dsh inside it.*: bowhead setup dsh --profile desktop/
+  assert.match((await setup('dsh', '--profile', 'desktop')).stderr, /open it once/)
+  host.write('dsh/profiles/desktop/package.json', readFileSync(inProfile('web', 'package.json')))
+  assert.match((await setup('dsh', '--profile', 'web')).stdout, advice)
+
+  const refused = await setup('dsh', '--profile', 'desktop')
+  assert.match(refused.stderr, advice)
+  assert.deepEqual([refused.code, tarballs('desktop')], [1, []])
+
+  host.env.DSH_BIN = join(host.root, 'no-dsh')
+  assert.match((await setup()).stdout, advice)
+  assert.match((await setup('dsh')).stderr, advice)
+
+  // The app cannot be installed here. Its dsh is the usual one with this option.
+  const cli = pathToFileURL(join(dirname(dshBin), 'node_modules/@deepseek-ai/dsh/lib/bin.js'))
+  host.env.DSH_BIN = host.write('desktop-dsh.mjs', `#!/usr/bin/env node\nimport { runCli } from '${cli}'\nawait runCli({ manageDesktopProfile: true })`)
+  chmodSync(host.env.DSH_BIN, 0o755)
+  assert.doesNotMatch(await host.bowhead(project, 'setup', 'dsh', '--profile', 'desktop'), advice)
+  assert.ok(existsSync(inProfile('desktop', 'node_modules/dsh-bowhead/bin/bowhead')))
 })

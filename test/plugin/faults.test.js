@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { isRunning, until } from '../host/kit/host.js'
-import { fakeHost, fakeSession, shapes } from './fakes.js'
+import { fakeHost, fakeSession, message } from './fakes.js'
 
 const capturedTexts = calls => calls.flatMap(({ params }) => params.turns.map(turn => turn.text))
 const untilUp = host => until('the core', async () => /^status/.test((await host.command('status')).text))
@@ -32,6 +32,26 @@ test('a core that hangs is killed and replaced, and gets the turns that it misse
   await until('the turn', () => capturedTexts(host.calls('capture')).includes('said during the hang'))
   await until('the hung core to be gone', () => !isRunning(host.calls('context')[0].pid))
   assert.match((await host.command('status')).text, /stopped answering and was killed/)
+})
+
+test('a block that comes too late, or after the user has stopped the turn, is reported as undelivered', async t => {
+  const slow = fakeHost(t, { script: { context: { delayMs: 1500 } }, config: { waitMs: 1000 } })
+  await untilUp(slow)
+  assert.equal((await slow.step('hello')).length, 1)
+  assert.equal((await until('the report', () => slow.calls('undelivered')[0])).params.id, 'r1')
+
+  const stopped = fakeHost(t)
+  assert.equal((await stopped.step('hello')).length, 2)
+  assert.equal((await stopped.step('hello', { signal: AbortSignal.abort() })).length, 1)
+  await untilUp(stopped)
+  assert.equal(stopped.calls('undelivered').length, 1)
+})
+
+test('a turn with no input is not revived by a block', async t => {
+  const host = fakeHost(t)
+  host.session.append('user/message', message('a summary', { kind: 'compact-checkpoint' }), { surfaceOp: { op: 'replace' } })
+  host.session.surface.nodes.push(0)
+  assert.deepEqual(await host.step(), [])
 })
 
 test('a slow call outlasts the wait while the core answers pings', async t => {
@@ -79,17 +99,18 @@ test('a request past the limit is refused without disturbing the core', async t 
 test('a bad wait and an unknown subcommand are named', async t => {
   const host = fakeHost(t, { config: { waitMs: 'soon' } })
   assert.match((await host.command(' STATUS ')).text, /waitMs must be a number/)
-  assert.deepEqual(await host.command('constructor'), { kind: 'error', text: 'Usage: /memory on | off | status | why | backfill' })
+  assert.deepEqual(await host.command('constructor'), { kind: 'error', text: 'Usage: /memory on | off | status | why [ID] | backfill' })
+  assert.equal((await host.command('off now')).kind, 'error')
 })
 
 test('a backfill goes on past a session that cannot be read, and stops when the core cannot work', async t => {
-  const stored = fakeSession(shapes['0.1.0'])
+  const stored = fakeSession()
   stored.say('Said long ago.')
   const sessionQuery = {
     listSessions: async () => ['torn', 'whole'].map(id => ({ header: { id } })),
     async readSession(id) {
       if (id === 'torn') throw new Error('the log is torn')
-      return { session: stored.header, events: stored.events }
+      return { session: stored.header, events: stored.snapshotEvents() }
     },
   }
   const working = await fakeHost(t, { services: { sessionQuery } }).command('backfill')

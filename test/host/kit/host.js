@@ -138,6 +138,17 @@ export class Host {
     return JSON.parse(listing).entries.filter(entry => entry.content.includes(text)).reverse()
   }
 
+  /** The traces of a session's prompts, in order. */
+  async traces(session) {
+    const lines = (await this.bowhead(this.root, 'export')).trim().split('\n').map(line => JSON.parse(line || '{}'))
+    return lines.filter(line => line.session === session).flatMap(line => line.trace ?? [])
+  }
+
+  /** The files that a session changed and the commands that it ran, in order. */
+  async steps(session) {
+    return (await this.traces(session)).flatMap(trace => trace.steps ?? [])
+  }
+
   /** Runs one task to the end. `requests` are those of its chat. */
   async headless(cwd, task, ...replies) {
     const before = this.model.requests.length

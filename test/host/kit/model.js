@@ -9,6 +9,9 @@ import { json } from 'node:stream/consumers'
 /** A reply that calls a tool. Other replies are { text }, { status, error }, or a function of the request. */
 export const call = (name, args) => ({ call: { name, arguments: JSON.stringify(args) } })
 export const bash = command => call('bash', { command, description: 'Run a command' })
+export const write = (file_path, content) => call('write', { file_path, content })
+/** A reply that does not come. */
+export const never = () => new Promise(() => {})
 export const remember = (content, more) => call('memory_remember', { content, ...more })
 
 export async function startModel() {
