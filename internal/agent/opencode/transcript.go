@@ -19,13 +19,19 @@ func history(m agent.Machine) []string {
 	return []string{filepath.Join(cmp.Or(m.Getenv("XDG_DATA_HOME"), filepath.Join(m.Home, ".local", "share")), "opencode", "opencode.db")}
 }
 
+const readOnly = "mode=ro&_pragma=busy_timeout(5000)"
+
 // query reads OpenCode's database, which may be in use, and calls each with every row.
 func query(ctx context.Context, path string, each func(*sql.Rows) error, statement string, args ...any) error {
+	return queryWith(ctx, path, readOnly, each, statement, args...)
+}
+
+func queryWith(ctx context.Context, path, options string, each func(*sql.Rows) error, statement string, args ...any) error {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return err
 	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=ro&_pragma=busy_timeout(5000)"}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
 	db, err := sql.Open("sqlite", address.String())
 	if err != nil {
 		return err
@@ -48,9 +54,14 @@ func open(ctx context.Context, path string) ([]agent.Transcript, error) {
 	if filepath.Ext(path) != ".db" {
 		return nil, nil
 	}
+	// Even a reader leaves files beside a database, so one that may be another tool's is looked at without its log.
+	options := "mode=ro&immutable=1"
+	if strings.HasPrefix(filepath.Base(path), "opencode") {
+		options = readOnly
+	}
 	var tables int
 	// A file that SQLite cannot read is another reader's to explain, unless it has OpenCode's name.
-	err := query(ctx, path, func(rows *sql.Rows) error { return rows.Scan(&tables) },
+	err := queryWith(ctx, path, options, func(rows *sql.Rows) error { return rows.Scan(&tables) },
 		`SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name IN ('session', 'message', 'part')`)
 	if tables < 3 && (err == nil || filepath.Base(path) != "opencode.db") {
 		return nil, nil
