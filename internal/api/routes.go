@@ -25,6 +25,8 @@ func Routes() []*Route {
 		op("Prepare", "POST /prepare", s.Prepare, "Load a project's index ahead of its first search"),
 		op("Records", "GET /records", s.Records, "List recall records, newest first"),
 		op("Undelivered", "POST /records/{id}/undelivered", s.Undelivered, "Note that a block of the session never reached the model"),
+		op("Rate", "POST /records/rate", s.Rate, "Say that an entry helped, or was noise"),
+		op("Why", "POST /why", s.Why, "Say why one memory was not shown"),
 		op("Sessions", "GET /sessions", s.Sessions, "List sessions, latest first"),
 		op("Session", "GET /sessions/{id}", s.Session, "Show a session's episodes and turns"),
 		op("Blame", "POST /blame", s.Blame, "Find the episodes that wrote a file's lines"),
@@ -69,6 +71,8 @@ func Routes() []*Route {
 		op("Verify", "POST /audit/verify", s.Verify, "Check the log, and every memory against it"),
 
 		op("Growth", "GET /growth", s.Growth, "Count what each recent day added and spent"),
+		op("CountTool", "POST /growth/tools", s.CountTool, "Count the tokens of a tool's answer"),
+		op("Pulse", "GET /pulse", s.Pulse, "Get a text that changes whenever what the caller can see does"),
 		op("Tags", "GET /tags", s.Tags, "Count the notes under each tag"),
 		op("Load", "GET /load", (*e).Load, "Report what this server holds in memory"),
 		op("Model", "GET /model", (*e).Model, "Report on the embedding model"),

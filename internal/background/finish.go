@@ -185,7 +185,7 @@ func costOf(lease *memory.Lease, req FinishRequest) int {
 func endLease(tx *gate.Tx, job *memory.Job, cost int) error {
 	lease := job.Lease
 	job.Lease, job.DueAt = nil, job.CreatedAt
-	return tx.AddSpend(job.Author, memory.Spend{Day: lease.Day, Tokens: cost - lease.Reserved})
+	return tx.AddSpend(job.Author, job.Scope, memory.Spend{Day: lease.Day, Tokens: cost - lease.Reserved})
 }
 
 func retry(tx *gate.Tx, job *memory.Job, report *memory.Report, afterSeconds int) error {

@@ -208,7 +208,7 @@ func takeLease(tx *gate.Tx, c *call) (*Work, error) {
 	if err := tx.SaveJob(job); err != nil {
 		return nil, err
 	}
-	return work, tx.AddSpend(job.Author, memory.Spend{Day: job.Lease.Day, Tokens: job.Lease.Reserved, Calls: 1})
+	return work, tx.AddSpend(job.Author, job.Scope, memory.Spend{Day: job.Lease.Day, Tokens: job.Lease.Reserved, Calls: 1})
 }
 
 func leaseID(job *memory.Job) string { return fmt.Sprintf("%s.%d", job.ID, job.Claims) }

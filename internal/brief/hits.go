@@ -1,6 +1,7 @@
 package brief
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -40,6 +41,12 @@ func chooseHits(tx *gate.Tx, prompt string, v *view, record *memory.Record) ([]r
 	var misses int
 	consider := func(m gate.Match) {
 		miss := judge(tx, m)
+		if miss == "" {
+			noise, errNoise := recall.IsNoise(tx, record.Kind, m.ID, m.Score)
+			if err = cmp.Or(err, errNoise); noise {
+				miss = memory.MissNoise
+			}
+		}
 		switch answered = answered || miss == ""; {
 		case miss != "":
 		case v.sees(m.Memory):
@@ -79,8 +86,8 @@ func chooseHits(tx *gate.Tx, prompt string, v *view, record *memory.Record) ([]r
 			}
 		}
 	}
-	entries, err := recall.ScoredEntries(tx, chosen)
-	return entries.Entries, err
+	entries, errEntries := recall.ScoredEntries(tx, chosen)
+	return entries.Entries, cmp.Or(err, errEntries)
 }
 
 // onlyAsks reports whether a turn is one question, which matches a prompt well and answers nothing.

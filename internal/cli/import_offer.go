@@ -12,25 +12,32 @@ import (
 	"bowhead/internal/transcripts"
 )
 
+// findFrom returns what other tools keep on this machine, for a person in dir or, with none, in the working folder.
+func (a *app) findFrom(ctx context.Context, dir string) ([]importer.Found, error) {
+	dir = cmp.Or(dir, a.dir, ".")
+	options, err := importer.LocalOptions(ctx, a.locator, dir, a.env.Now)
+	if err != nil {
+		return nil, err
+	}
+	machine, err := importer.LocalMachine(a.getenv, dir)
+	if err != nil {
+		return nil, err
+	}
+	return importer.Find(ctx, machine, options), nil
+}
+
 // foundSources returns the stores that other memory plugins keep on this machine, and warns of those that cannot be read.
 func (a *app) foundSources(ctx context.Context) ([]*importer.Source, error) {
-	options, err := a.importOptions(ctx)
-	if err != nil {
-		return nil, err
-	}
-	machine, err := importer.LocalMachine(a.getenv, cmp.Or(a.dir, "."))
-	if err != nil {
-		return nil, err
-	}
+	all, err := a.findFrom(ctx, "")
 	var sources []*importer.Source
-	for _, found := range importer.Find(ctx, machine, options) {
+	for _, found := range all {
 		if found.Err != nil {
 			a.warn("Left out: %v", found.Err)
 		} else {
 			sources = append(sources, found.Source)
 		}
 	}
-	return sources, nil
+	return sources, err
 }
 
 // addFound adds those stores, and the agents' transcripts.

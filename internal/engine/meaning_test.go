@@ -85,7 +85,9 @@ func (k *kit) useEndpoint(resident bool) *embeddings {
 	endpoint := &embeddings{}
 	server := httptest.NewServer(endpoint)
 	k.t.Cleanup(server.Close)
-	k.configure(func(s *settings.Settings) { s.Embedding.Endpoint = settings.Endpoint{Model: "plain", URL: server.URL + "/v1"} })
+	k.configure(func(s *settings.Settings) {
+		s.Embedding.Endpoint = settings.Endpoint{Model: "plain", URL: server.URL + "/v1"}
+	})
 	k.reopenWith(func(c *Config) { c.Resident = resident })
 	return endpoint
 }

@@ -46,6 +46,12 @@ func (w *teamKit) attempts() []attempt {
 		{"Sessions", SessionsRequest{AllProjects: true}, people},
 		{"Undelivered", IDRequest{ID: "record"}, everyone},
 		{"Records", RecordsRequest{Session: "session"}, people},
+		{"Rate", RateRequest{Record: w.record, ID: w.note, Rating: memory.Noise}, nobody},
+		{"Why", WhyRequest{ID: w.note, Record: w.record}, nobody},
+		{"Why", WhyRequest{ID: w.note, Prompt: "Which deploy port do we use?"}, "reader writer admin"},
+		{"Why", WhyRequest{ID: w.global, Prompt: "Which laptop?"}, nobody},
+		{"CountTool", CountToolRequest{Tokens: 1}, everyone},
+		{"Pulse", None{}, people},
 		{"Recall", RecallRequest{Query: "deploy port", AllProjects: true, Statuses: all, Limit: 100}, everyone},
 		{"List", ListRequest{AllProjects: true, Levels: memory.Levels(), Statuses: all}, everyone},
 		{"List", ListRequest{Session: "session", Levels: memory.Levels()}, everyone},
@@ -213,7 +219,7 @@ func TestEveryOperationAgainstEveryRole(t *testing.T) {
 // attempts there, so of those that are allowed, only the ones that leave the project as it is are made.
 func TestEveryRoleOnPostgreSQL(t *testing.T) {
 	w := newTeam(newPostgresKit(t))
-	harmless := strings.Fields(`Prepare Status Context Undelivered Sessions Records Recall Find List Review Tags Growth Show History Similar
+	harmless := strings.Fields(`Prepare Status Context Undelivered Sessions Records Recall Find List Review Tags Growth Pulse Why Show History Similar
 		Export Audit AuditHead Verify Load Dreams Tick Claim Finish Release Projects Members Whoami Accounts Tokens IssueToken`)
 	for _, a := range w.attempts() {
 		for role := range strings.FieldsSeq(everyone) {

@@ -26,7 +26,7 @@ type Service interface {
 }
 
 // Conversing follows a session: it keeps the turns and says what the model is shown. Where memory is
-// off, Context is empty and Capture keeps nothing, and neither fails. Switch and Records
+// off, Context is empty and Capture keeps nothing, and neither fails. Switch, Records, Rate and Why
 // take a person.
 type Conversing interface {
 	Prepare(context.Context, Caller, None) (None, error)
@@ -39,6 +39,9 @@ type Conversing interface {
 	Blame(context.Context, Caller, BlameRequest) (Blamed, error)
 	Records(context.Context, Caller, RecordsRequest) (Records, error)
 	Undelivered(context.Context, Caller, IDRequest) (None, error)
+	Rate(context.Context, Caller, RateRequest) (None, error)
+	Why(context.Context, Caller, WhyRequest) (Why, error)
+	CountTool(context.Context, Caller, CountToolRequest) (None, error)
 	Status(context.Context, Caller, None) (Status, error)
 }
 
@@ -55,6 +58,7 @@ type Reading interface {
 	Review(context.Context, Caller, ReviewRequest) (Review, error)
 	Tags(context.Context, Caller, TagsRequest) (Tags, error)
 	Growth(context.Context, Caller, GrowthRequest) (Growth, error)
+	Pulse(context.Context, Caller, None) (Pulse, error)
 }
 
 // Writing changes notes: all that a request names or, on an error, none. A shared project's notes take

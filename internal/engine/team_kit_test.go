@@ -25,7 +25,7 @@ type teamKit struct {
 	// The owner's notes in shop.
 	note, rival, old, trashed, held string
 	// What only the owner may know of.
-	global, turn, elsewhere, token, dream, lease string
+	global, turn, elsewhere, token, dream, lease, record string
 }
 
 func newTeam(k *kit) *teamKit {
@@ -65,7 +65,7 @@ func newTeam(k *kit) *teamKit {
 
 	w.says("owner", "The "+membersWord+" deploy port is 9090. My "+ownersWord+" told me so.")
 	w.turn = do(k, k.List, owner, ListRequest{Levels: []memory.Level{memory.LevelTurn}}).Entries.Entries[0].ID
-	do(k, k.Context, w.agentOf("owner"), ContextRequest{Prompt: "Which deploy port does my " + ownersWord + " use?"})
+	w.record = do(k, k.Context, w.agentOf("owner"), ContextRequest{Prompt: "Which deploy port does my " + ownersWord + " use?"}).Record.ID
 	for _, content := range []string{"Builds run in the " + membersWord + " queue.", "Releases need a " + membersWord + " tag."} {
 		remember(w.agentOf("owner"), content, RememberRequest{})
 	}

@@ -41,6 +41,8 @@ type (
 	ContextRequest = brief.ContextRequest
 	Injection      = brief.Injection
 	View           = brief.View
+	Why            = brief.Why
+	WhyRequest     = brief.WhyRequest
 )
 
 // From package brief.
@@ -147,21 +149,24 @@ type (
 
 // From package recall.
 type (
-	Day            = recall.Day
-	Detail         = recall.Detail
-	Entries        = recall.Entries
-	Entry          = recall.Entry
-	FindRequest    = recall.FindRequest
-	Growth         = recall.Growth
-	GrowthRequest  = recall.GrowthRequest
-	ListRequest    = recall.ListRequest
-	Page           = recall.Page
-	RecallRequest  = recall.RecallRequest
-	Records        = recall.Records
-	RecordsRequest = recall.RecordsRequest
-	SimilarRequest = recall.SimilarRequest
-	Tags           = recall.Tags
-	TagsRequest    = recall.TagsRequest
+	CountToolRequest = recall.CountToolRequest
+	Day              = recall.Day
+	Detail           = recall.Detail
+	Entries          = recall.Entries
+	Entry            = recall.Entry
+	FindRequest      = recall.FindRequest
+	Growth           = recall.Growth
+	GrowthRequest    = recall.GrowthRequest
+	ListRequest      = recall.ListRequest
+	Page             = recall.Page
+	Pulse            = recall.Pulse
+	RateRequest      = recall.RateRequest
+	RecallRequest    = recall.RecallRequest
+	Records          = recall.Records
+	RecordsRequest   = recall.RecordsRequest
+	SimilarRequest   = recall.SimilarRequest
+	Tags             = recall.Tags
+	TagsRequest      = recall.TagsRequest
 )
 
 // From package sessions.

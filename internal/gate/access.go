@@ -124,8 +124,10 @@ func (tx *Tx) RequireRole(project memory.Scope, role memory.Role, what string) e
 	if tx.HasRole(project, role) {
 		return nil
 	}
+	// A stranger is not told the name.
+	name, _ := tx.ProjectName(project)
 	return memory.Errorf(memory.Forbidden, "you are a %s of project %s, and it takes its %s role to %s; ask an admin from `bowhead member list`",
-		cmp.Or(tx.roles[project], "stranger"), project, role, what)
+		cmp.Or(tx.roles[project], "stranger"), cmp.Or(name, string(project)), role, what)
 }
 
 // RequirePerson keeps a model from what only a person may do.

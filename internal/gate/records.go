@@ -31,14 +31,28 @@ type pendingRecall struct {
 	used []string
 	// epoch is the store's when the record was made.
 	epoch string
+	// cost, unless nil, is all that is to be stored. The record then only says whose it is.
+	cost *store.Cost
 }
 
 // QueueRecord queues a recall record.
 func (tx *Tx) QueueRecord(r memory.Record, used []string) {
+	tx.queue(&pendingRecall{record: r, used: used, epoch: tx.store.Head().Epoch})
+}
+
+// QueueToolCost queues the size of a tool's answer, to be added to the day's.
+func (tx *Tx) QueueToolCost(tokens int) {
+	tx.queue(&pendingRecall{
+		record: memory.Record{Author: tx.caller.Account, Scope: tx.project.ID},
+		cost:   &store.Cost{Day: tx.Today(), Purpose: store.ForTools, Tokens: tokens},
+	})
+}
+
+func (tx *Tx) queue(item *pendingRecall) {
 	p := &tx.gate.pending
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.items = append(p.items[max(0, len(p.items)+1-maxPending):], &pendingRecall{r, used, tx.store.Head().Epoch})
+	p.items = append(p.items[max(0, len(p.items)+1-maxPending):], item)
 	tx.gate.askForChores()
 }
 
@@ -75,6 +89,9 @@ func (g *Gate) Flush(ctx context.Context) error {
 }
 
 func (item *pendingRecall) save(tx *store.Tx) error {
+	if item.cost != nil {
+		return tx.AddCost(item.record.Author, item.record.Scope, *item.cost)
+	}
 	// After an erase the record may quote what is no longer to be anywhere.
 	if item.epoch != tx.Head().Epoch {
 		return nil
@@ -116,7 +133,9 @@ func (tx *Tx) NewRecord(kind memory.RecordKind, query string) memory.Record {
 func (g *Gate) Unwritten() []memory.Record {
 	var records []memory.Record
 	for _, item := range g.pending.snapshot() {
-		records = append(records, item.record)
+		if item.cost == nil {
+			records = append(records, item.record)
+		}
 	}
 	return records
 }

@@ -32,9 +32,14 @@ type Reader interface {
 
 	Session(author, id string) (*memory.Session, error)
 	Sessions(author string, scopes []memory.Scope, limit, offset int) ([]*memory.Session, error)
+	SessionsHolding(f store.Filter, text string) (map[string]bool, error)
 	Records(store.RecordFilter) ([]memory.Record, error)
 	RecordIDs(pick func(memory.Record) bool) ([]string, error)
-	Injected(account string, scopes []memory.Scope, since time.Time) ([]store.Amount, error)
+	Injected(account string, scopes []memory.Scope, since time.Time) (map[memory.RecordKind][]store.Amount, error)
+	Ratings(author string, ids ...string) ([]memory.Rating, error)
+	Switches(author, session string) ([]memory.Switch, error)
+	Costs(author string, scopes []memory.Scope, first string) ([]store.Cost, error)
+	Pulse(store.Filter) ([]string, error)
 
 	Job(author, id string) (*memory.Job, error)
 	DueJobs(author string, now time.Time, limit int) ([]*memory.Job, error)
@@ -67,10 +72,12 @@ type rows interface {
 	DeleteRecords(doomed func(memory.Record) bool) (int, error)
 	MarkUndelivered(author, session, id string) error
 	TrimRecords(keep int) error
+	SaveRating(author string, at time.Time, r memory.Rating) error
+	SaveSwitch(author, session string, s memory.Switch) error
 
 	SaveJob(*memory.Job) error
 	DeleteJob(id string) error
-	AddSpend(author string, s memory.Spend) error
+	AddSpend(author string, scope memory.Scope, s memory.Spend) error
 	SaveReport(*memory.Report) error
 	DeleteReport(id string) error
 	TrimReports(author string, keep int) error

@@ -17,6 +17,11 @@ const (
 	RecordRecall RecordKind = "recall"
 )
 
+// OfPrompt reports whether a record of this kind answers a user's prompt.
+func (k RecordKind) OfPrompt() bool {
+	return k == RecordOpening || k == RecordHits || k == RecordCompaction
+}
+
 // Record is a recall record: what was asked, what was shown, and why.
 type Record struct {
 	ID      string     `json:"id"`
@@ -61,4 +66,5 @@ const (
 	MissInView Miss = "in_view"
 	MissLimit  Miss = "limit"
 	MissBudget Miss = "budget"
+	MissNoise  Miss = "noise"
 )

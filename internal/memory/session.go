@@ -29,3 +29,9 @@ type Session struct {
 	// DreamAt is the last turn that its latest dream knew of.
 	DreamAt time.Time `json:"dream_at,omitzero"`
 }
+
+// Switch is one time that a person switched a session's memory.
+type Switch struct {
+	At time.Time `json:"at"`
+	On bool      `json:"on"`
+}

@@ -31,7 +31,11 @@ type Day struct {
 	Turns int `json:"turns"`
 	// InjectedTokens is the size of the blocks that agents were shown, as far as recall records go back.
 	InjectedTokens int `json:"injected_tokens"`
-	// ModelTokens is what selection, reflection and dreams spent, in whichever project.
+	// InjectedByKind divides InjectedTokens by the kind of recall record.
+	InjectedByKind map[memory.RecordKind]int `json:"injected_by_kind,omitempty"`
+	// ToolTokens is the size of the tools' answers.
+	ToolTokens int `json:"tool_tokens"`
+	// ModelTokens is what selection, reflection and dreams spent.
 	ModelTokens int `json:"model_tokens"`
 }
 
@@ -78,18 +82,75 @@ func (room *Room) Growth(ctx context.Context, caller gate.Caller, req GrowthRequ
 			}
 		}
 		since := first.AddDate(0, 0, -1)
-		spends, errSpends := tx.Spends(tx.Caller().Account, growth.Days[0].Date, tx.Today())
-		for _, spend := range spends {
-			byDate[spend.Day].ModelTokens = spend.Tokens
-		}
 		var errNotes, errTurns error
 		growth.Notes, errNotes = tx.Count(notes)
 		growth.Turns, errTurns = tx.Count(turns)
-		return growth, cmp.Or(errSpends, errNotes, errTurns,
+		return growth, cmp.Or(errNotes, errTurns,
 			add(func(d *Day) *int { return &d.Notes })(tx.Created(notes, since)),
 			add(func(d *Day) *int { return &d.Turns })(tx.Created(turns, since)),
-			add(func(d *Day) *int { return &d.InjectedTokens })(tx.Injected(tx.Caller().Account, notes.Scopes, since)),
+			addInjected(tx, byDate, notes.Scopes, since),
+			addCosts(tx, byDate, growth.Days[0].Date, req.AllProjects),
 		)
+	})
+}
+
+func addInjected(tx *gate.Tx, byDate map[string]*Day, scopes []memory.Scope, since time.Time) error {
+	injected, err := tx.Injected(tx.Caller().Account, scopes, since)
+	for kind, amounts := range injected {
+		for _, amount := range amounts {
+			day := byDate[amount.At.In(tx.Zone()).Format(time.DateOnly)]
+			if day == nil || amount.Total == 0 {
+				continue
+			}
+			if day.InjectedByKind == nil {
+				day.InjectedByKind = map[memory.RecordKind]int{}
+			}
+			day.InjectedTokens += amount.Total
+			day.InjectedByKind[kind] += amount.Total
+		}
+	}
+	return err
+}
+
+func addCosts(tx *gate.Tx, byDate map[string]*Day, first string, allProjects bool) error {
+	var scopes []memory.Scope
+	if !allProjects {
+		scopes = []memory.Scope{tx.Project().ID}
+	}
+	costs, err := tx.Costs(tx.Caller().Account, scopes, first)
+	for _, cost := range costs {
+		switch day := byDate[cost.Day]; {
+		case day == nil:
+		case cost.Purpose == store.ForTools:
+			day.ToolTokens = cost.Tokens
+		default:
+			day.ModelTokens = cost.Tokens
+		}
+	}
+	if err != nil || !allProjects {
+		return err
+	}
+	// What was spent under the first format has no project.
+	spends, err := tx.Spends(tx.Caller().Account, first, tx.Today())
+	for _, spend := range spends {
+		byDate[spend.Day].ModelTokens = spend.Tokens
+	}
+	return err
+}
+
+// CountToolRequest gives the size of an answer that a tool gave its model.
+type CountToolRequest struct {
+	Tokens int `json:"tokens"`
+}
+
+// CountTool adds a tool's answer to what Growth reports. It does not wait for the disk.
+func (room *Room) CountTool(ctx context.Context, caller gate.Caller, req CountToolRequest) (gate.None, error) {
+	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (gate.None, error) {
+		if req.Tokens < 0 || req.Tokens > memory.MaxRequest {
+			return gate.None{}, memory.Errorf(memory.Invalid, "that is %d tokens; give 0 to %d", req.Tokens, memory.MaxRequest)
+		}
+		tx.QueueToolCost(req.Tokens)
+		return gate.None{}, nil
 	})
 }
 

@@ -3,6 +3,8 @@ package recall
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
@@ -24,6 +26,10 @@ type Records struct {
 	Records []memory.Record `json:"records"`
 	// Memories are, by id, the records' hits as they are now.
 	Memories map[string]Entry `json:"memories"`
+	// Ratings are the caller's, by the ids of the record and then of the memory.
+	Ratings map[string]map[string]memory.Worth `json:"ratings"`
+	// Switches are those of the session that was asked for, oldest first.
+	Switches []memory.Switch `json:"switches,omitempty"`
 }
 
 // Records returns what the caller's models were shown, and why.
@@ -32,7 +38,7 @@ func (room *Room) Records(ctx context.Context, caller gate.Caller, req RecordsRe
 		return Records{}, err
 	}
 	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Records, error) {
-		result := Records{Memories: map[string]Entry{}}
+		result := Records{Memories: map[string]Entry{}, Ratings: map[string]map[string]memory.Worth{}}
 		limit := min(cmp.Or(req.Limit, 20), memory.MaxResults)
 		_, err := ListFilter(tx, ListRequest{Session: req.Session, Limit: limit, Offset: req.Offset})
 		if err = cmp.Or(tx.RequirePerson("read recall records"), err); err != nil {
@@ -54,6 +60,20 @@ func (room *Room) Records(ctx context.Context, caller gate.Caller, req RecordsRe
 		found, err := tx.GetAll(ids...)
 		if err != nil {
 			return result, err
+		}
+		ratings, err := tx.Ratings(tx.Caller().Account, slices.Collect(maps.Keys(found))...)
+		if err != nil {
+			return result, err
+		}
+		result.Switches, err = tx.Switches(tx.Caller().Account, req.Session)
+		if err != nil {
+			return result, err
+		}
+		for _, rating := range ratings {
+			if result.Ratings[rating.Record] == nil {
+				result.Ratings[rating.Record] = map[string]memory.Worth{}
+			}
+			result.Ratings[rating.Record][rating.Memory] = rating.Value
 		}
 		for id, m := range found {
 			if result.Memories[id], err = EntryOf(tx, m); err != nil {

@@ -35,6 +35,22 @@ func (c *Client) Records(ctx context.Context, caller engine.Caller, req engine.R
 	return ask[engine.Records](ctx, c, "Records", caller, req)
 }
 
+func (c *Client) Rate(ctx context.Context, caller engine.Caller, req engine.RateRequest) (engine.None, error) {
+	return ask[engine.None](ctx, c, "Rate", caller, req)
+}
+
+func (c *Client) Why(ctx context.Context, caller engine.Caller, req engine.WhyRequest) (engine.Why, error) {
+	return ask[engine.Why](ctx, c, "Why", caller, req)
+}
+
+func (c *Client) CountTool(ctx context.Context, caller engine.Caller, req engine.CountToolRequest) (engine.None, error) {
+	return ask[engine.None](ctx, c, "CountTool", caller, req)
+}
+
+func (c *Client) Pulse(ctx context.Context, caller engine.Caller, req engine.None) (engine.Pulse, error) {
+	return ask[engine.Pulse](ctx, c, "Pulse", caller, req)
+}
+
 func (c *Client) Similar(ctx context.Context, caller engine.Caller, req engine.SimilarRequest) (engine.Entries, error) {
 	return ask[engine.Entries](ctx, c, "Similar", caller, req)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"bowhead/internal/gate"
+	"bowhead/internal/memory"
 	"bowhead/internal/recall"
 )
 
@@ -26,6 +27,9 @@ func (room *Room) Switch(ctx context.Context, caller gate.Caller, req SwitchRequ
 		if err = cmp.Or(tx.RequirePerson("switch memory on or off"), err); err != nil {
 			return Switched{}, err
 		}
+		if err := noteSwitch(tx, req.On); err != nil {
+			return Switched{}, err
+		}
 		session.On = &req.On
 		if err := tx.SaveSession(session); err != nil {
 			return Switched{}, err
@@ -35,12 +39,26 @@ func (room *Room) Switch(ctx context.Context, caller gate.Caller, req SwitchRequ
 	})
 }
 
+// noteSwitch keeps the time of a switch that changes something, so that the gap can be shown.
+func noteSwitch(tx *gate.Tx, on bool) error {
+	why, err := tx.WhyOff()
+	if wasOn := why != gate.SessionOff; err != nil || on == wasOn {
+		return err
+	}
+	caller := tx.Caller()
+	return tx.SaveSwitch(caller.Account, caller.Session, memory.Switch{At: cmp.Or(caller.QueuedAt, tx.Now()), On: on})
+}
+
 // SessionsRequest pages through sessions.
 type SessionsRequest struct {
 	AllProjects bool `json:"all_projects,omitempty"`
 	// Limit defaults to 50.
 	Limit  int `json:"limit,omitempty"`
 	Offset int `json:"offset,omitempty"`
+	// With a filter, only the sessions that have such an episode are listed.
+	EpisodeFilter
+	// Cards is how many of each session's episodes to give.
+	Cards int `json:"cards,omitempty"`
 }
 
 // Sessions lists sessions.
@@ -55,10 +73,6 @@ func (room *Room) Sessions(ctx context.Context, caller gate.Caller, req Sessions
 		if err = cmp.Or(tx.RequireAgentOn(), err); err != nil {
 			return Sessions{}, err
 		}
-		sessions, err := tx.Sessions(tx.Caller().Account, filter.Scopes, cmp.Or(req.Limit, 50), req.Offset)
-		if err != nil {
-			return Sessions{}, err
-		}
-		return summariseSessions(tx, sessions)
+		return listSessions(tx, filter.Scopes, req)
 	})
 }

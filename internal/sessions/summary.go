@@ -29,6 +29,9 @@ type SessionSummary struct {
 	Branch   string `json:"branch"`
 	Agent    string `json:"agent,omitempty"`
 	Episodes int    `json:"episodes"`
+	// Matching counts the episodes that fit a listing's filter, and Cards are the latest of them.
+	Matching int              `json:"matching,omitempty"`
+	Cards    []EpisodeSummary `json:"cards,omitempty"`
 	// Memory says whether memory is on there, by the user's choice, a parent's or the settings.
 	Memory Switched `json:"memory"`
 }
@@ -88,17 +91,6 @@ func findSession(tx *gate.Tx, id string) (*memory.Session, error) {
 		return nil, memory.Errorf(memory.Ambiguous, "%q begins several sessions' ids, such as %s and %s; give more of it", id, found[0].ID, found[1].ID)
 	}
 	return found[0], nil
-}
-
-func summariseSessions(tx *gate.Tx, sessions []*memory.Session) (Sessions, error) {
-	summaries := make([]SessionSummary, len(sessions))
-	for i, session := range sessions {
-		var err error
-		if summaries[i], _, err = summarise(tx, session); err != nil {
-			return Sessions{}, err
-		}
-	}
-	return Sessions{summaries}, nil
 }
 
 func summarise(tx *gate.Tx, session *memory.Session) (SessionSummary, []episode.Episode, error) {

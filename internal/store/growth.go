@@ -30,12 +30,21 @@ func (tx *Tx) Created(f Filter, since time.Time) ([]Amount, error) {
 	return collect(tx, scanAmount, `SELECT created_at / `+quarterHour+` * `+quarterHour+`, COUNT(*) FROM memories`+c.where()+` GROUP BY 1`, c.args...)
 }
 
-// Injected adds up the tokens of the blocks that an account's agents were shown, from a time on. With no scopes, it is in all.
-func (tx *Tx) Injected(account string, scopes []memory.Scope, since time.Time) ([]Amount, error) {
+// Injected adds up the tokens of the blocks that an account's agents were shown, by kind, from a time on. With no scopes, it is in all.
+func (tx *Tx) Injected(account string, scopes []memory.Scope, since time.Time) (map[memory.RecordKind][]Amount, error) {
 	var c conditions
 	c.add("author = ? AND at >= ? AND kind <> ? AND undelivered = 0", account, millis(since), memory.RecordRecall)
 	addIn(&c, "scope", scopes)
-	return collect(tx, scanAmount, `SELECT at / `+quarterHour+` * `+quarterHour+`, CAST(SUM(tokens) AS BIGINT) FROM records`+c.where()+` GROUP BY 1`, c.args...)
+	byKind := map[memory.RecordKind][]Amount{}
+	statement := `SELECT kind, at / ` + quarterHour + ` * ` + quarterHour + `, CAST(SUM(tokens) AS BIGINT) FROM records` + c.where() + ` GROUP BY 1, 2`
+	return byKind, tx.each(statement, c.args, func(rows *sql.Rows) error {
+		var kind memory.RecordKind
+		var at int64
+		var total int
+		err := rows.Scan(&kind, &at, &total)
+		byKind[kind] = append(byKind[kind], Amount{time.UnixMilli(at), total})
+		return err
+	})
 }
 
 // TagCount is a tag with the number of memories that have it.

@@ -70,8 +70,11 @@ func scanJob(rows *sql.Rows) (*memory.Job, error) {
 	return &j, json.Unmarshal(details, &j)
 }
 
-// AddSpend adds to an account's spend on a day. The amounts may be negative.
-func (tx *Tx) AddSpend(author string, s memory.Spend) error {
+// AddSpend adds to an account's spend on a day, for work in a project. The amounts may be negative.
+func (tx *Tx) AddSpend(author string, scope memory.Scope, s memory.Spend) error {
+	if err := tx.AddCost(author, scope, Cost{Day: s.Day, Purpose: ForLearning, Tokens: s.Tokens}); err != nil {
+		return err
+	}
 	return tx.exec(`INSERT INTO spend VALUES (?, ?, ?, ?) ON CONFLICT (author, day) DO UPDATE SET
 		tokens = spend.tokens + excluded.tokens, calls = spend.calls + excluded.calls`, author, s.Day, s.Tokens, s.Calls)
 }

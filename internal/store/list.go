@@ -101,8 +101,7 @@ func (f Filter) conditions() *conditions {
 		c.add("speaker = ?", f.Speaker)
 	}
 	for _, part := range f.Containing {
-		literal := strings.NewReplacer("!", "!!", "%", "!%", "_", "!_", "\x00", "\uFFFD").Replace(strings.ToValidUTF8(part, "\uFFFD"))
-		c.add(`LOWER(content) LIKE ? ESCAPE '!'`, "%"+strings.Map(lowerASCII, literal)+"%")
+		c.add(`LOWER(content) LIKE ? ESCAPE '!'`, containing(part))
 	}
 	if f.Author != "" {
 		c.add("author = ?", f.Author)
@@ -129,6 +128,12 @@ func (f Filter) conditions() *conditions {
 		c.add("num > ?", f.AfterNum)
 	}
 	return c
+}
+
+// containing returns the LIKE pattern of the texts that hold part.
+func containing(part string) string {
+	literal := strings.NewReplacer("!", "!!", "%", "!%", "_", "!_", "\x00", "\uFFFD").Replace(strings.ToValidUTF8(part, "\uFFFD"))
+	return "%" + strings.Map(lowerASCII, literal) + "%"
 }
 
 // lowerASCII is what LOWER does in both databases.

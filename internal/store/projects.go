@@ -93,5 +93,8 @@ func (tx *Tx) FoldProject(from, into memory.Scope, act Act) error {
 			return err
 		}
 	}
+	if err := tx.moveCosts(from, into); err != nil {
+		return err
+	}
 	return tx.Log(act, string(from), Shelf{Scope: into}, nil)
 }

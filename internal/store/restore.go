@@ -11,7 +11,7 @@ import (
 
 // keptByRestore are the tables that a restore leaves as they are: it must not bring back a revoked
 // token, switch a session's memory on again, or forget what a model was shown.
-const keptByRestore = `'head', 'accounts', 'tokens', 'members', 'receipts', 'sessions', 'records', 'spend'`
+const keptByRestore = `'head', 'accounts', 'tokens', 'members', 'receipts', 'sessions', 'records', 'spend', 'costs', 'switches'`
 
 // RestoreFrom gives the store the memories and projects of a SQLite copy, and returns how many
 // memories that changed. The log goes on, with an entry for each, so heads exported earlier still

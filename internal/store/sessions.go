@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"encoding/json"
 
 	"bowhead/internal/memory"
 )
@@ -26,6 +27,22 @@ func (tx *Tx) Sessions(author string, scopes []memory.Scope, limit, offset int) 
 	return collect(tx, scanSession, selectSessions+c.where()+`
 		ORDER BY CASE WHEN last_turn_at > 0 THEN last_turn_at ELSE created_at END DESC, id LIMIT ? OFFSET ?`,
 		append(c.args, limit, offset)...)
+}
+
+// SessionsHolding returns the ids of the sessions of f's account and scopes in which a turn holds a text, in its words or its trace.
+func (tx *Tx) SessionsHolding(f Filter, text string) (map[string]bool, error) {
+	encoded, err := json.Marshal(text)
+	if err != nil {
+		return nil, err
+	}
+	c := Filter{Account: f.Account, Scopes: f.Scopes, Levels: []memory.Level{memory.LevelTurn}}.conditions()
+	c.add(`(LOWER(content) LIKE ? ESCAPE '!' OR LOWER(details) LIKE ? ESCAPE '!')`, containing(text), containing(string(encoded[1:len(encoded)-1])))
+	ids, err := collect(tx, scanOne[string], `SELECT DISTINCT session || '' FROM memories`+c.where(), c.args...)
+	holding := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		holding[id] = true
+	}
+	return holding, err
 }
 
 // SaveSession inserts or replaces s.

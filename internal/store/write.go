@@ -100,6 +100,9 @@ func (tx *Tx) Delete(m *memory.Memory, act Act) error {
 	if err := tx.moveClues(m, nil); err != nil {
 		return err
 	}
+	if err := tx.exec(`DELETE FROM ratings WHERE memory = ?`, m.ID); err != nil {
+		return err
+	}
 	if err := tx.depart(m, act.Action); err != nil {
 		return err
 	}

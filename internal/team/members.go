@@ -136,7 +136,8 @@ func projectToJoin(tx *gate.Tx, name string) (memory.Project, error) {
 	case len(offers) == 1:
 		return offers[0], nil
 	case len(offers) > 1:
-		return memory.Project{}, memory.Errorf(memory.Ambiguous, "both %s and %s fit this folder; name one", offers[0].ID, offers[1].ID)
+		return memory.Project{}, memory.Errorf(memory.Ambiguous, "both %s (%s) and %s (%s) fit this folder; name one",
+			offers[0].Name, offers[0].ID, offers[1].Name, offers[1].ID)
 	case tx.Project().ID != "":
 		if members, err := tx.Members(tx.Project().ID); len(members) > 1 || err != nil {
 			return tx.Project(), err

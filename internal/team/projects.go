@@ -102,7 +102,7 @@ func (room *Room) MergeProjects(ctx context.Context, caller gate.Caller, req Mer
 		if from.ID == into.ID {
 			return notebook.Moved{}, memory.Errorf(memory.Invalid, "those are one project already; name two different ones")
 		}
-		if err := cmp.Or(mayMerge(tx, from.ID, into.ID), tx.BackUpFirst(backup.Bulk)); err != nil {
+		if err := cmp.Or(mayMerge(tx, from, into), tx.BackUpFirst(backup.Bulk)); err != nil {
 			return notebook.Moved{}, err
 		}
 		// The members' turns move too, unread.
@@ -112,16 +112,16 @@ func (room *Room) MergeProjects(ctx context.Context, caller gate.Caller, req Mer
 }
 
 // mayMerge refuses a merge that would take notes away from someone who can read them.
-func mayMerge(tx *gate.Tx, from, into memory.Scope) error {
-	err := cmp.Or(tx.RequireRole(from, memory.RoleAdmin, "merge it into another"), tx.RequireRole(into, memory.RoleWriter, "add to it"))
-	leaving, errFrom := tx.Members(from)
-	staying, errInto := tx.Members(into)
+func mayMerge(tx *gate.Tx, from, into memory.Project) error {
+	err := cmp.Or(tx.RequireRole(from.ID, memory.RoleAdmin, "merge it into another"), tx.RequireRole(into.ID, memory.RoleWriter, "add to it"))
+	leaving, errFrom := tx.Members(from.ID)
+	staying, errInto := tx.Members(into.ID)
 	if err = cmp.Or(err, errFrom, errInto); err != nil {
 		return err
 	}
 	for _, member := range leaving {
 		if !slices.ContainsFunc(staying, func(m memory.Member) bool { return m.Account == member.Account }) {
-			return memory.Errorf(memory.Invalid, "%s is a member of %s but not of %s; add them there, or remove them, first", member.Account, from, into)
+			return memory.Errorf(memory.Invalid, "%s is a member of %s but not of %s; add them there, or remove them, first", member.Account, from.Name, into.Name)
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"slices"
 
+	"bowhead/internal/block"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
 )
@@ -77,6 +78,10 @@ func (t Tool) Call(ctx context.Context, e engine.Service, caller engine.Caller, 
 	if errors.Is(err, engine.ErrQueued) {
 		const text = "Queued: the memory server is away, and this will be done once when it is back. Do not repeat it."
 		return Result{Value: map[string]bool{"ok": true, "queued": true}, Text: text}, nil
+	}
+	if err == nil {
+		// The model has its answer, whether or not that is counted.
+		_, _ = e.CountTool(ctx, caller, engine.CountToolRequest{Tokens: block.Tokens(result.Text)})
 	}
 	return result, err
 }

@@ -191,3 +191,12 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyTheOwnerImportsFromTheServersMachineAndOnlyWhatWasFound(t *testing.T) {
+	k := newKit(t)
+	operator := k.addUser("ada", true).Secret
+	k.as(operator, "GET /import/found", "").is(403)
+	k.as(operator, "POST /import/found", `{"paths": ["kit_test.go"]}`).is(403)
+	k.api("POST /import/found", `{"paths": ["kit_test.go"]}`).is(404, "not among")
+	k.api("POST /import/found", `{}`).is(400)
+}

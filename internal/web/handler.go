@@ -14,6 +14,7 @@ import (
 
 	"bowhead/internal/api"
 	"bowhead/internal/engine"
+	"bowhead/internal/importer"
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
 	"bowhead/internal/web/page"
@@ -36,6 +37,8 @@ type Config struct {
 	// Caller returns the store's owner in the folder that a request names, which is often none.
 	// It is never asked for an account. With nil, the owner is in no project.
 	Caller func(ctx context.Context, dir string) (engine.Caller, error)
+	// Find returns what other tools keep on this machine, for an owner in that folder. With nil, nobody may import it.
+	Find func(ctx context.Context, dir string) ([]importer.Found, error)
 }
 
 // NewHandler returns the page at /, the API under api.Prefix and MCP at /mcp. It authenticates nobody.
@@ -96,7 +99,13 @@ func (c Config) handle(rt *route, file *settingsFile) http.Handler {
 		if err != nil {
 			return err
 		}
-		return rt.serve(w, r, call{route: rt, service: service, settings: file, caller: caller})
+		served := call{route: rt, service: service, settings: file, caller: caller}
+		if c.Find != nil {
+			served.find = func(ctx context.Context) ([]importer.Found, error) {
+				return c.Find(ctx, r.URL.Query().Get(dirParameter))
+			}
+		}
+		return rt.serve(w, r, served)
 	})
 }
 

@@ -2,13 +2,16 @@ package web
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"bowhead/internal/block"
 	"bowhead/internal/engine"
 	"bowhead/internal/mcp"
 	"bowhead/internal/memory"
+	"bowhead/internal/tools"
 )
 
 // mcpHandler serves the tools over streamable HTTP. It keeps no sessions, so any server can take any request.
@@ -30,4 +33,14 @@ func (c Config) mcpHandler() http.Handler {
 		Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: memory.MaxRequest,
 	})
 	return named("MCP", handler)
+}
+
+type toolsSize struct {
+	// Tokens is an estimate.
+	Tokens int `json:"tokens"`
+}
+
+func sizeTools(context.Context, call, engine.None) (toolsSize, error) {
+	descriptions, err := json.Marshal(tools.List())
+	return toolsSize{block.Tokens(tools.Guide) + block.Tokens(string(descriptions))}, err
 }

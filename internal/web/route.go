@@ -6,6 +6,7 @@ import (
 
 	"bowhead/internal/api"
 	"bowhead/internal/engine"
+	"bowhead/internal/importer"
 )
 
 // route is a route of the API with its handler.
@@ -20,6 +21,7 @@ type call struct {
 	service  engine.Service
 	settings *settingsFile
 	caller   engine.Caller
+	find     func(context.Context) ([]importer.Found, error)
 }
 
 // routes returns the engine's operations, and the routes that the server answers itself.
@@ -27,6 +29,9 @@ func routes() []*route {
 	all := []*route{
 		uploadRoute(),
 		downloadRoute(),
+		own("Found", "GET /import/found", listFound, "List the stores and transcripts on the server's machine, for its owner"),
+		own("ImportFound", "POST /import/found", importFound, "Import some of those, read where they lie"),
+		own("Tools", "GET /tools", sizeTools, "Estimate what the tools' descriptions and the guide add to a session"),
 		own("Settings", "GET /settings", showSettings, "Show the settings"),
 		own("ChangeSettings", "PATCH /settings", changeSettings, "Change the settings that the body names"),
 	}

@@ -19,6 +19,10 @@ import (
 type uploadRequest struct {
 	// Name is the file's, whose extension tells Markdown from other text.
 	Name string `json:"name"`
+	importChoices
+}
+
+type importChoices struct {
 	// Into is "global" or "project", to override where entries land.
 	Into   importer.Destination `json:"into"`
 	DryRun bool                 `json:"dry_run"`
@@ -35,9 +39,6 @@ func upload(w http.ResponseWriter, r *http.Request, c call) error {
 	var req uploadRequest
 	if err := c.route.decode(r, &req); err != nil {
 		return err
-	}
-	if req.Into != importer.AsBefore && req.Into != importer.ToGlobal && req.Into != importer.ToProject {
-		return memory.Errorf(memory.Invalid, "into is %.24q; use global or project, or leave it out", req.Into)
 	}
 	preferences, err := c.preferences()
 	if err != nil {
@@ -57,17 +58,28 @@ func upload(w http.ResponseWriter, r *http.Request, c call) error {
 	if err != nil {
 		return err
 	}
-	// An import is many writes, and importing twice adds nothing anyway.
-	c.caller.Receipt = ""
-	job := importer.Job{Sources: []*importer.Source{source}, DryRun: req.DryRun, Into: req.Into}
-	job.Target = transfer.ImportBatches(func(ctx context.Context, batch engine.ImportRequest) (engine.Imported, error) {
-		return c.service.Import(ctx, c.caller, batch)
-	})
-	report, err := job.Run(r.Context())
+	report, err := c.runImport(r.Context(), []*importer.Source{source}, req.importChoices)
 	if err != nil {
 		return err
 	}
 	return writeJSON(w, http.StatusOK, report)
+}
+
+func (c call) runImport(ctx context.Context, sources []*importer.Source, choices importChoices) (importer.Report, error) {
+	if into := choices.Into; into != importer.AsBefore && into != importer.ToGlobal && into != importer.ToProject {
+		return importer.Report{}, memory.Errorf(memory.Invalid, "into is %.24q; use global or project, or leave it out", into)
+	}
+	// An import is many writes, and importing twice adds nothing anyway.
+	c.caller.Receipt = ""
+	job := importer.Job{Sources: sources, DryRun: choices.DryRun, Into: choices.Into}
+	job.Target = transfer.ImportBatches(func(ctx context.Context, batch engine.ImportRequest) (engine.Imported, error) {
+		return c.service.Import(ctx, c.caller, batch)
+	})
+	report, err := job.Run(ctx)
+	if err != nil {
+		return importer.Report{}, err
+	}
+	return *report, nil
 }
 
 type downloadRequest struct {

@@ -92,7 +92,7 @@ func (s *Server) log(r *http.Request, v *visit, status int, took time.Duration) 
 		if statuses()[code] >= http.StatusInternalServerError && r.Context().Err() == nil {
 			level, attrs = slog.LevelError, append(attrs, slog.String("error", v.failure.Error()))
 		}
-	case v.operation == probeOperation:
+	case v.operation == probeOperation, v.operation == "Pulse":
 		level = slog.LevelDebug
 	}
 	s.Log.LogAttrs(r.Context(), level, "request", attrs...)

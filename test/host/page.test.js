@@ -1,7 +1,7 @@
 // The Memory page in the Settings of the real "dsh web", in Chromium. The tests share one tab.
 import assert from 'node:assert/strict'
 import { after, afterEach, before, test } from 'node:test'
-import { MARKUP, click, flows, go, lists, region, sees } from '../page/flows.js'
+import { MARKUP, click, flows, go, lists, sees } from '../page/flows.js'
 import { launch, watch } from '../page/kit/browser.js'
 import { Project } from '../page/kit/project.js'
 import { Host, codeword, until } from './kit/host.js'
@@ -23,7 +23,8 @@ before(async () => {
   await click(page, 'Account menu')
   await page.getByText('Settings', { exact: true }).click()
 })
-afterEach(() => faults.check())
+const expected = []
+afterEach(() => faults.check(...expected.splice(0)))
 after(() => Promise.all([browser.close(), host.close()]))
 
 /** Chooses the section anew, and returns its frame. */
@@ -56,8 +57,8 @@ test('a real session shows what its model was given, and is switched off from th
   const { blocks } = await web.prompt(session, 'Where is the pager rota?')
 
   const ui = await openSection()
-  await go(ui, 'Recalls')
-  await region(ui, 'Sessions').getByRole('link', { name: 'pager rota' }).click()
+  await go(ui, 'Sessions')
+  await ui.getByRole('link', { name: 'pager rota' }).click()
   assert.deepEqual([await ui.getByRole('article').filter({ hasText: first }).locator('pre').textContent()], blocks)
   await ui.getByRole('switch', { name: 'Memory in this session' }).uncheck()
   await until('the switch', async () => /Memory is off/.test(await web.status(session)))
@@ -67,13 +68,13 @@ test('a real session shows what its model was given, and is switched off from th
 for (const [name, flow] of Object.entries(flows)) {
   test(name, async () => {
     const project = new Project({ base, root: host.root, cookie: web.cookie })
-    async function open() {
+    async function open(query) {
       const ui = page.frames().find(frame => frame.url().startsWith(base)) ?? await openSection()
-      await ui.goto(`${base}?${new URLSearchParams({ embed: '1', lang: 'en', dir: project.dir })}`)
+      await ui.goto(`${base}?${new URLSearchParams({ embed: '1', lang: 'en', dir: project.dir, ...query })}`)
       await ui.locator('main').waitFor()
       return ui
     }
-    await flow({ project, open })
+    await flow({ project, open, expect: pattern => expected.push(pattern) })
   })
 }
 

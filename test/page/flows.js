@@ -1,7 +1,7 @@
 // The main flows, for the page on its own and in a host's frame, at any width.
 //
-// Each is given a new `project` (kit/project.js), and `open()`, which loads the page in English with
-// ?dir= set to that project's folder and returns the Playwright Frame that shows it.
+// Each is given a new `project` (kit/project.js), and `open(query)`, which loads the page in English with
+// ?dir= set to that project's folder and returns the Playwright Frame that shows it. `expect(pattern)` names a console error that must come.
 // Flows share a store, so none leaves a global note or a changed setting behind.
 import assert from 'node:assert/strict'
 import { readFileSync, writeFileSync } from 'node:fs'
@@ -26,11 +26,149 @@ export async function becomes(read, expected) {
 }
 
 export const lists = (ui, ...texts) => becomes(() => ui.locator('.rows .entry').allTextContents(), texts)
-const row = (ui, text) => ui.locator('.rows > li', { hasText: text })
-const field = (project, id, name) => async () => (await project.show(id))[name]
+export const row = (ui, text) => ui.locator('.rows > li', { hasText: text })
+export const field = (project, id, name) => async () => (await project.show(id))[name]
 const hasNoMarkup = async ui => assert.equal(await ui.locator('main, dialog').locator('img, script, b').count(), 0)
 
+/** The flows that need no folder, and so run for a user of a team's server too. */
+export const sharedFlows = {
+  async 'what an agent writes appears by itself, and moves nothing that the user is on'({ project, open }) {
+    await project.import(Array.from({ length: 40 }, (_, i) => ({ content: `Note number ${i}.`, created_at: daysAgo(1 + i) })))
+    const ui = await open()
+    const chosen = row(ui, 'Note number 25.')
+    await chosen.getByRole('checkbox').check()
+    await becomes(() => ui.locator('[aria-busy]').count(), 0)
+    const top = () => chosen.evaluate(one => Math.round(one.getBoundingClientRect().top))
+    const before = await top()
+    await project.agentSaves('live', 'The mascot is a heron.')
+    await row(ui, 'heron').waitFor({ state: 'attached' })
+    assert.ok(Math.abs(await top() - before) <= 1)
+    assert.deepEqual(await chosen.getByRole('checkbox').evaluate(box => [box.checked, box.matches(':focus')]), [true, true])
+  },
+
+  async 'a write during an open form is not overwritten, and the draft is kept'({ project, open, expect }) {
+    expect(/status of 409/)
+    const id = await project.remember('The port is 8080.', { tags: ['old'], key: 'port' })
+    const ui = await open()
+    await row(ui, '8080').getByRole('link').click()
+    await click(ui, 'Edit')
+    const draft = ui.getByLabel('What to remember')
+    await draft.fill('The port is 8081.')
+    await project.call('PATCH', 'memories', { ids: [id], content: 'The port is 9090.', tags: ['theirs'] })
+    await click(ui, 'Save')
+    await sees(ui.getByRole('alert'), 'Not saved: somebody changed this note')
+    await sees(region(ui, 'The note as it is now'), 'The port is 9090.')
+    assert.deepEqual([await draft.inputValue(), await field(project, id, 'content')()], ['The port is 8081.', 'The port is 9090.'])
+
+    const successor = await project.remember('The port is 7070.', { key: 'port' })
+    await click(ui, 'Save')
+    await sees(region(ui, 'The note as it is now'), 'The port is 7070.')
+    await project.call('PATCH', 'memories', { ids: [successor], verdict: 'confirmed' })
+    await click(ui, 'Save')
+    await sees(ui, /^Saved\.$/)
+    const { content, tags } = await project.show(successor)
+    assert.deepEqual([content, tags], ['The port is 8081.', ['theirs']])
+  },
+
+  async 'Trash and Erase refuse a note that has changed since it was shown'({ project, open, expect }) {
+    expect(/status of 409/)
+    const id = await project.remember('Lunch is at noon.')
+    const ui = await open()
+    await row(ui, 'Lunch').getByRole('checkbox').check()
+    // The page is kept from noticing.
+    const pulse = await project.get('pulse')
+    await ui.page().route('**/api/v1/pulse?*', route => route.fulfill({ json: pulse }))
+    for (const [action, content] of [['Move to the trash', 'Lunch is at one.'], ['Erase', 'Lunch is at two.']]) {
+      await becomes(() => ui.locator('[aria-busy]').count(), 0)
+      await project.call('PATCH', 'memories', { ids: [id], content })
+      await click(ui, action)
+      await sees(ui.getByRole('dialog', { name: 'Changed in the meantime' }), content)
+      await click(ui.getByRole('dialog'), 'Close')
+      await lists(ui, content)
+    }
+    await click(ui, 'Erase')
+    await sees(region(ui, 'Current notes'), 'Lunch is at two.')
+    await project.call('PATCH', 'memories', { ids: [id], content: 'Lunch is at three.' })
+    await click(ui, 'Erase for good')
+    await sees(ui, 'Nothing was erased')
+    await ui.page().unrouteAll()
+    assert.equal(await field(project, id, 'status')(), 'active')
+  },
+
+  async 'Sessions shows the work by day and branch, and is searched, filtered and erased from'({ project, open }) {
+    await project.remember('The shop sells rope.')
+    const [coupons, fonts] = ['coupons', 'fonts'].map(name => `${name}-${Date.now()}`)
+    const test = { kind: 'command', command: 'npm test' }
+    await project.work(coupons, {
+      title: 'Mend the <b>coupons</b>', branch: 'fix/coupons', at: daysAgo(3), asks: 'Why do the checkout tests fail in parallel?',
+      answers: 'They shared one coupon code, so each test now creates its own.',
+      calls: [{ ...test, failed: true, error: 'Error: coupon SPRING already redeemed' }, { kind: 'edit', path: 'test/checkout.js' }, test],
+    })
+    await project.work(coupons, { branch: 'fix/coupons', at: daysAgo(3), asks: 'Document the refund policy for Norwegian customers.', calls: [{ kind: 'edit', path: 'docs/refunds.md' }] })
+    await project.work(fonts, { agent: 'claude', branch: 'main', asks: 'Host the fonts ourselves.' })
+    const ui = await open({ session: fonts })
+    await go(ui, 'Sessions')
+    const titles = () => ui.locator('.session .title').allTextContents()
+    await becomes(titles, ['Host the fonts ourselves.', 'Mend the <b>coupons</b>'])
+    assert.deepEqual(await ui.locator('.day').evaluateAll(days => days.map(day => day.querySelector('h3').textContent)), ['main', 'fix/coupons'])
+    assert.deepEqual(await ui.locator('.session[aria-current] .badge').allTextContents(), ['Current session', 'Claude Code'])
+    await sees(ui.locator('.failure', { hasText: 'SPRING already redeemed' }), 'Passed later. Changed: test/checkout.js')
+    await hasNoMarkup(ui)
+
+    const episodes = () => ui.locator('.session li').count()
+    await ui.getByRole('link', { name: 'docs/refunds.md' }).click()
+    await becomes(episodes, 1)
+    await ui.getByLabel('File').fill('')
+    for (const [label, text, found] of [['Search sessions', 'spring REDEEMED', 1], ['Search sessions', 'mend', 2], ['Search sessions', 'command', 0], ['Branch', 'fix/coupons', 2]]) {
+      await ui.getByLabel('Search sessions').fill('')
+      await ui.getByLabel(label).fill(text)
+      await becomes(episodes, found)
+    }
+
+    await ui.getByRole('link', { name: 'Mend the' }).click()
+    await ui.locator('.turn summary', { hasText: 'They shared one coupon' }).click()
+    await sees(ui.locator('.turn > p'), 'each test now creates its own')
+    await click(ui.locator('.episode', { hasText: 'Norwegian' }), 'Erase this episode')
+    await sees(region(ui, 'Turns of conversations'), 'Norwegian')
+    await click(ui, 'Erase for good')
+    await becomes(() => ui.locator('.episode').count(), 1)
+    await project.agentSaves(coupons, 'Each test creates its own voucher.')
+    await click(ui, 'Erase this session')
+    await sees(ui, 'This also erases 1 current note that was saved in this session')
+    await click(ui, 'Erase for good')
+    await sees(ui, 'Nothing is kept of this session')
+    await go(ui, 'Sessions')
+    await becomes(titles, ['Host the fonts ourselves.'])
+  },
+
+  async 'noise is not offered again for the like, and a note that was not shown says why'({ project, open }) {
+    const session = `why-${Date.now()}`
+    const [prompt, kept] = ['Is the staging database slow?', 'The staging database is vacuumed nightly.']
+    await project.import([{ content: kept }, { content: 'Kelp is self-hosted.' }, { content: 'The staging database ran on the ark.', status: 'archived' }])
+    await project.prompt(session, prompt)
+    const ui = await open()
+    await go(ui, 'Recalls')
+    await sees(ui, 'Shown because it shares “staging” and “database”.')
+    await click(ui, 'Why not another note?')
+    for (const [typed, reason] of [['kelp', 'it shares no word'], ['the ark', 'it is archived']]) {
+      await ui.getByLabel('Find the note').fill(typed)
+      await sees(ui.getByRole('dialog'), reason)
+    }
+    await click(ui, 'Close')
+
+    await click(ui, 'Noise')
+    await ui.getByRole('button', { name: 'Noise', pressed: true }).waitFor()
+    assert.equal((await project.prompt(`${session}-2`, 'Restart the staging database.')).entries.length, 0)
+    await sees(ui, 'you marked it as noise')
+    await click(ui, 'Helped')
+    await ui.getByRole('button', { name: 'Helped', pressed: true }).waitFor()
+    assert.equal((await project.prompt(`${session}-3`, 'Restart the staging database.')).entries[0].content, kept)
+  },
+}
+
 export const flows = {
+  ...sharedFlows,
+
   async 'a note with markup and Chinese is added, found, edited and keeps its version'({ project, open }) {
     await project.remember('Deploys go to Fly.io.')
     const ui = await open()
@@ -107,15 +245,15 @@ export const flows = {
     await project.say(inSession, MARKUP, 'Done.')
     await project.prompt(inSession, 'How tall do giraffes grow?', { compacted: true })
     const ui = await open()
-    await go(ui, 'Recalls')
-    await region(ui, 'Sessions').getByRole('link', { name: '每天备份' }).click()
+    await go(ui, 'Sessions')
+    await ui.getByRole('link', { name: '每天备份' }).click()
     await sees(ui, 'The conversation was compacted')
 
     const record = ui.getByRole('article').filter({ hasText: 'Which bucket' })
     await record.getByRole('link', { name: '<b>inv-7</b>' }).waitFor()
-    await sees(record, /words \d\.\d\d/)
+    await sees(record, /Shown because it shares .*“invoices”/)
     await record.getByText(/near miss/).click()
-    await sees(record, 'Weak match')
+    await sees(record, 'Not shown: it shares only “bucket”')
     const { records } = await project.get(`records?session=${inSession}`)
     await sees(record, `${records[1].tokens} tokens`)
     assert.equal(await record.locator('pre').textContent(), records[1].text)
@@ -126,6 +264,7 @@ export const flows = {
 
     await ui.getByRole('switch', { name: 'Memory in this session' }).uncheck()
     await sees(ui, 'Memory is off here')
+    await sees(ui, 'Memory was switched off')
     assert.equal((await project.prompt(inSession, 'Where is the pager rota?')).text, '')
     await hasNoMarkup(ui)
   },
@@ -170,7 +309,7 @@ export const flows = {
     const ui = await open()
     await go(ui, 'Overview')
     await region(ui, 'Growth').getByRole('img', { name: /Notes 2$/ }).waitFor()
-    await region(ui, 'Token spend').getByRole('img', { name: `Shown ${record.tokens} ` }).waitFor()
+    await region(ui, 'Tokens shown').getByRole('img', { name: `First prompt ${record.tokens} ` }).waitFor()
 
     await ui.locator('input[type=file]').setInputFiles({ name: 'notes.jsonl', mimeType: 'text/plain', buffer: Buffer.from('\uFEFF{"content":"导入的笔记"}\r\n') })
     await sees(ui, '1 memory will be added.')
@@ -226,7 +365,7 @@ export const flows = {
     await keyboard.type('np')
     await lists(ui, 'Pick npx 2 jobs?')
     await keyboard.press('Enter')
-    await keyboard.press('3')
+    await keyboard.press('4')
     await sees(ui, 'Nothing waits for you')
   },
 }

@@ -2,45 +2,16 @@
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
-import { after, before, test } from 'node:test'
+import { test } from 'node:test'
 import { becomes, click, flows, go, lists, region, sees } from './flows.js'
-import { launch, watch } from './kit/browser.js'
 import { Project } from './kit/project.js'
 import { sample } from './kit/sample.js'
 import { serve } from './kit/server.js'
+import { stage } from './kit/visit.js'
 
-const VIEWS = ['memories', 'recalls', 'review', 'overview', 'settings']
+const VIEWS = ['memories', 'sessions', 'recalls', 'review', 'overview', 'settings']
 
-const ownServers = []
-let browser, server
-before(async () => {
-  [browser, server] = await Promise.all([launch(), serve({ BOWHEAD_EMBEDDING_MODEL: 'none' })])
-})
-after(() => Promise.all([browser, server, ...ownServers].map(one => one.close())))
-
-/** A browser of its own for one test, which fails on any fault that it does not expect. */
-async function visit(t, { at = server, expected = [], ...options } = {}) {
-  const project = new Project(at)
-  const page = await browser.newPage({ locale: 'en-GB', ...options })
-  const faults = watch(page, at.base)
-  t.after(async () => {
-    await page.close()
-    faults.check(...expected)
-  })
-  async function open(query = {}) {
-    await page.goto(`${at.base}?${new URLSearchParams({ token: at.token, dir: project.dir, ...query })}`)
-    await page.locator('main, form').waitFor()
-    return page.mainFrame()
-  }
-  return { project, page, open }
-}
-
-async function ownServer(env) {
-  const own = await serve(env)
-  // Closed at the end, since a page that outlives its server reports errors.
-  ownServers.push(own)
-  return own
-}
+const { visit, ownServer } = stage()
 
 for (const [name, flow] of Object.entries(flows)) {
   test(name, async t => flow(await visit(t)))
@@ -49,7 +20,7 @@ for (const [name, flow] of Object.entries(flows)) {
 test('an empty store says what to do next, and the first note starts the folder\'s project', async t => {
   const { project, open } = await visit(t, { at: await ownServer() })
   const ui = await open()
-  for (const [view, advice] of [['Recalls', 'No recalls yet'], ['Review', 'Nothing waits for you'], ['Overview', 'Nothing has changed yet'], ['Memories', 'Nothing is remembered yet']]) {
+  for (const [view, advice] of [['Sessions', 'No sessions yet'], ['Recalls', 'No recalls yet'], ['Review', 'Nothing waits for you'], ['Overview', 'Nothing has changed yet'], ['Memories', 'Nothing is remembered yet']]) {
     await go(ui, view)
     await sees(ui, advice)
   }
@@ -77,9 +48,9 @@ test('a long list loads as it is scrolled, and Shift selects a range', async t =
 })
 
 test('another project is chosen, and an address brings back what was open', async t => {
+  const { project, page, open, server } = await visit(t)
   const other = new Project(server, '<b>别的')
   await other.remember('Only in the other project.')
-  const { project, page, open } = await visit(t)
   await project.remember('Only here.')
   const ui = await open()
   await lists(ui, 'Only here.')
@@ -90,30 +61,12 @@ test('another project is chosen, and an address brings back what was open', asyn
   await sees(region(ui, 'Details'), other.name)
 })
 
-test('a refusal names its cause, and loses nothing that was typed', async t => {
-  const { project, open } = await visit(t, { expected: [/status of 413/, /status of 400/] })
-  const ui = await open()
-  await click(ui.locator('.toolbar'), 'New note')
-  await ui.getByLabel('What to remember').fill('long '.repeat(14_000))
-  await click(ui, 'Save')
-  await sees(ui.getByRole('alert'), /limit|over|at most/)
-  assert.equal((await ui.getByLabel('What to remember').inputValue()).length, 70_000)
-  await click(ui, 'Cancel')
-
-  await go(ui, 'Settings')
-  await ui.getByLabel('Results per search').fill('500')
-  await ui.getByLabel('Results per search').blur()
-  await sees(ui, 'set it from 1 to 50')
-  assert.equal(await ui.getByLabel('Results per search').inputValue(), '10')
-  assert.equal((await project.get('settings')).settings.recallLimit, 10)
-})
-
-test('without a token the page asks for one, and says so when the server has gone', async t => {
+test('without a token the page asks for one, takes the printed URL, and says so when the server has gone', async t => {
   const at = await serve()
   const { open } = await visit(t, { at, expected: [/status of 401/, /ERR_CONNECTION/] })
   try {
     const ui = await open({ token: 'wrong' })
-    for (const [token, outcome] of [['also wrong', 'is not this server'], [at.token, 'Nothing is remembered yet']]) {
+    for (const [token, outcome] of [['also wrong', 'does not accept that token'], [`Bowhead is at ${at.base}?token=${at.token}`, 'Nothing is remembered yet']]) {
       await ui.getByLabel('Token').fill(token)
       await click(ui, 'Sign in')
       await sees(ui, outcome)
@@ -123,8 +76,9 @@ test('without a token the page asks for one, and says so when the server has gon
     await ui.getByLabel('Token').waitFor()
     await open()
     await at.close()
+    await sees(ui, 'what you see may be out of date')
     await go(ui, 'Review')
-    await sees(ui, 'Bowhead does not answer')
+    await sees(ui, 'Check that it is still running')
   } finally {
     await at.close()
   }
@@ -163,6 +117,18 @@ test('language and theme follow the browser, the user\'s choice and then the add
   assert.deepEqual(await look(), ['记忆', 'dark'])
 })
 
+test('language and theme outlast a change of port', async t => {
+  const [{ browser, server }, other] = await Promise.all([visit(t), ownServer()])
+  const page = await browser.newPage({ locale: 'en-GB' })
+  t.after(() => page.close())
+  await page.goto(`${server.base}?token=${server.token}`)
+  await click(page, 'Switch between light and dark')
+  await click(page, '中文')
+  await page.goto(`${other.base}?token=${other.token}`)
+  await sees(page, '还没有任何记忆')
+  assert.equal(await page.locator('html').getAttribute('data-theme'), 'dark')
+})
+
 test('every view fits a phone in both languages, with every phrase filled in', async t => {
   const at = await ownServer()
   const { shop, deploy, session } = await sample(at)
@@ -170,7 +136,7 @@ test('every view fits a phone in both languages, with every phrase filled in', a
   const { page, open } = await visit(t, { at, viewport: { width: 360, height: 700 } })
   for (const lang of ['en', 'zh']) {
     await open({ lang, dir: shop.dir })
-    for (const view of [...VIEWS, `memories?id=${deploy}`, `recalls?session=${session}`].reverse()) {
+    for (const view of [...VIEWS, `memories?id=${deploy}`, `sessions?session=${session}`].reverse()) {
       await page.evaluate(hash => new Promise(resolve => {
         globalThis.addEventListener('hashchange', resolve, { once: true })
         globalThis.location.hash = hash

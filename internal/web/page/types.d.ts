@@ -9,6 +9,7 @@ export interface Score {
   prior: number
   freshness: number
   relevance: number
+  matched?: string[]
 }
 
 export interface Entry {
@@ -26,17 +27,20 @@ export interface Entry {
   pinned?: boolean
   writer: string
   author?: string
+  editors?: string[]
   teammate?: boolean
   origin?: string
   session?: string
   turn?: string
   speaker?: string
   created_at: string
+  updated_at: string
   stated_at: string
   confirmed_at?: string
   used_at: string
   uses?: number
   freshness: number
+  score?: Score
   conflicts?: string[]
   files?: { path: string }[]
   changed_files?: { path: string; gone: boolean }[]
@@ -47,7 +51,9 @@ export interface Detail extends Entry {
   surroundings?: Entry[]
 }
 
-export type Draft = Partial<Pick<Entry, 'content' | 'level' | 'title' | 'tags' | 'pinned'>>
+export type Fields = Required<Pick<Entry, 'content' | 'level' | 'title' | 'tags' | 'pinned' | 'scope'>>
+
+export type Patch = Partial<Omit<Fields, 'scope'>> & { verdict?: string; status?: string }
 
 export interface Filter {
   all_projects: boolean
@@ -64,8 +70,7 @@ export interface Remembered {
 }
 
 export interface Erased {
-  notes: number
-  turns: number
+  entries: Entry[]
   count: number
   unreached?: string[]
 }
@@ -75,6 +80,31 @@ export interface Project {
   name: string
   marks: string[]
   current: boolean
+  role?: string
+}
+
+export interface Member {
+  user: string
+  role: string
+}
+
+export interface User {
+  name: string
+  operator: boolean
+  disabled: boolean
+}
+
+export interface Token {
+  id: string
+  user: string
+  label?: string
+  created_at: string
+  expires_at: string
+  revoked_at?: string
+}
+
+export interface IssuedToken extends Token {
+  secret: string
 }
 
 export interface Switched {
@@ -88,10 +118,60 @@ export interface Session {
   scope?: string
   created_at: string
   last_turn_at?: string
+  branch: string
+  agent?: string
+  episodes: number
+  matching?: number
+  cards?: Episode[]
   memory: Switched
 }
 
+export interface SessionDetail {
+  session: Session
+  episodes: Episode[]
+  turns: Entry[]
+}
+
+export interface Episode {
+  id: string
+  branch?: string
+  started_at: string
+  card: string
+  files: string[]
+  failures: Failure[]
+  turns: string[]
+}
+
+export interface Failure {
+  command: string
+  error?: string
+  passed?: string
+  files?: string[]
+  ran?: string[]
+}
+
+export interface Switch {
+  at: string
+  on: boolean
+}
+
+export interface Records {
+  records: RecallRecord[]
+  memories: Record<string, Entry>
+  ratings: Record<string, Record<string, string> | undefined>
+  switches?: Switch[]
+}
+
+/** A stored recall record, or a prompt to try. */
+export interface Moment {
+  record?: string
+  prompt?: string
+  project?: string
+  session?: string
+}
+
 export interface RecallRecord {
+  id: string
   kind: string
   at: string
   session?: string
@@ -102,7 +182,13 @@ export interface RecallRecord {
   tokens: number
   shown: string[]
   retired?: string[]
-  hits?: { id: string; score: Score; missed?: string }[]
+  hits?: Hit[]
+}
+
+export interface Hit {
+  id: string
+  score: Score
+  missed?: string
 }
 
 export interface Review {
@@ -130,7 +216,6 @@ export interface Reports {
 
 export interface Status extends Switched {
   project: { id: string; name: string }
-  user?: string
   model: { name: string; state: string; problem?: string; bytes?: number; downloaded?: number; waiting: number }
   problem?: { at: string; message: string }
 }
@@ -140,10 +225,25 @@ export interface Backup {
   at: string
   reason: string
   bytes: number
+  notes?: number
+  turns?: number
+}
+
+export interface RestoredBackup {
+  intact: boolean
+  changed: number
+  undo?: Backup
+}
+
+export interface Found {
+  path: string
+  format?: string
+  entries: number
+  problem?: string
 }
 
 export interface Growth {
-  days: { date: string; notes: number; turns: number; injected_tokens: number; model_tokens: number }[]
+  days: { date: string; notes: number; turns: number; injected_tokens: number; injected_by_kind?: Record<string, number>; tool_tokens: number; model_tokens: number }[]
   notes: number
   turns: number
 }
@@ -166,7 +266,17 @@ export interface Verified {
   fault_count: number
 }
 
+export interface ImportOptions {
+  project?: string
+  into?: string
+  dry_run?: boolean
+}
+
 export interface ImportReport {
+  turns: number
+  renamed: number
+  redacted: number
+  sources: { path: string; format: string; imported: number; oversize?: string[]; unknown_fields?: string[] }[]
   imported: number
   skipped: number
   reasons: Record<string, number>

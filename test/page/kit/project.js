@@ -14,13 +14,17 @@ export class Project {
 
   async call(method, path, body, headers = {}) {
     const url = new URL(`api/v1/${path}`, this.server.base)
-    url.searchParams.set('dir', this.dir)
+    // A user of a team's server names a place, and no folder.
+    if (this.server.token?.startsWith('bwh_')) headers['Bowhead-Caller'] ??= this.#caller({ session: url.searchParams.get('session') })
+    else url.searchParams.set('dir', this.dir)
     if (this.server.token) headers.Authorization = `Bearer ${this.server.token}`
     if (this.server.cookie) headers.Cookie = this.server.cookie
     const response = await fetch(url, { method, headers: { 'Content-Type': 'application/json', ...headers }, body: body && JSON.stringify(body) })
     assert.ok(response.ok, `${method} ${path}: ${await response.clone().text()}`)
     return response.json()
   }
+
+  #caller = fields => encodeURIComponent(JSON.stringify({ place: { name: this.name, marks: [`name:${this.dir}`] }, ...fields }))
 
   get = path => this.call('GET', path)
   post = (path, body = {}) => this.call('POST', path, body)
@@ -31,6 +35,14 @@ export class Project {
   /** Captures turns of the user and the assistant, one after the other. */
   say(session, ...texts) {
     return this.post(`capture?session=${session}`, { turns: texts.map((text, i) => ({ speaker: i % 2 ? 'assistant' : 'user', text })), end: {} })
+  }
+
+  /** Captures one exchange with what the agent did in it, as a host does. */
+  async work(session, { asks, answers = 'Done.', calls = [], branch, at, title, agent = 'dsh' }) {
+    const turns = [{ speaker: 'user', text: asks, branch, at }, { speaker: 'assistant', text: answers, calls, branch, at }]
+    const { project } = await this.get('status')
+    const headers = project.id ? { 'Bowhead-Caller': encodeURIComponent(JSON.stringify({ project: project.id, session, agent })) } : {}
+    return this.call('POST', `capture?session=${encodeURIComponent(session)}`, { turns, title, end: {} }, headers)
   }
 
   prompt = (session, prompt, fields) => this.post(`context?session=${session}`, { prompt, ...fields })

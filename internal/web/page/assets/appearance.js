@@ -2,6 +2,9 @@
 
 const asked = new URLSearchParams(location.search)
 
+/** The longest that browsers allow: 400 days. */
+const COOKIE_SECONDS = 400 * 86_400
+
 /** Whether a host shows the page in a frame, and so supplies the name, the theme and the language. */
 export const embedded = asked.has('embed') || window.parent !== window
 
@@ -10,7 +13,7 @@ export const embedded = asked.has('embed') || window.parent !== window
 /** @param {Aspect} aspect */
 function chosen(aspect) {
   try {
-    return asked.get(aspect) ?? localStorage.getItem(`bowhead.${aspect}`)
+    return asked.get(aspect) ?? document.cookie.match(`(?:^|; )bowhead\\.${aspect}=(\\w+)`)?.[1]
   } catch {
     // Browsers can deny storage to a frame.
     return null
@@ -38,7 +41,8 @@ export function locale() {
 export function choose(aspect, value) {
   asked.set(aspect, value)
   try {
-    localStorage.setItem(`bowhead.${aspect}`, value)
+    // Unlike local storage, a cookie is shared by a host's ports, and `bowhead ui` takes a new one each time.
+    document.cookie = `bowhead.${aspect}=${value}; path=/; max-age=${COOKIE_SECONDS}; samesite=strict`
   } catch {
     // The choice then lasts until the page is closed.
   }

@@ -2,14 +2,18 @@
 
 const changes = new EventTarget()
 
-export function announceChange() {
-  changes.dispatchEvent(new Event('change'))
+/** @param {{elsewhere?: boolean}} [options] whether somebody else made the change, so that the user is not expecting it */
+export function announceChange({ elsewhere = false } = {}) {
+  changes.dispatchEvent(new CustomEvent('change', { detail: elsewhere }))
 }
 
 /**
  * @param {AbortSignal} signal
- * @param {() => unknown} listener
+ * @param {(elsewhere: boolean) => unknown} listener
  */
 export function onChange(signal, listener) {
-  changes.addEventListener('change', listener, { signal })
+  changes.addEventListener('change', (event) => listener(/** @type {CustomEvent<boolean>} */ (event).detail), { signal })
 }
+
+/** @param {number} ms */
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms))

@@ -20,9 +20,10 @@ export function bindKeys(signal, actions) {
   }, { signal })
 }
 
-export function showKeys() {
+/** @param {number} views how many there are */
+export function showKeys(views) {
   const keys = [
-    ['1 – 5', t('keys.views')], ['/', t('memories.search')], ['n', t('memories.new')], ['j k', t('keys.move')],
+    [`1 – ${views}`, t('keys.views')], ['/', t('memories.search')], ['n', t('memories.new')], ['j k', t('keys.move')],
     ['Enter', t('keys.open')], ['x', t('keys.select')], ['e', t('edit')], ['p', t('keys.pin')], ['c', t('confirm')],
     ['Delete', t('trash')], ['u', t('undo')], ['Esc', t('close')], ['?', t('keys')],
   ]

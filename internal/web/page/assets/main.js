@@ -1,12 +1,16 @@
 // Starts the page, and draws it again whenever the address changes.
-import { ApiError, signOuts } from './api.js'
+import { signOuts } from './api.js'
 import { applyAppearance } from './appearance.js'
 import { announceChange } from './changes.js'
 import { fill, h } from './dom.js'
+import { hasCode } from './errors.js'
+import { resumeEditing } from './memories/editor.js'
 import { loadProjects } from './projects.js'
-import { currentView, link, param, setParams } from './route.js'
+import { followStore } from './pulse.js'
+import { currentView, link, onNavigation, param, setParams } from './route.js'
 import { shell } from './shell.js'
 import { signInView } from './sign-in.js'
+import { loadUser } from './team/rights.js'
 import { failure } from './ui/live.js'
 import { toasts } from './ui/toast.js'
 
@@ -26,20 +30,27 @@ function redraw() {
 
 async function start() {
   try {
-    const projects = await loadProjects()
+    await followStore()
+    const [projects] = await Promise.all([loadProjects(), loadUser()])
     const known = ['', 'global', ...projects.map(({ id }) => id)]
     if (!currentView()) history.replaceState(null, '', link('memories', { project: projects.find(({ current }) => current)?.id }))
     else if (!known.includes(param('project'))) setParams({ project: '' })
     redraw()
+    resumeEditing()
   } catch (error) {
-    if (!(error instanceof ApiError && error.code === 'unauthorized')) show(() => failure(error, start))
+    if (!hasCode(error, 'unauthorized')) show(() => failure(error, start))
   }
+}
+
+function askToSignIn() {
+  for (const dialog of document.querySelectorAll('dialog')) dialog.close()
+  if (!root.querySelector('.sign-in')) show(() => signInView(start))
 }
 
 applyAppearance()
 document.body.append(root, toasts)
-addEventListener('hashchange', redraw)
-signOuts.addEventListener('out', () => root.querySelector('.sign-in') ?? show(() => signInView(start)))
-// Agents write while the user looks elsewhere.
-document.addEventListener('visibilitychange', () => document.hidden || announceChange())
+onNavigation(redraw)
+signOuts.addEventListener('out', askToSignIn)
+// The pulse leaves out settings, backups and users.
+document.addEventListener('visibilitychange', () => document.hidden || announceChange({ elsewhere: true }))
 start()

@@ -2,8 +2,8 @@
 
 /** @typedef {Record<string, string | undefined>} Params */
 
-function parse() {
-  const { pathname, searchParams } = new URL(`page:/${location.hash.replace(/^#\/*/, '')}`)
+function parse(hash = location.hash) {
+  const { pathname, searchParams } = new URL(`page:/${hash.replace(/^#\/*/, '')}`)
   return { view: pathname.slice(1), params: searchParams }
 }
 
@@ -24,10 +24,33 @@ export function link(view, params = {}) {
 }
 
 /**
- * Records a view's state without drawing it again and without a step in the history.
+ * Records a view's state without drawing it again.
  * @param {Params} changes
+ * @param {{step?: boolean}} [options] a step is one that Back takes back
  */
-export function setParams(changes) {
+export function setParams(changes, { step = false } = {}) {
   const { view, params } = parse()
-  history.replaceState(null, '', link(view, { ...Object.fromEntries(params), ...changes }))
+  const address = link(view, { ...Object.fromEntries(params), ...changes })
+  if (step) history.pushState({ step }, '', address)
+  else history.replaceState(null, '', address)
+}
+
+/** Whether the address is a step that `setParams` took. */
+export const isStep = () => Boolean(history.state?.step)
+
+/** Sends "open" when a link or Back changes only which memory is open, so that the list keeps its place. */
+export const openings = new EventTarget()
+
+/** @param {() => void} redraw */
+export function onNavigation(redraw) {
+  /** @param {string} address */
+  const besidesOpen = (address) => {
+    const { view, params } = parse(new URL(address).hash)
+    params.delete('id')
+    return `${view}?${params}`
+  }
+  addEventListener('hashchange', ({ oldURL, newURL }) => {
+    if (besidesOpen(oldURL) === besidesOpen(newURL)) openings.dispatchEvent(new Event('open'))
+    else redraw()
+  })
 }

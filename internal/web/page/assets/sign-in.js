@@ -1,20 +1,28 @@
 // What a browser without a token sees.
 import { api } from './api.js'
-import { h } from './dom.js'
+import { fill, h } from './dom.js'
+import { explain, reword } from './errors.js'
 import { t } from './text.js'
 import { field } from './ui/controls.js'
-import { messageOf } from './ui/toast.js'
+
+/**
+ * Takes a token, or the line with a URL that `bowhead serve` prints.
+ * @param {string} pasted
+ */
+function tokenIn(pasted) {
+  return new URLSearchParams(/\?([^\s#"']*)/.exec(pasted)?.[1]).get('token') ?? pasted
+}
 
 /** @param {() => void} signedIn */
 export function signInView(signedIn) {
   const token = h('input', { type: 'password', required: true, autofocus: true, autocomplete: 'off' })
-  const problem = h('p', { class: 'notice bad', role: 'alert', hidden: true })
+  const problem = h('div', { class: 'notice bad', role: 'alert', hidden: true })
   /** @param {Event} event */
   const submit = (event) => {
     event.preventDefault()
-    api.signIn(token.value).then(signedIn, (error) => {
+    api.signIn(tokenIn(token.value)).catch(reword({ unauthorized: t('signIn.refused') })).then(signedIn, (error) => {
       problem.hidden = false
-      problem.textContent = messageOf(error)
+      fill(problem, explain(error))
     })
   }
   return h('form', { class: 'card sign-in', submit },

@@ -56,6 +56,12 @@ export function number(value, options = {}) {
 /** @param {number} value */
 export const compact = (value) => number(value, { notation: 'compact', maximumFractionDigits: 1 })
 
+/**
+ * Lists words, each in quotation marks.
+ * @param {string[]} words
+ */
+export const inQuotes = (words) => formatter(Intl.ListFormat, {}).format(words.map((word) => `“${word}”`))
+
 /** @param {number} share */
 export const percent = (share) => number(share, { style: 'percent' })
 

@@ -1,12 +1,13 @@
 // What can be done to one memory or to many. Each action takes those of them that it applies to.
 import { api } from '../api.js'
-import { h } from '../dom.js'
+import { hasCode } from '../errors.js'
+import { mayChange, mayTake } from '../team/rights.js'
 import { t } from '../text.js'
 import { button } from '../ui/controls.js'
-import { openDialog } from '../ui/dialog.js'
-import { facts } from '../ui/parts.js'
 import { reportChange, reportError } from '../ui/toast.js'
 import { openEditor } from './editor.js'
+import { askToErase } from './erase.js'
+import { showNewer } from './stale.js'
 
 /** @import { Entry } from '../../types.js' */
 
@@ -41,22 +42,22 @@ const actions = {
   pin: {
     icon: 'pin',
     applies: (entry) => editable(entry) && !entry.pinned,
-    run: (ids) => report(api.update(ids, { pinned: true }), 'done.pin', ids, () => api.update(ids, { pinned: false })),
+    run: (ids, seen) => report(api.update(ids, { pinned: true }, seen), 'done.pin', ids, () => api.update(ids, { pinned: false })),
   },
   unpin: {
-    icon: 'pin',
+    icon: 'unpin',
     applies: (entry) => editable(entry) && Boolean(entry.pinned),
-    run: (ids) => report(api.update(ids, { pinned: false }), 'done.unpin', ids, () => api.update(ids, { pinned: true })),
+    run: (ids, seen) => report(api.update(ids, { pinned: false }, seen), 'done.unpin', ids, () => api.update(ids, { pinned: true })),
   },
   confirm: {
     icon: 'check',
     applies: editable,
-    run: (ids) => report(api.update(ids, { verdict: 'confirmed' }), 'done.confirm', ids),
+    run: (ids, seen) => report(api.update(ids, { verdict: 'confirmed' }, seen), 'done.confirm', ids),
   },
   archive: {
     icon: 'archive',
     applies: (entry) => editable(entry) && entry.status === 'active',
-    run: (ids) => report(api.update(ids, { status: 'archived' }), 'done.archive', ids, () => api.restore(ids)),
+    run: (ids, seen) => report(api.update(ids, { status: 'archived' }, seen), 'done.archive', ids, () => api.restore(ids)),
   },
   restore: {
     icon: 'undo',
@@ -71,38 +72,23 @@ const actions = {
   trash: {
     icon: 'trash',
     applies: (entry) => entry.status !== 'trashed' && entry.status !== 'superseded',
-    run: (ids) => report(api.forget(ids), 'done.trash', ids, () => api.restore(ids)),
+    run: (ids, seen) => report(api.forget(ids, seen), 'done.trash', ids, () => api.restore(ids)),
   },
   erase: {
     icon: 'erase',
-    applies: () => true,
-    run: (ids) => askToErase(ids),
+    applies: mayTake,
+    run: (_, entries) => askToErase(entries),
   },
 }
 
 /** @typedef {keyof typeof actions} ActionName */
-
-/** @param {string[]} ids */
-async function askToErase(ids) {
-  const { notes, turns } = await api.erase(ids, true)
-  const run = async () => {
-    const { count, unreached } = await api.erase(ids, false)
-    reportChange(t('done.erase', { n: count }))
-    if (unreached) reportError(t('erase.unreached', { files: unreached.join(', ') }))
-  }
-  openDialog({
-    title: t('erase.title', { n: ids.length }),
-    body: [h('p', {}, t('erase.warning')), facts([[t('erase.notes'), notes], [t('overview.turns'), turns]])],
-    action: { label: t('erase.forGood'), danger: true, run },
-  })
-}
 
 /**
  * @param {ActionName} name
  * @param {Entry[]} entries
  */
 function subjects(name, entries) {
-  return entries.filter((entry) => actions[name].applies(entry, entries))
+  return entries.filter((entry) => mayChange(entry) && actions[name].applies(entry, entries))
 }
 
 /**
@@ -117,7 +103,8 @@ export async function act(entries, ...names) {
   try {
     await actions[name].run(chosen.map((entry) => entry.id), chosen)
   } catch (error) {
-    reportError(error)
+    if (hasCode(error, 'changed')) await showNewer(chosen).catch(reportError)
+    else reportError(error)
   }
 }
 

@@ -15,12 +15,11 @@ import { entryLink, levelBadge, projectName, stateBadges } from './entry.js'
 const SHOWN_CONFLICTS = 5
 
 /**
- * @param {string} id
+ * @param {Detail} entry
  * @param {AbortSignal} signal
  * @param {HTMLElement} close the button that closes it
  */
-export async function detail(id, signal, close) {
-  const entry = await api.show(id, signal)
+export async function detail(entry, signal, close) {
   const [versions, rivals, { settings: { halfLifeDays } }] = await Promise.all([
     entry.level === 'turn' ? [] : api.history(entry.id, signal),
     Promise.all((entry.conflicts ?? []).slice(0, SHOWN_CONFLICTS).map((other) => api.show(other, signal))),
@@ -63,7 +62,7 @@ function source(entry) {
       h('span', {}, entry.level === 'turn' ? t('detail.verbatim') : term('by', entry.writer), entry.author && ` (${entry.author})`, entry.origin && ` (${entry.origin})`),
       when(entry.stated_at),
       h('span', { class: 'spacer' }),
-      entry.session && h('a', { href: link('recalls', { session: entry.session }) }, t('detail.session'))),
+      entry.session && h('a', { href: link('sessions', { session: entry.session }) }, t('detail.session'))),
     turns.length > 0 && h('ol', { class: 'turns' }, turns),
   ]
 }

@@ -1,6 +1,7 @@
 // How a memory is shown wherever it is listed.
 import { h } from '../dom.js'
 import { fades, freshnessRing } from '../plots/freshness.js'
+import { nameOfProject } from '../projects.js'
 import { link, param } from '../route.js'
 import { t, term } from '../text.js'
 import { badge, when } from '../ui/parts.js'
@@ -11,7 +12,7 @@ import { excerpt } from './search.js'
 const SHOWN_TAGS = 4
 
 /** @param {Entry} entry */
-export const projectName = (entry) => (entry.scope === 'global' ? t('global') : entry.project)
+export const projectName = (entry) => nameOfProject(entry.scope, entry.project)
 
 /** @param {Entry} entry */
 export function levelBadge(entry) {
@@ -45,11 +46,19 @@ export function metaLine(entry) {
 /**
  * The start of a memory, as a link to the whole of it.
  * @param {Entry} entry
- * @param {string[]} [words] to mark
+ * @param {{words?: string[], key?: string}} [options] words to mark, and a key where one memory is listed twice
  */
-export function entryLink(entry, words = []) {
-  return h('a', { class: 'entry said clamp', href: link('memories', { id: entry.id }), 'data-key': entry.id },
+export function entryLink(entry, { words = [], key = entry.id } = {}) {
+  return h('a', { class: 'entry said clamp', href: link('memories', { id: entry.id }), 'data-key': key },
     entry.title && h('strong', {}, entry.title, ' '), excerpt(entry.content, words))
+}
+
+/**
+ * The whole of a memory, for a decision: nobody should approve or erase words that were cut off.
+ * @param {Entry} entry
+ */
+export function quoted(entry) {
+  return h('div', { class: 'summary' }, h('p', { class: 'said' }, entry.title && h('strong', {}, entry.title, ' '), entry.content), metaLine(entry))
 }
 
 /** @param {Entry} entry */

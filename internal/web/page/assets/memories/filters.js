@@ -7,7 +7,7 @@ import { select } from '../ui/controls.js'
 import { live } from '../ui/live.js'
 
 export const NOTE_LEVELS = ['fact', 'lesson', 'project', 'topic', 'rules', 'user', 'soul']
-const STATUSES = ['active', 'stale', 'archived', 'superseded', 'trashed']
+export const STATUSES = ['active', 'stale', 'archived', 'superseded', 'trashed']
 export const FILTERS = ['q', 'level', 'status', 'tag', 'pinned']
 
 /** @returns {import('../../types.js').Filter} */

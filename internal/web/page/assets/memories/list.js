@@ -2,13 +2,14 @@
 import { api } from '../api.js'
 import { fill, h } from '../dom.js'
 import { param } from '../route.js'
+import { mayChange } from '../team/rights.js'
 import { t } from '../text.js'
 import { button } from '../ui/controls.js'
 import { live } from '../ui/live.js'
 import { actionButtons } from './actions.js'
 import { entryLink, metaLine } from './entry.js'
 import { currentFilter } from './filters.js'
-import { SEARCH_LIMIT, search, wordsOf } from './search.js'
+import { SEARCH_LIMIT, isWeak, search, wordsOf } from './search.js'
 
 /** @import { Entry } from '../../types.js' */
 
@@ -40,9 +41,8 @@ export class List {
   constructor(signal, open, whenEmpty) {
     this.#open = open
     this.#refresh = live(this.body, signal, async (own) => {
-      /** @type {(entries: Entry[], total?: number) => import('../dom.js').Child} */
-      const draw = (entries, total = entries.length) => {
-        own.throwIfAborted()
+      /** @type {(entries: Entry[], total?: number) => () => import('../dom.js').Child} */
+      const drawing = (entries, total = entries.length) => () => {
         this.#entries = entries
         this.#total = total
         this.#selected = new Set(entries.map(({ id }) => id).filter((id) => this.#selected.has(id)))
@@ -50,16 +50,18 @@ export class List {
         this.#showSelection()
         return entries.length === 0 ? whenEmpty() : [this.#rows, entries.length < total && this.#moreButton(own)]
       }
-      if (!param('q')) return this.#load(own).then(({ entries, total }) => draw(entries, total))
+      if (!param('q')) return this.#reload(own).then(({ entries, total }) => drawing(entries, total))
       const { first, whole } = await search(param('q'), currentFilter(), Boolean(param('pinned')), own)
-      if (first.length > 0) fill(this.body, draw(first))
-      return draw(await whole)
+      // Somebody waits for a new search, but nobody for the same one again.
+      if (first.length > 0 && this.body.ariaBusy && !own.aborted) fill(this.body, drawing(first)())
+      return drawing(await whole)
     })
   }
 
   /** Starts again from the top, after the filter has changed. */
   async restart() {
     this.#wanted = PAGE
+    this.#total = 0
     this.#selected.clear()
     await this.#refresh()
     this.body.scrollTop = 0
@@ -79,8 +81,9 @@ export class List {
     this.#rows.children[this.#cursor()]?.querySelector('input')?.click()
   }
 
-  /** @param {string} id */
+  /** @param {string} id or "" to return the focus to the row that was open */
   markOpen(id) {
+    if (!id) this.#rows.querySelector('.open')?.querySelector('a')?.focus()
     this.#entries.forEach((entry, i) => this.#rows.children[i].classList.toggle('open', entry.id === id))
   }
 
@@ -96,6 +99,17 @@ export class List {
   #load(signal, offset = 0) {
     const pinned = Boolean(param('pinned'))
     return api.list({ ...currentFilter(), pinned, offset, limit: offset ? PAGE : Math.min(this.#wanted, MAX_PAGE) }, signal)
+  }
+
+  /**
+   * Loads what is listed again, and as many more as have been added, so that no row drops off the end.
+   * @param {AbortSignal} signal
+   */
+  async #reload(signal) {
+    const page = await this.#load(signal)
+    if (this.#total === 0 || page.total <= Math.max(this.#total, page.entries.length)) return page
+    this.#wanted = Math.max(this.#wanted, this.#entries.length + page.total - this.#total)
+    return this.#load(signal)
   }
 
   /** @param {AbortSignal} signal */
@@ -124,15 +138,19 @@ export class List {
 
   /** @param {Entry} entry */
   #row(entry) {
-    const box = h('input', { type: 'checkbox', 'aria-label': t('memories.select'), 'data-key': `tick ${entry.id}` })
+    const box = h('input', { type: 'checkbox', 'aria-label': t('memories.select'), 'data-key': `tick ${entry.id}`, disabled: !mayChange(entry) })
     box.addEventListener('click', (event) => this.#ticked(this.#entries.indexOf(entry), box.checked, event.shiftKey))
-    const text = entryLink(entry, wordsOf(param('q')))
+    const text = entryLink(entry, { words: wordsOf(param('q')) })
     text.addEventListener('click', (event) => {
       if (event.ctrlKey || event.metaKey) return
       event.preventDefault()
       this.#open(entry.id)
     })
-    return h('li', { class: entry.id === param('id') ? 'open' : undefined }, h('label', {}, box), h('div', { class: 'summary' }, text, metaLine(entry)))
+    const row = h('li', {}, h('label', {}, box), h('div', { class: 'summary' }, text, metaLine(entry)))
+    row.classList.toggle('open', entry.id === param('id'))
+    row.classList.toggle('weak', isWeak(entry))
+    if (isWeak(entry) && entry === this.#entries.find(isWeak)) row.prepend(h('h3', {}, t('memories.weak')))
+    return row
   }
 
   /**
@@ -151,7 +169,7 @@ export class List {
    * @param {boolean} on
    */
   #select(entries, on) {
-    for (const { id } of entries) this.#selected[on ? 'add' : 'delete'](id)
+    for (const { id } of entries.filter(mayChange)) this.#selected[on ? 'add' : 'delete'](id)
     this.#showSelection()
   }
 
@@ -162,14 +180,17 @@ export class List {
   #showSelection() {
     this.#rows.querySelectorAll('input').forEach((box, i) => (box.checked = this.#selected.has(this.#entries[i].id)))
     const n = this.#selected.size
-    const all = h('input', { type: 'checkbox', 'aria-label': t('memories.selectAll'), 'data-key': 'all', checked: n > 0 })
-    all.indeterminate = n > 0 && n < this.#entries.length
-    all.addEventListener('change', () => this.#select(this.#entries, all.checked))
-    const counted = !param('q') ? 'memories.count' : this.#total < SEARCH_LIMIT ? 'memories.matches' : 'memories.best'
+    const matches = this.#entries.filter((entry) => !isWeak(entry))
+    const choosable = matches.filter(mayChange)
+    const all = h('input', { type: 'checkbox', 'aria-label': t('memories.selectAll'), 'data-key': 'all', checked: n > 0, disabled: n + choosable.length === 0 })
+    all.indeterminate = n > 0 && choosable.some(({ id }) => !this.#selected.has(id))
+    all.addEventListener('change', () => this.#select(all.checked ? choosable : this.#entries, all.checked))
+    const total = param('q') ? matches.length : this.#total
+    const counted = !param('q') ? 'memories.count' : total < SEARCH_LIMIT ? 'memories.matches' : 'memories.best'
     this.bar.hidden = this.#entries.length === 0
     fill(this.bar,
       h('label', {}, all),
-      h('span', { class: 'spacer', role: 'status' }, n > 0 ? t('memories.selected', { n }) : t(counted, { n: this.#total })),
+      h('span', { class: 'spacer', role: 'status' }, n > 0 ? t('memories.selected', { n }) : t(counted, { n: total })),
       n > 0 && actionButtons(this.#selection(), { bare: ['edit', 'pin', 'unpin', 'confirm', 'archive', 'restore', 'reinstate', 'trash', 'erase'] }))
   }
 }

@@ -1,11 +1,13 @@
 // Search as you type. Ranked recall knows meaning and word forms but needs whole words;
 // finding text matches half a word but does not rank. The list shows both.
 import { api } from '../api.js'
+import { pause } from '../changes.js'
 import { h } from '../dom.js'
 
 /** @import { Entry, Filter } from '../../types.js' */
 
 export const SEARCH_LIMIT = 100
+const WEAK_LIMIT = 10
 
 /** More words than this are a question, not something half typed. */
 const MAX_LITERAL_WORDS = 6
@@ -17,7 +19,13 @@ const PATIENCE_MS = 120
 export const wordsOf = (query) => query.split(/\s+/).filter(Boolean)
 
 /**
- * Returns the ranked hits that hold every word, then other memories that do, then the other hits.
+ * Whether only the embedding model put a hit forward. It ranks every note, however far from the query.
+ * @param {Entry} entry
+ */
+export const isWeak = ({ score }) => Boolean(score && !score.matched?.length && !score.date)
+
+/**
+ * Returns the ranked hits that hold every word, then other memories that do, then the other hits, the weak ones last.
  * It leaves freshness and the recall records alone. Finding text takes long in a large store, so
  * if that is late, `first` has the ranked hits to show meanwhile.
  * @param {string} query
@@ -35,10 +43,12 @@ export async function search(query, filter, pinned, signal) {
   /** @param {[Entry[], Entry[]]} results */
   const merge = ([ranked, literal]) => {
     const byId = new Map([...ranked.filter(holdsAll), ...literal, ...ranked].map((entry) => [entry.id, entry]))
-    return [...byId.values()].filter((entry) => !pinned || entry.pinned).slice(0, SEARCH_LIMIT)
+    // What holds the text is a match, whatever its score.
+    const hits = [...byId.values()].filter((entry) => !pinned || entry.pinned).map((entry) => (holdsAll(entry) ? { ...entry, score: undefined } : entry))
+    return [...hits.filter((entry) => !isWeak(entry)), ...hits.filter(isWeak).slice(0, WEAK_LIMIT)].slice(0, SEARCH_LIMIT)
   }
   const whole = Promise.all([recalling, finding]).then(merge)
-  const early = Promise.all([recalling, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]).then(([ranked]) => merge([ranked, []]))
+  const early = Promise.all([recalling, pause(PATIENCE_MS)]).then(([ranked]) => merge([ranked, []]))
   return { first: await Promise.race([whole.then(() => []), early]), whole }
 }
 

@@ -1,8 +1,10 @@
 // The Memories view: search and filters over a list, beside the memory that is open.
-import { ApiError } from '../api.js'
+import { api } from '../api.js'
 import { h } from '../dom.js'
+import { hasCode } from '../errors.js'
 import { bindKeys } from '../keys.js'
-import { link, param, setParams } from '../route.js'
+import { isStep, link, openings, param, setParams } from '../route.js'
+import { mayAddTo } from '../team/rights.js'
 import { t } from '../text.js'
 import { button, onTyped } from '../ui/controls.js'
 import { icon } from '../ui/icons.js'
@@ -28,31 +30,48 @@ export function memoriesView(signal) {
       list.bar, list.body),
     side)
 
+  /** @type {import('../../types.js').Entry | undefined} */
+  let opened
   const refreshPane = live(pane, signal, async (own) => {
     view.classList.toggle('open', Boolean(param('id')))
-    if (!param('id')) return null
-    const closer = button(t('close'), close, { icon: 'close', look: 'bare', key: 'close' })
-    return detail(param('id'), own, closer).catch((error) => {
-      if (!(error instanceof ApiError && error.code === 'not_found')) throw error
+    try {
+      opened = param('id') ? await api.show(param('id'), own) : undefined
+      return opened && await detail(opened, own, button(t('close'), close, { icon: 'close', look: 'bare', key: 'close' }))
+    } catch (error) {
+      if (!hasCode(error, 'not_found')) throw error
+      opened = undefined
       return empty('erase', t('detail.gone'), t('detail.gone.hint'), button(t('close'), close))
-    })
+    }
   })
 
+  const listShows = () => list.body.checkVisibility()
+  /** What a key acts on, which is never a row that the open memory hides. */
+  const subjects = () => (listShows() ? list.subjects() : opened?.id === param('id') ? [opened] : [])
+
   /** @param {string} id */
-  async function open(id) {
-    setParams({ id })
-    list.markOpen(id)
-    await refreshPane()
-    pane.scrollTop = 0
-    if (!list.body.checkVisibility()) pane.focus()
+  function open(id) {
+    view.classList.add('open')
+    // Where it takes the list's place it is a page of its own, from which Back returns.
+    setParams({ id }, { step: !listShows() })
+    return showOpen()
   }
 
   function close() {
     if (!param('id')) return
-    view.classList.remove('open')
-    list.move(0)
-    open('')
+    if (isStep()) return history.back()
+    setParams({ id: '' })
+    return showOpen()
   }
+
+  async function showOpen() {
+    view.classList.toggle('open', Boolean(param('id')))
+    list.markOpen(param('id'))
+    await refreshPane()
+    pane.scrollTop = 0
+    if (!listShows()) pane.focus()
+  }
+
+  openings.addEventListener('open', showOpen, { signal })
 
   onTyped(query, () => {
     if (query.value.trim() === param('q')) return
@@ -71,21 +90,21 @@ export function memoriesView(signal) {
   })
   bindKeys(signal, {
     '/': () => query.select(),
-    n: () => openEditor(),
+    n: () => mayAddTo(param('project')) && openEditor(),
     j: () => list.move(1),
     k: () => list.move(-1),
-    x: () => list.tick(),
-    e: () => act(list.subjects(), 'edit'),
-    p: () => act(list.subjects(), 'pin', 'unpin'),
-    c: () => act(list.subjects(), 'confirm'),
-    Delete: () => act(list.subjects(), 'trash'),
+    x: () => listShows() && list.tick(),
+    e: () => act(subjects(), 'edit'),
+    p: () => act(subjects(), 'pin', 'unpin'),
+    c: () => act(subjects(), 'confirm'),
+    Delete: () => act(subjects(), 'trash'),
     Escape: close,
   })
   return view
 }
 
 function addButton() {
-  return button(t('memories.new'), () => openEditor(), { icon: 'add', look: 'primary' })
+  return mayAddTo(param('project')) && button(t('memories.new'), () => openEditor(), { icon: 'add', look: 'primary' })
 }
 
 function nothingListed() {

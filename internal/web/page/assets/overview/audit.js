@@ -1,7 +1,11 @@
 // The log of changes, and the check that nobody has altered it.
 import { api } from '../api.js'
+import { onChange } from '../changes.js'
 import { fill, h } from '../dom.js'
+import { explain } from '../errors.js'
+import { nameOfProject } from '../projects.js'
 import { link } from '../route.js'
+import { me } from '../team/rights.js'
 import { t, term } from '../text.js'
 import { button } from '../ui/controls.js'
 import { live } from '../ui/live.js'
@@ -16,6 +20,12 @@ export function auditCard(signal) {
   let offset = 0
   const state = h('div', { class: 'stack', role: 'status' })
   const log = h('div', { class: 'stack' })
+  async function verify() {
+    fill(state)
+    fill(state, await api.verify().then(verdict, (error) => notice('bad', 'warning', [t('audit.unchecked'), ' ', explain(error)])))
+  }
+  // "Intact" holds only for the log that was checked. A fault stays in view.
+  onChange(signal, () => state.querySelector('.good')?.remove())
   const refresh = live(log, signal, async (own) => {
     const { entries, total } = await api.audit(offset, PAGE, own)
     /** @type {(label: 'newer' | 'older', step: number) => HTMLElement} */
@@ -28,7 +38,7 @@ export function auditCard(signal) {
         ? h('p', { class: 'hint' }, t('audit.none'))
         : table([t('audit.when'), t('audit.what'), t('audit.who'), t('audit.subject')], entries.map(row)),
       h('div', { class: 'actions' },
-        button(t('audit.verify'), async () => fill(state, verdict(await api.verify())), { icon: 'shield', key: 'verify' }),
+        me.operator && button(t('audit.verify'), verify, { icon: 'shield', key: 'verify' }),
         h('span', { class: 'hint spacer' }, t('audit.count', { n: total })),
         offset > 0 && turnPage('newer', -PAGE), offset + PAGE < total && turnPage('older', PAGE)),
     ]
@@ -38,7 +48,7 @@ export function auditCard(signal) {
 
 /** @param {AuditEntry} entry */
 function row({ at, action, writer, author, subject, content, project }) {
-  const name = action.endsWith('_project') && project ? project : h('code', {}, subject)
+  const name = action.endsWith('_project') && project ? nameOfProject(subject, project) : h('code', {}, subject)
   return [when(at), term('action', action), author ?? term('writer', writer), content ? h('a', { href: link('memories', { id: subject }) }, content) : name]
 }
 

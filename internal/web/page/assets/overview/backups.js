@@ -1,39 +1,61 @@
-// The store's backups.
-import { ApiError, api } from '../api.js'
+// The store's backups, and going back to one.
+import { api } from '../api.js'
 import { h } from '../dom.js'
-import { bytes, t, term } from '../text.js'
+import { hasCode } from '../errors.js'
+import { bytes, date, number, t, term } from '../text.js'
 import { button } from '../ui/controls.js'
+import { openDialog } from '../ui/dialog.js'
 import { live } from '../ui/live.js'
-import { card, table, when } from '../ui/parts.js'
+import { badge, card, facts, notice } from '../ui/parts.js'
 import { reportChange } from '../ui/toast.js'
 
 /** @import { Backup } from '../../types.js' */
-
-const SHOWN = 5
 
 /** @param {AbortSignal} signal */
 export function backupsCard(signal) {
   const content = h('div', { class: 'stack' })
   const backUp = async () => reportChange(t('backups.made', { number: (await api.backUp()).number }))
+  let elsewhere = false
   live(content, signal, async (own) => {
-    try {
-      const backups = await api.backups(own)
-      return [
-        backups.length === 0 ? h('p', { class: 'hint' }, t('backups.none')) : table(['#', t('audit.when'), t('backups.reason'), t('backups.size')], backups.slice(0, SHOWN).map(row)),
-        h('div', { class: 'actions' },
-          button(t('backups.make'), backUp, { icon: 'archive', key: 'back up' }),
-          backups.length > 0 && h('span', { class: 'hint' }, t('backups.restore', { n: backups.length }))),
-      ]
-    } catch (error) {
-      // On a team server, and on PostgreSQL, backups are somebody else's work. The answer says whose.
-      if (error instanceof ApiError && ['forbidden', 'invalid'].includes(error.code)) return h('p', { class: 'hint' }, error.message)
-      throw error
-    }
+    const backups = elsewhere ? [] : await api.backups(own).catch((error) => ((elsewhere = hasCode(error, 'invalid')) ? [] : Promise.reject(error)))
+    if (elsewhere) return h('p', { class: 'hint' }, t('backups.elsewhere'))
+    return [
+      h('p', { class: 'hint' }, t('backups.hint')),
+      backups.length === 0 ? h('p', { class: 'hint' }, t('backups.none')) : h('ul', { class: 'items backups', 'data-key': 'backups' }, backups.map(row)),
+      h('div', { class: 'actions' }, button(t('backups.make'), backUp, { icon: 'archive', key: 'back up' })),
+    ]
   })
-  return card(t('backups'), t('backups.hint'), content)
+  return card(t('backups'), '', content)
 }
 
 /** @param {Backup} backup */
-function row({ number, at, reason, bytes: size }) {
-  return [number, when(at), term('backup', reason), bytes(size)]
+function holdings({ notes, turns }) {
+  return notes === undefined || turns === undefined ? t('backups.unread') : t('backups.holds', { notes, turns })
+}
+
+/** @param {Backup} backup */
+function row(backup) {
+  return h('li', {}, h('div', { class: 'item' },
+    h('div', { class: 'meta' },
+      h('strong', {}, `#${backup.number}`), h('time', { datetime: backup.at }, date(backup.at)),
+      badge(term('backup', backup.reason), backup.reason === 'suspect' ? 'bad' : ''), h('span', {}, holdings(backup)), h('span', {}, bytes(backup.bytes))),
+    button(t('restore'), () => askToRestore(backup), { icon: 'undo', key: `restore ${backup.number}` })))
+}
+
+/** @param {Backup} backup */
+async function askToRestore(backup) {
+  const { intact, changed } = await api.restoreBackup(backup.number, true)
+  const run = async () => {
+    const { undo } = await api.restoreBackup(backup.number, false)
+    reportChange(t('backups.restored', { number: backup.number }), undo && (() => api.restoreBackup(undo.number, false)))
+  }
+  openDialog({
+    title: t('backups.restore.title', { number: backup.number }),
+    body: [
+      facts([[t('audit.when'), date(backup.at)], [t('backups.content'), holdings(backup)], [t('backups.changed'), number(changed)]]),
+      !intact && notice('bad', 'warning', t('backups.notIntact')),
+      h('p', {}, t('backups.restore.hint')),
+    ],
+    action: { label: t('backups.restore'), danger: true, run },
+  })
 }

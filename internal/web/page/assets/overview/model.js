@@ -1,6 +1,8 @@
 // The model for recall by meaning: its state, and its download.
 import { api } from '../api.js'
 import { h } from '../dom.js'
+import { serverWords } from '../errors.js'
+import { me } from '../team/rights.js'
 import { bytes, t, term } from '../text.js'
 import { button } from '../ui/controls.js'
 import { live } from '../ui/live.js'
@@ -25,11 +27,11 @@ export function modelCard(signal) {
     return [
       h('div', { class: 'actions' }, badge(term('model', state), tone), state !== 'off' && h('code', { class: 'said' }, name)),
       // Until a download has failed, all that a missing model's problem says is to download it.
-      problem && (state !== 'missing' || pulled || !size) && notice('warn', 'warning', problem),
+      problem && (state !== 'missing' || pulled || !size) && notice('warn', 'warning', [t('model.problem'), serverWords(problem)]),
       state === 'off' && h('p', { class: 'hint' }, t('model.off.hint')),
       embedding && h('p', { class: 'hint' }, t('model.waiting', { n: waiting })),
       state === 'downloading' && size ? h('progress', { value: downloaded, max: size, 'aria-label': t('model.downloading') }) : null,
-      (state === 'missing' || state === 'damaged') && size
+      (state === 'missing' || state === 'damaged') && size && me.operator
         ? h('div', { class: 'actions' }, button(t('model.pull', { size: bytes(size) }), pull, { icon: 'download', look: 'primary', key: 'pull' }))
         : null,
     ]

@@ -1,12 +1,14 @@
-// Import, with a look at what it would do first, and export.
+// Import and export.
 import { api } from '../api.js'
 import { h } from '../dom.js'
-import { number, t, term } from '../text.js'
+import { me } from '../team/rights.js'
+import { t } from '../text.js'
 import { button, whileBusy } from '../ui/controls.js'
-import { openDialog } from '../ui/dialog.js'
 import { icon } from '../ui/icons.js'
-import { card, facts } from '../ui/parts.js'
-import { reportChange, reportError } from '../ui/toast.js'
+import { card } from '../ui/parts.js'
+import { reportError } from '../ui/toast.js'
+import { foundList } from './found.js'
+import { askToImport } from './import.js'
 
 export function transferCard() {
   const picker = h('input', { type: 'file', hidden: true })
@@ -14,29 +16,24 @@ export function transferCard() {
   picker.addEventListener('change', () => {
     const file = picker.files?.[0]
     picker.value = ''
-    if (file) whileBusy(choose, () => preview(file)).catch(reportError)
+    if (file) whileBusy(choose, () => upload(file)).catch(reportError)
   })
   /** @type {(format: 'jsonl' | 'markdown') => HTMLElement} */
   const download = (format) => h('a', { class: 'button', href: api.exportAddress(format), download: true }, icon('download'), t(`export.${format}`))
-  return card(t('transfer'), t('transfer.hint'), h('div', { class: 'actions' }, choose, picker, download('jsonl'), download('markdown')))
+  return card(t('transfer'), t('transfer.hint'), h('div', { class: 'actions' }, choose, picker, download('jsonl'), download('markdown')),
+    me.owner && foundList())
 }
 
 /** @param {File} file */
-async function preview(file) {
-  const { imported, global, projects, reasons } = await api.upload(file, true)
-  /** @type {(label: string, n: number) => [string, string]} */
-  const count = (label, n) => [label, n > 0 ? number(n) : '']
-  const run = async () => reportChange(t('import.done', { n: (await api.upload(file, false)).imported }))
-  openDialog({
-    title: t('import.title', { name: file.name }),
-    body: [
-      h('p', {}, imported > 0 ? t('import.would', { n: imported }) : t('import.nothing')),
-      facts([
-        ...Object.entries(projects ?? {}).map(([name, n]) => count(name, n)),
-        count(t('global'), global),
-        ...Object.entries(reasons ?? {}).map(([reason, n]) => count(t('import.skipped', { reason: term('skipped', reason) }), n)),
-      ]),
-    ],
-    action: imported > 0 ? { label: t('import'), run } : undefined,
-  })
+async function upload(file) {
+  await askToImport(file.name, (options) => api.upload(file, options), await mayLackWrites(file) ? t('import.partial', { name: file.name }) : '')
+}
+
+/**
+ * Whether a file is an SQLite database that keeps its latest writes in a second file, which an upload leaves behind.
+ * @param {File} file
+ */
+async function mayLackWrites(file) {
+  const header = await file.slice(0, 19).text()
+  return header.startsWith('SQLite format 3\0') && header.endsWith('\x02')
 }

@@ -1,9 +1,11 @@
 // The Overview view: how the store has grown, what it costs, and its upkeep.
-import { api } from '../api.js'
+import { api, scope } from '../api.js'
 import { h } from '../dom.js'
+import { serverWords } from '../errors.js'
 import { barPlot, linePlot } from '../plots/days.js'
 import { link } from '../route.js'
-import { ago, compact, number, t } from '../text.js'
+import { me } from '../team/rights.js'
+import { ago, compact, number, t, term } from '../text.js'
 import { live } from '../ui/live.js'
 import { card, column, notice } from '../ui/parts.js'
 import { auditCard } from './audit.js'
@@ -15,14 +17,33 @@ import { transferCard } from './transfer.js'
 
 const DAYS = 30
 
+/** The kinds of recall record, each with its colour. */
+const MOMENTS = { opening: 'first', hits: 'second', read: 'third', failure: 'sixth', compaction: 'fourth' }
+
 /** @param {AbortSignal} signal */
 export function overviewView(signal) {
   const figures = h('div', { class: 'stack' })
   live(figures, signal, async (own) => {
-    const [growth, { problem }] = await Promise.all([api.growth(DAYS, own), api.status({}, own)])
-    return [problem && notice('bad', 'warning', t('overview.problem', { when: ago(problem.at), message: problem.message })), totals(growth), plots(growth)]
+    const [growth, { problem }, notes, turns, toolTokens] = await Promise.all([
+      api.growth(DAYS, own), api.status({}, own), listed([], own), listed(['turn'], own), api.toolTokens(own),
+    ])
+    return [
+      problem && notice('bad', 'warning', [t('overview.problem', { when: ago(problem.at) }), serverWords(problem.message)]),
+      totals({ ...growth, notes, turns }),
+      shownPlot(growth, toolTokens),
+      plots(growth),
+    ]
   })
-  return column(t('overview'), t('overview.hint'), figures, h('div', { class: 'cards' }, modelCard(signal), transferCard()), backupsCard(signal), auditCard(signal))
+  return column(t('overview'), t('overview.hint'), figures, modelCard(signal), transferCard(), me.operator && backupsCard(signal), auditCard(signal))
+}
+
+/**
+ * Counts what the list behind a figure holds.
+ * @param {string[]} levels none for all notes
+ * @param {AbortSignal} signal
+ */
+async function listed(levels, signal) {
+  return (await api.list({ ...scope(), levels, statuses: ['active'], tag: '', pinned: false, offset: 0, limit: 1 }, signal)).total
 }
 
 /** @param {Growth} growth */
@@ -32,8 +53,18 @@ function totals({ notes, turns, days }) {
   return h('div', { class: 'figures' },
     figure(t('overview.notes'), number(notes), link('memories')),
     figure(t('overview.turns'), number(turns), link('memories', { level: 'turn' })),
-    figure(t('overview.injectedIn', { n: DAYS }), compact(days.reduce((sum, day) => sum + day.injected_tokens, 0)), link('recalls')),
+    figure(t('overview.injectedIn', { n: DAYS }), compact(days.reduce((sum, day) => sum + day.injected_tokens + day.tool_tokens, 0)), link('recalls')),
     figure(t('overview.backgroundIn', { n: DAYS }), compact(days.reduce((sum, day) => sum + day.model_tokens, 0)), link('review')))
+}
+
+/**
+ * @param {Growth} growth
+ * @param {number} toolTokens
+ */
+function shownPlot({ days }, toolTokens) {
+  const series = Object.entries(MOMENTS).map(([kind, look]) => ({ name: term('record', kind), look, values: days.map((day) => day.injected_by_kind?.[kind] ?? 0) }))
+  return card(t('overview.tokens'), t('overview.tokens.hint', { n: toolTokens }),
+    barPlot(days.map(({ date }) => date), [...series, { name: t('overview.tools'), look: 'seventh', values: days.map((day) => day.tool_tokens) }]))
 }
 
 /** @param {Growth} growth */
@@ -42,8 +73,5 @@ function plots({ notes, days }) {
   const kept = days.map((_, i) => days.slice(i + 1).reduce((total, later) => total - later.notes, notes))
   return h('div', { class: 'cards' },
     card(t('overview.growth'), t('overview.growth.hint'), linePlot(dates, { name: t('overview.notes'), look: 'first', values: kept })),
-    card(t('overview.tokens'), t('overview.tokens.hint'), barPlot(dates, [
-      { name: t('overview.injected'), look: 'first', values: days.map((day) => day.injected_tokens) },
-      { name: t('overview.background'), look: 'second', values: days.map((day) => day.model_tokens) },
-    ])))
+    card(t('overview.background'), t('overview.background.hint'), barPlot(dates, [{ name: t('overview.background'), look: 'second', values: days.map((day) => day.model_tokens) }])))
 }

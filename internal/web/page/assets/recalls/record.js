@@ -1,46 +1,111 @@
 // One recall record: the prompt, what was shown with it, what narrowly missed, and why.
+import { api } from '../api.js'
 import { h } from '../dom.js'
 import { entryLink, levelBadge } from '../memories/entry.js'
 import { scorePlot } from '../plots/score.js'
 import { link } from '../route.js'
 import { t, term } from '../text.js'
+import { button } from '../ui/controls.js'
 import { badge, when } from '../ui/parts.js'
+import { reportChange } from '../ui/toast.js'
+import { reasonFor } from './reasons.js'
+import { askWhy } from './why.js'
 
-/** @import { Entry, RecallRecord } from '../../types.js' */
+/** @import { Entry, Hit, Moment, RecallRecord, Records } from '../../types.js' */
+
+/**
+ * What records refer to: the memories by id, each with the wordings that it has had, and the user's ratings.
+ * @typedef {{memories: Record<string, Entry & {versions?: Entry[]}>, ratings: Records['ratings']}} Recalled
+ */
+
+/**
+ * Adds the versions of each note that was edited after one of the records, since an edit keeps the id.
+ * @param {Records} page
+ * @param {AbortSignal} signal
+ * @returns {Promise<Recalled>}
+ */
+export async function withVersions({ records, memories, ratings }, signal) {
+  const pairs = await Promise.all(Object.entries(memories).map(async ([id, entry]) => {
+    const edited = entry.level !== 'turn' && records.some(({ at, hits }) => Date.parse(at) < Date.parse(entry.stated_at) && hits?.some((hit) => hit.id === id))
+    return [id, { ...entry, versions: edited ? await api.history(id, signal) : undefined }]
+  }))
+  return { memories: Object.fromEntries(pairs), ratings }
+}
 
 /**
  * @param {RecallRecord} record
- * @param {Record<string, Entry>} memories by id, as they are now
- * @param {boolean} linked whether to link to its session
+ * @param {Recalled} recalled
+ * @param {object} [options]
+ * @param {boolean} [options.linked] to its session
+ * @param {boolean} [options.underPrompt] where the prompt stands above it already
+ * @param {Moment} [options.tried] the prompt, if it was only tried, and so has no stored record
  */
-export function recordCard(record, memories, linked) {
+export function recordCard(record, recalled, { linked, underPrompt, tried } = {}) {
   const hits = record.hits ?? []
-  const best = Math.max(...hits.map(({ score }) => score.total))
-  /** @param {typeof hits} some */
-  const list = (some) => h('ol', { class: 'hits' }, some.map(({ id, score, missed }) => {
-    const entry = memories[id]
-    return h('li', {},
-      h('div', { class: 'hit' },
-        entry ? entryLink(entry) : h('span', { class: 'hint' }, t('detail.gone')),
-        missed ? badge(term('missed', missed), 'warn') : entry && levelBadge(entry)),
-      scorePlot(score, best))
-  }))
+  /** @param {Hit[]} some */
+  const list = (some) => h('ol', { class: 'hits' }, some.map((hit) => hitRow(record, hit, recalled, !tried && !hit.missed)))
   const shown = hits.filter(({ missed }) => !missed)
   const missed = hits.filter(({ missed }) => missed)
-  const standing = record.shown.length - shown.length
+  const standing = record.shown.filter((id) => !shown.some((hit) => hit.id === id)).length
+  const silent = record.shown.length === 0 && !record.text
 
-  return h('article', { class: 'card record' },
+  return h('article', { class: `card record ${silent ? 'silent' : ''}`, 'data-key': record.id },
     h('div', { class: 'meta' },
-      badge(term('record', record.kind), record.kind === 'recall' ? '' : 'info'),
-      when(record.at),
-      linked && record.session && h('a', { href: link('recalls', { session: record.session }) }, t('detail.session')),
+      badge(term('record', record.kind), silent || record.kind === 'recall' ? '' : 'info'),
+      !underPrompt && when(record.at),
+      linked && record.session && h('a', { href: link('sessions', { session: record.session }) }, t('detail.session')),
+      silent && h('span', {}, t('recalls.nothing')),
+      record.tokens > 0 && h('span', {}, t('tokens', { n: record.tokens })),
       h('span', { class: 'spacer' }),
-      record.tokens > 0 && h('span', {}, t('tokens', { n: record.tokens }))),
-    record.query && h('p', { class: 'prompt said clamp' }, record.query),
+      record.query && button(t('why'), () => askWhy(tried ?? { record: record.id }, record.query), { look: 'quiet', key: `why ${record.id}` })),
+    record.query && !underPrompt && h('p', { class: 'prompt said clamp' }, record.query),
     shown.length > 0 && list(shown),
     standing > 0 && h('p', { class: 'hint' }, t('recalls.standing', { n: standing })),
     record.retired?.length ? h('p', { class: 'hint' }, t('recalls.retired', { n: record.retired.length })) : null,
-    record.shown.length === 0 && !record.text && h('p', { class: 'hint' }, t('recalls.nothing')),
-    missed.length > 0 && h('details', { open: shown.length === 0 && standing === 0 }, h('summary', {}, t('recalls.missed', { n: missed.length })), list(missed)),
-    record.text && h('details', {}, h('summary', {}, t('recalls.block')), h('pre', { tabindex: 0 }, record.text)))
+    missed.length > 0 && h('details', { open: record.shown.length === 0 && !underPrompt, 'data-key': `missed ${record.id}` },
+      h('summary', {}, t('recalls.missed', { n: missed.length })), list(missed)),
+    record.text && h('details', { 'data-key': `block ${record.id}` },
+      h('summary', {}, t('recalls.block')), h('pre', { tabindex: 0, 'data-key': `text ${record.id}` }, record.text)))
+}
+
+/**
+ * @param {RecallRecord} record
+ * @param {Hit} hit
+ * @param {Recalled} recalled
+ * @param {boolean} rateable
+ */
+function hitRow(record, hit, { memories, ratings }, rateable) {
+  const now = /** @type {Recalled['memories'][string] | undefined} */ (memories[hit.id])
+  const then = now?.versions?.findLast(({ stated_at }) => Date.parse(stated_at) <= Date.parse(record.at)) ?? now
+  const best = Math.max(...(record.hits ?? []).map(({ score }) => score.total))
+  const reason = reasonFor(hit)
+  return h('li', {},
+    h('div', { class: 'hit' },
+      then ? entryLink(then, { key: `${record.id} ${hit.id}` }) : h('span', { class: 'hint' }, t('detail.gone')),
+      now && h('div', { class: 'actions' },
+        then?.id !== now.id && badge(t('recalls.editedSince'), 'warn'),
+        now.status !== 'active' && badge(t('recalls.now', { status: term('status', now.status) }), 'warn'),
+        levelBadge(now))),
+    h('div', { class: 'verdict' },
+      hit.score.total > 0
+        ? h('details', { 'data-key': `score ${record.id} ${hit.id}` }, h('summary', {}, reason), scorePlot(hit.score, best))
+        : h('p', { class: 'hint' }, reason),
+      rateable && now && record.kind !== 'recall' && ratingButtons(record.id, hit.id, ratings[record.id]?.[hit.id] ?? '')))
+}
+
+/**
+ * A second click on the same button takes the rating back.
+ * @param {string} record
+ * @param {string} id
+ * @param {string} given
+ */
+function ratingButtons(record, id, given) {
+  return /** @type {const} */ (['helped', 'noise']).map((rating) => {
+    const control = button(t(`rate.${rating}`), async () => {
+      await api.rate(record, id, rating === given ? '' : rating)
+      reportChange(t(rating === given ? 'undone' : `rate.${rating}.done`), () => api.rate(record, id, given))
+    }, { look: 'quiet', icon: rating === 'helped' ? 'check' : 'close', key: `${rating} ${record} ${id}` })
+    control.ariaPressed = String(rating === given)
+    return control
+  })
 }

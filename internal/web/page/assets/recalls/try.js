@@ -25,9 +25,10 @@ export function tryBox(signal, session) {
     if (!record) return notice('warn', 'warning', t('try.off'))
     // Only what was quoted comes with the answer.
     const missed = await Promise.all((record.hits ?? []).filter((hit) => hit.missed).map(({ id }) => api.show(id, own)))
+    const memories = Object.fromEntries([...entries, ...missed].map((entry) => [entry.id, entry]))
     return [
       !session && !param('project') && h('p', { class: 'hint' }, t('try.where', { project: nameOfProject(project) })),
-      recordCard(record, Object.fromEntries([...entries, ...missed].map((entry) => [entry.id, entry])), false),
+      recordCard({ ...record, id: 'tried' }, { memories, ratings: {} }, { tried: { prompt: prompt.value, project, session } }),
     ]
   })
   onTyped(prompt, refresh)
@@ -41,6 +42,6 @@ export function tryBox(signal, session) {
  * @param {AbortSignal} signal
  */
 async function projectOf(session, signal) {
-  const latest = session ? (await api.records(session, 0, 1, signal)).records[0] : undefined
+  const latest = session ? (await api.records(session, 1, signal)).records[0] : undefined
   return latest?.scope || likeliestProject()
 }

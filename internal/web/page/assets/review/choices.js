@@ -3,6 +3,7 @@ import { api } from '../api.js'
 import { h } from '../dom.js'
 import { entryLink } from '../memories/entry.js'
 import { link } from '../route.js'
+import { mayChange } from '../team/rights.js'
 import { t, term } from '../text.js'
 import { button } from '../ui/controls.js'
 import { when } from '../ui/parts.js'
@@ -20,12 +21,12 @@ export function conflictChoice(one, other) {
     entryLink(keep),
     h('div', { class: 'actions' },
       h('div', { class: 'meta spacer' }, h('span', {}, term('by', keep.writer)), when(keep.stated_at)),
-      button(t('review.keep'), async () => {
+      mayChange(keep) && button(t('review.keep'), async () => {
         await api.settle({ keep: keep.id, other: drop.id })
         reportChange(t('review.kept'), () => api.reinstate([drop.id]))
       })))
   return h('div', { class: 'conflict' }, side(one, other), side(other, one),
-    button(t('review.both'), async () => {
+    mayChange(one) && button(t('review.both'), async () => {
       await api.settle({ keep: one.id, other: other.id, both: true })
       reportChange(t('review.keptBoth'))
     }))
@@ -40,7 +41,7 @@ export function writeChoice(entry) {
   }
   return h('div', { class: 'actions' },
     h('p', { class: 'hint ask' }, request(entry), entry.review?.supersedes?.map((id) => [' ', h('a', { href: link('memories', { id }) }, t('review.replaced'))]).flat()),
-    h('div', { class: 'actions' },
+    mayChange(entry) && h('div', { class: 'actions' },
       button(t('review.approve'), () => decide(true), { icon: 'check' }),
       button(t('review.reject'), () => decide(false), { icon: 'close' })))
 }

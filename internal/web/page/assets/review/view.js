@@ -3,7 +3,8 @@ import { api } from '../api.js'
 import { h } from '../dom.js'
 import { actionButtons } from '../memories/actions.js'
 import { changedFiles } from '../memories/detail.js'
-import { entrySummary, metaLine } from '../memories/entry.js'
+import { entrySummary, quoted } from '../memories/entry.js'
+import { mayChange } from '../team/rights.js'
 import { number, t } from '../text.js'
 import { live } from '../ui/live.js'
 import { card, column, empty } from '../ui/parts.js'
@@ -16,23 +17,23 @@ import { reportsCard } from './reports.js'
 const MOST_LISTED = 100
 
 /**
- * Counts the decisions that wait. Fading needs none.
+ * Counts the decisions that wait for this user. Fading needs none.
  * @param {Review} review
  */
-export const waiting = ({ conflicts, writes, changed }) => conflicts.length + writes.length + changed.length
+export const waiting = ({ conflicts, writes, changed }) => [...conflicts.map(({ later }) => later), ...writes, ...changed].filter(mayChange).length
 
 /** @param {AbortSignal} signal */
 export function reviewView(signal) {
   const decisions = h('div', { class: 'stack' })
   live(decisions, signal, async (own) => {
     const review = await api.review(own)
-    if (waiting(review) + review.fading.length === 0) return h('div', { class: 'card' }, empty('check', t('review.none'), t('review.none.hint')))
-    return [
+    const groups = [
       group('conflicts', review.conflicts.map(({ later, earlier }) => conflictChoice(later, earlier))),
-      group('writes', review.writes.map((entry) => [whole(entry), writeChoice(entry)])),
+      group('writes', review.writes.map((entry) => [quoted(entry), writeChoice(entry)])),
       group('changed', review.changed.map((entry) => [item(entry, ['confirm', 'edit', 'trash']), ...changedFiles(entry) ?? []])),
       group('fading', review.fading.map((entry) => item(entry, ['confirm', 'pin', 'archive']))),
     ]
+    return groups.some(Boolean) ? groups : h('div', { class: 'card' }, empty('check', t('review.none'), t('review.none.hint')))
   })
   return column(t('review'), t('review.hint'), decisions, reportsCard(signal))
 }
@@ -46,14 +47,6 @@ function group(kind, items) {
   const section = card(t(`review.${kind}`), t(`review.${kind}.hint`), h('ul', { class: 'items' }, items.map((one) => h('li', {}, one))))
   section.querySelector('h2')?.append(h('span', { class: 'tally' }, number(items.length), items.length >= MOST_LISTED && '+'))
   return section
-}
-
-/**
- * Nobody should approve words that were cut off.
- * @param {Entry} entry
- */
-function whole(entry) {
-  return h('div', { class: 'summary' }, h('p', { class: 'said' }, entry.title && h('strong', {}, entry.title, ' '), entry.content), metaLine(entry))
 }
 
 /**

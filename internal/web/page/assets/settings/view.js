@@ -2,6 +2,8 @@
 import { api } from '../api.js'
 import { choose, embedded, language, theme } from '../appearance.js'
 import { h } from '../dom.js'
+import { discardDrafts } from '../memories/drafts.js'
+import { me } from '../team/rights.js'
 import { t, term } from '../text.js'
 import { button, select, toggle } from '../ui/controls.js'
 import { live } from '../ui/live.js'
@@ -10,7 +12,7 @@ import { reportError, say } from '../ui/toast.js'
 
 /** @import { Settings } from '../../types.js' */
 
-/** The keys in each card. The server checks their ranges. */
+/** The keys in each card. */
 const GROUPS = /** @type {const} */ ({
   sessions: ['enabled', 'startOff'],
   recall: ['hitTopK', 'recallLimit', 'halfLifeDays'],
@@ -19,23 +21,37 @@ const GROUPS = /** @type {const} */ ({
 })
 
 /**
+ * The most that the server accepts for each number. The least is 0, but 1 for `recallLimit`.
+ * @type {Record<string, number>}
+ */
+const MOST = {
+  hitTopK: 10, recallLimit: 50, halfLifeDays: 36_500, selectTurns: 1000, dailyTokens: 1e9,
+  'dream.windowStart': 24, 'dream.windowEnd': 24, 'dream.idleMinutes': 10_080,
+}
+
+/**
  * @param {AbortSignal} signal
  * @param {() => void} redraw
  */
 export function settingsView(signal, redraw) {
   const stored = h('div', { class: 'stack' })
   live(stored, signal, async (own) => {
-    const [shown, { user }] = await Promise.all([api.settings(own), api.status({}, own)])
+    const shown = await api.settings(own)
     return [
       !shown.editable && notice('info', 'lock', t('settings.readOnly')),
       ...Object.entries(GROUPS).map(([group, keys]) => rowsCard(term('settings', group), keys.map((key) => setting(key, shown)))),
       shown.path && h('p', { class: 'hint said' }, t('settings.file', { path: shown.path })),
-      !embedded && h('div', { class: 'actions' }, button(t('signOut'), api.signOut, { icon: 'lock' }), user && h('span', { class: 'hint' }, t('signedIn', { user }))),
+      !embedded && h('div', { class: 'actions' }, button(t('signOut'), signOut, { icon: 'lock' }), me.name && h('span', { class: 'hint' }, t('signedIn', { user: me.name }))),
     ]
   })
   const view = column(t('settings'), t('settings.hint'), !embedded && appearance(redraw), stored)
   view.classList.add('settings')
   return view
+}
+
+function signOut() {
+  discardDrafts()
+  return api.signOut()
 }
 
 /**
@@ -65,14 +81,15 @@ function setting(key, { settings, editable, overridden }) {
   let saved = path.reduce((inside, name) => inside[name], settings)
   const isSwitch = typeof saved === 'boolean'
   const common = { disabled: !editable, 'data-key': key }
+  const range = { min: key === 'recallLimit' ? 1 : 0, max: MOST[key], step: key === 'halfLifeDays' ? 'any' : 1 }
   const control = isSwitch
     ? toggle({ ...common, checked: saved })
-    : h('input', { ...common, type: 'number', value: saved, min: 0, step: key === 'halfLifeDays' ? 'any' : 1, required: true })
+    : h('input', { ...common, ...range, type: 'number', value: saved, required: true })
 
   control.addEventListener('change', async () => {
-    if (!control.reportValidity()) return
     const value = isSwitch ? control.checked : control.valueAsNumber
     try {
+      if (!control.validity.valid) throw new Error(t(range.step === 1 ? 'settings.wholeRange' : 'settings.range', { ...range, setting: term('setting', key) }))
       await api.changeSettings(path.reduceRight((/** @type {any} */ inner, name) => ({ [name]: inner }), value))
       saved = value
       say(t('settings.saved'))

@@ -8,7 +8,7 @@ import { reportError } from './toast.js'
 
 /**
  * A button that ignores clicks while its action runs, and reports the action's failure.
- * With the look "bare" it shows only its icon.
+ * With the look "bare" it shows only its icon. A "quiet" one, which only shows more, may be clicked in quick succession.
  * @param {string} label
  * @param {() => unknown} action
  * @param {{icon?: IconName, look?: 'primary' | 'danger' | 'quiet' | 'bare', key?: string}} [options]
@@ -17,7 +17,10 @@ export function button(label, action, { icon: name, look, key } = {}) {
   const bare = look === 'bare' ? label : undefined
   const element = h('button', { type: 'button', class: `button ${look ?? ''}`, 'data-key': key, 'aria-label': bare, title: bare },
     name && icon(name), !bare && h('span', {}, label))
-  element.addEventListener('click', () => whileBusy(element, action).catch(reportError))
+  element.addEventListener('click', (event) => {
+    // By the second half of a double click, another item's button can have moved under the pointer.
+    if (event.detail < 2 || look === 'quiet') whileBusy(element, action).catch(reportError)
+  })
   return element
 }
 
@@ -42,7 +45,15 @@ export async function whileBusy(element, action) {
  * @param {Attributes} attributes
  */
 export function select(options, value, attributes) {
-  return h('select', attributes, options.map(([option, label]) => h('option', { value: option, selected: option === value }, label)))
+  return h('select', attributes, optionsOf(options, value))
+}
+
+/**
+ * @param {string[][]} options pairs of a value and its label
+ * @param {string} value
+ */
+export function optionsOf(options, value) {
+  return options.map(([option, label]) => h('option', { value: option, selected: option === value }, label))
 }
 
 /**

@@ -1,8 +1,8 @@
 // Modal dialogs.
-import { h } from '../dom.js'
+import { fill, h } from '../dom.js'
+import { explain } from '../errors.js'
 import { t } from '../text.js'
 import { button, whileBusy } from './controls.js'
-import { messageOf } from './toast.js'
 
 /**
  * Opens a dialog. If its action fails it stays open with the reason, so nothing typed is lost.
@@ -10,10 +10,14 @@ import { messageOf } from './toast.js'
  * @param {string} options.title
  * @param {import('../dom.js').Child} options.body
  * @param {{label: string, danger?: boolean, run: () => Promise<unknown>}} [options.action]
+ * @param {() => void} [options.dismissed] follows a click on Cancel, but not Esc
  */
-export function openDialog({ title, body, action }) {
-  const problem = h('p', { class: 'notice bad', role: 'alert', hidden: true })
-  const dismiss = button(t(action ? 'cancel' : 'close'), () => dialog.close())
+export function openDialog({ title, body, action, dismissed }) {
+  const problem = h('div', { class: 'notice bad', role: 'alert', hidden: true })
+  const dismiss = button(t(action ? 'cancel' : 'close'), () => {
+    dismissed?.()
+    dialog.close()
+  })
   dismiss.autofocus = action?.danger ?? !action
   const submit = action && h('button', { class: `button ${action.danger ? 'danger' : 'primary'}` }, action.label)
   const form = h('form', {}, h('h2', {}, title), body, problem, h('footer', {}, dismiss, submit))
@@ -32,9 +36,10 @@ export function openDialog({ title, body, action }) {
       })
     } catch (error) {
       problem.hidden = false
-      problem.textContent = messageOf(error)
+      fill(problem, explain(error))
     }
   })
   document.body.append(dialog)
   dialog.showModal()
+  return dialog
 }

@@ -1,34 +1,56 @@
 // Keeps a part of the page in step with the store.
-import { onChange } from '../changes.js'
+import { onChange, pause } from '../changes.js'
 import { fill } from '../dom.js'
+import { explain } from '../errors.js'
 import { t } from '../text.js'
 import { button } from './controls.js'
 import { empty } from './parts.js'
-import { messageOf } from './toast.js'
+import { inUse, keepingPlace } from './place.js'
+
+/** @import { Child } from '../dom.js' */
+
+const IN_USE_MS = 150
 
 /**
  * Fills a container now, and again after every change, until the signal aborts.
- * A newer drawing cancels an older one, so a slow answer never replaces a later one.
+ * What the user asks for cancels an older drawing, so a slow answer never replaces a later one.
+ * A change from elsewhere waits for that drawing, and for the user to let go of the part.
  * @param {HTMLElement} container
  * @param {AbortSignal} signal
- * @param {(signal: AbortSignal) => Promise<import('../dom.js').Child>} draw
+ * @param {(signal: AbortSignal) => Promise<Child | (() => Child)>} draw a function that it gives is called at the moment of showing
  * @returns {() => Promise<void>} draws again
  */
 export function live(container, signal, draw) {
-  let latest = new AbortController()
+  /** @type {AbortController | undefined} */
+  let underWay
+  /** @type {AbortController | undefined} */
+  let shown
+  let behind = false
 
-  async function refresh() {
-    latest.abort()
-    latest = new AbortController()
-    const own = AbortSignal.any([signal, latest.signal])
-    container.ariaBusy = 'true'
+  /** @param {boolean} asked by the user */
+  async function redraw(asked) {
+    underWay?.abort()
+    const drawing = new AbortController()
+    const own = AbortSignal.any([signal, drawing.signal])
+    underWay = drawing
+    behind = false
+    if (asked) container.ariaBusy = 'true'
     const content = await draw(own).catch((error) => failure(error, refresh))
+    while (!asked && !own.aborted && inUse(container)) await pause(IN_USE_MS)
     if (own.aborted) return
+    shown?.abort()
+    shown = drawing
+    underWay = undefined
     container.ariaBusy = null
-    fill(container, content)
+    keepingPlace(container, () => fill(container, typeof content === 'function' ? content() : content))
+    if (behind) redraw(false)
   }
 
-  onChange(signal, refresh)
+  const refresh = () => redraw(true)
+  onChange(signal, (elsewhere) => {
+    if (elsewhere && underWay) behind = true
+    else redraw(!elsewhere)
+  })
   refresh()
   return refresh
 }
@@ -38,5 +60,5 @@ export function live(container, signal, draw) {
  * @param {() => unknown} retry
  */
 export function failure(error, retry) {
-  return empty('warning', t('failed'), messageOf(error), button(t('retry'), retry))
+  return empty('warning', t('failed'), explain(error), button(t('retry'), retry))
 }

@@ -10,7 +10,7 @@ import { icon } from './icons.js'
  * Says why there is nothing to show, and what to do next.
  * @param {IconName} name
  * @param {string} title
- * @param {string} advice
+ * @param {Child} advice
  * @param {...Child} actions
  */
 export function empty(name, title, advice, ...actions) {
@@ -29,7 +29,7 @@ export function badge(label, tone = '', name) {
 /**
  * @param {'good' | 'warn' | 'bad' | 'info'} tone
  * @param {IconName} name
- * @param {string} message
+ * @param {Child} message
  * @param {...Child} actions
  */
 export function notice(tone, name, message, ...actions) {

@@ -1,6 +1,7 @@
 // Brief messages on what an action did, with a way to undo it.
 import { announceChange } from '../changes.js'
 import { h } from '../dom.js'
+import { explain } from '../errors.js'
 import { t } from '../text.js'
 
 const LIFETIME = 8000
@@ -32,12 +33,7 @@ export function say(message, undo) {
 /** @param {unknown} error */
 export function reportError(error) {
   const dismiss = h('button', { type: 'button', click: () => toasts.replaceChildren() }, t('close'))
-  toasts.replaceChildren(h('div', { class: 'toast failed' }, h('span', {}, messageOf(error)), dismiss))
-}
-
-/** @param {unknown} error */
-export function messageOf(error) {
-  return error instanceof Error ? error.message : String(error)
+  toasts.replaceChildren(h('div', { class: 'toast failed' }, explain(error), dismiss))
 }
 
 export function undoLatest() {

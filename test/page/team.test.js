@@ -1,0 +1,106 @@
+// The page as the users of a team's server see it.
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { becomes, click, go, lists, region, row, sees, sharedFlows } from './flows.js'
+import { Project } from './kit/project.js'
+import { stage } from './kit/visit.js'
+
+const { visit, ownServer } = stage()
+
+/** A server where ada, an operator, is the admin of "harbour", and bob is a user in no project. */
+async function team() {
+  const at = await ownServer({ BOWHEAD_EMBEDDING_MODEL: 'none' })
+  const owner = new Project(at)
+  const [ada, bob] = [await owner.post('users', { name: 'ada', operator: true }), await owner.post('users', { name: 'bob' })].map(({ secret }) => secret)
+  const caller = encodeURIComponent(JSON.stringify({ place: { name: 'harbour', marks: ['name:harbour'] } }))
+  const asAda = (method, path, body) => new Project({ ...at, token: ada }).call(method, path, body, { 'Bowhead-Caller': caller })
+  for (const content of ['Rate limits are 60 requests a minute.', 'Rate limits are 120 requests a minute.']) await asAda('POST', 'memories', { content })
+  return { at, ada, bob, asAda, harbour: (await asAda('GET', 'status')).project.id }
+}
+
+const buttons = ui => ui.locator('main').getByRole('button').evaluateAll(all => all.map(one => one.ariaLabel ?? one.textContent))
+const item = (ui, card, name) => region(ui, card).getByRole('listitem').filter({ hasText: name })
+
+for (const [name, flow] of Object.entries(sharedFlows)) {
+  test(`on a team's server, ${name}`, async t => {
+    const { at, bob } = await team()
+    await flow(await visit(t, { at: { ...at, token: bob } }))
+  })
+}
+
+test('an admin adds a member, changes their role and removes them', async t => {
+  const { at, ada, asAda } = await team()
+  const { open } = await visit(t, { at, expected: [/status of 404/] })
+  const roles = async () => (await asAda('GET', 'members')).members.map(({ user, role }) => `${user} ${role}`)
+  const ui = await open({ token: ada })
+  await go(ui, 'Team')
+  await region(ui, 'Members').getByRole('link', { name: 'harbour' }).click()
+  await click(ui, 'Add a member')
+  await ui.getByLabel('User name').fill('bobby')
+  await click(ui, 'Add')
+  await sees(ui, 'There is no user called bobby')
+  await ui.getByLabel('User name').fill('Bob')
+  await click(ui, 'Add')
+  await becomes(roles, ['ada admin', 'bob writer'])
+  assert.equal(await item(ui, 'Members', 'ada').locator('button, select').count(), 0, 'the only admin cannot step down')
+  await ui.getByLabel('Role of bob').selectOption('reader')
+  await sees(ui, 'The role of bob in harbour is now “Reader”.')
+  await becomes(() => ui.locator('[aria-busy]').count(), 0)
+  await click(ui, 'Remove')
+  await sees(ui, 'bob is no longer a member of harbour.')
+  assert.deepEqual(await roles(), ['ada admin'])
+  await click(ui, 'Undo')
+  await becomes(roles, ['ada admin', 'bob reader'])
+})
+
+test('an operator adds and disables a user, and creates and revokes a token', async t => {
+  const { at, ada } = await team()
+  const { open } = await visit(t, { at })
+  const ui = await open({ token: ada }, '#/team')
+  const signsIn = async token => (await fetch(`${at.base}api/v1/me`, { headers: { Authorization: `Bearer ${token}` } })).ok
+  async function shownSecret() {
+    const secret = await ui.getByRole('dialog', { name: 'The new token of cy' }).getByLabel('Token').inputValue()
+    await click(ui, 'Close')
+    return secret
+  }
+  await click(ui, 'Add a user')
+  await ui.getByLabel('User name').fill('cy')
+  await click(ui, 'Add')
+  const first = await shownSecret()
+  await item(ui, 'Users', 'cy').getByRole('link', { name: 'Tokens' }).click()
+  await click(region(ui, 'Tokens of cy'), 'Create a token')
+  await ui.getByLabel('Label').fill('laptop')
+  await click(ui.getByRole('dialog'), 'Create a token')
+  const second = await shownSecret()
+  await click(item(ui, 'Tokens of cy', 'laptop'), 'Revoke')
+  await click(ui.getByRole('dialog'), 'Revoke')
+  await sees(item(ui, 'Tokens of cy', 'laptop'), 'Revoked')
+  assert.deepEqual([await signsIn(first), await signsIn(second)], [true, false])
+  await click(item(ui, 'Users', 'cy'), 'Disable')
+  await becomes(() => signsIn(first), false)
+})
+
+test('a reader sees their role and no button that would refuse, and a writer cannot erase a teammate\'s note', async t => {
+  const { at, bob, asAda, harbour } = await team()
+  await asAda('PUT', 'members/bob', { role: 'reader' })
+  const { open } = await visit(t, { at })
+  const ui = await open({ token: bob }, `#/memories?project=${harbour}`)
+  await sees(ui, 'Your role: Reader')
+  await lists(ui, 'Rate limits are 120 requests a minute.', 'Rate limits are 60 requests a minute.')
+  await row(ui, '120').getByRole('link').click()
+  await region(ui, 'Source').waitFor()
+  assert.deepEqual(await buttons(ui), ['Close'])
+  assert.equal(await ui.locator('.rows').getByRole('checkbox').count(), 0)
+  for (const [view, sign, offered] of [['Review', 'Rate limits', []], ['Overview', 'Remembered', ['Import a file']], ['Team', 'No label', ['Leave', 'Revoke', 'Create a token']]]) {
+    await go(ui, view)
+    await sees(ui, sign)
+    await becomes(() => buttons(ui), offered)
+  }
+
+  await asAda('PUT', 'members/bob', { role: 'writer' })
+  await sees(ui, 'Your role: Writer')
+  await go(ui, 'Memories')
+  await row(ui, '120').getByRole('link').click()
+  await region(ui, 'Source').waitFor()
+  assert.deepEqual((await buttons(ui)).filter(name => ['Edit', 'Move to the trash', 'Erase'].includes(name)), ['Edit', 'Move to the trash'])
+})
