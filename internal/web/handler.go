@@ -154,7 +154,15 @@ func (c Config) caller(r *http.Request) (caller engine.Caller, err error) {
 
 func parseCaller(header string) (caller engine.Caller, err error) {
 	text, err := url.PathUnescape(header)
-	if err = cmp.Or(err, json.Unmarshal([]byte(text), &caller)); err != nil {
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &caller)
+	}
+	if err == nil && caller.Preferences != nil {
+		// An older client does not send the settings that were added since. They get their defaults.
+		caller.Preferences = new(settings.Default().Preferences)
+		err = json.Unmarshal([]byte(text), &caller)
+	}
+	if err != nil {
 		return caller, memory.Errorf(memory.Invalid, "the %s header is not a percent-encoded JSON object; correct it: %w", api.CallerHeader, err)
 	}
 	if w := caller.Writer; w != "" && w != memory.WriterUser && w != memory.WriterImport && !w.IsModel() {

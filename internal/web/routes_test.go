@@ -18,6 +18,7 @@ import (
 
 	"bowhead/internal/api"
 	"bowhead/internal/engine"
+	"bowhead/internal/settings"
 )
 
 // local are the engine's operations that have no route on purpose, with the reason.
@@ -167,5 +168,15 @@ func TestTheManualListsEveryRoute(t *testing.T) {
 		if row := "| `" + rt.Method + " " + rt.Path + "` | "; !strings.Contains(string(manual), row) {
 			t.Errorf("docs/api.md lacks the row: %s%s |", row, rt.Summary)
 		}
+	}
+}
+
+func TestASettingThatAClientDoesNotKnowGetsItsDefault(t *testing.T) {
+	caller, err := parseCaller(`{"preferences":{"recallLimit":7,"reflect":false}}`)
+	must(t, err)
+	want := settings.Default().Preferences
+	want.RecallLimit, want.Reflect = 7, false
+	if !reflect.DeepEqual(*caller.Preferences, want) {
+		t.Errorf("got %+v, want %+v", *caller.Preferences, want)
 	}
 }
