@@ -231,7 +231,7 @@ func (r *rescan) projects() error {
 	if err != nil {
 		return err
 	}
-	return r.mend(len(found), func(tx *gate.Tx) error { return eachTaintedProject(tx, tx.RedactProject) })
+	return r.mend(len(found), func(tx *gate.Tx) error { return eachTaintedProject(tx, tx.SaveRedactedProject) })
 }
 
 // eachTaintedProject calls fn with the redacted form of each project that holds a secret for some account.
@@ -246,7 +246,7 @@ func eachTaintedProject(tx *gate.Tx, fn func(account string, p memory.Project) e
 			return err
 		}
 		for _, p := range projects {
-			clean := tx.CleanProject(p)
+			clean := tx.RedactProject(p)
 			if clean.Name == p.Name && slices.Equal(clean.Marks, p.Marks) {
 				continue
 			}

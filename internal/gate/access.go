@@ -9,7 +9,7 @@ import (
 	"bowhead/internal/store"
 )
 
-// checkClient refuses what no Bowhead would send. All of an account's Caller but its name is the client's word.
+// checkClient checks the Caller of an account, since every field but the account's name comes from the client.
 func checkClient(caller Caller) error {
 	if caller.Account == "" {
 		return nil
@@ -17,11 +17,13 @@ func checkClient(caller Caller) error {
 	if caller.Writer == memory.WriterUpkeep {
 		return memory.Errorf(memory.Forbidden, "only Bowhead itself writes as %s; call as user or agent", caller.Writer)
 	}
-	err := cmp.Or(memory.CheckID("the receipt", caller.Receipt), memory.CheckPlace(caller.Place))
-	if err == nil && caller.Preferences != nil {
-		err = caller.Preferences.Validate()
+	if err := memory.CheckID("the receipt", caller.Receipt); err != nil {
+		return err
 	}
-	return err
+	if err := memory.CheckPlace(caller.Place); err != nil || caller.Preferences == nil {
+		return err
+	}
+	return caller.Preferences.Validate()
 }
 
 // enter ties tx to a transaction of the store. Roles are read in it, so a change of them holds at once on every server.
@@ -33,6 +35,9 @@ func (tx *Tx) enter(inner *store.Tx) (err error) {
 	tx.roles, err = inner.Roles(tx.caller.Account)
 	return err
 }
+
+// Who may do what: a caller with no account has the database itself, and so needs no role. An account
+// reads its own turns and global notes, and the notes of the projects that it is a member of.
 
 // Scopes returns the scopes that the caller works in: global, then its project.
 func (tx *Tx) Scopes() []memory.Scope {
@@ -56,7 +61,7 @@ func (tx *Tx) Reach() (store.Filter, error) {
 	if tx.caller.Account == "" {
 		return filter, nil
 	}
-	// The account alone selects the same. Naming the scopes keeps the database out of everyone else's.
+	// The account alone selects the same rows. Listing its scopes saves the database a scan of everyone else's.
 	counts, err := tx.store.Counts(filter)
 	filter.Scopes = slices.AppendSeq([]memory.Scope{memory.Global}, maps.Keys(tx.roles))
 	for _, count := range counts {
@@ -94,7 +99,7 @@ func (tx *Tx) MayWrite(m *memory.Memory) error {
 	return tx.RequireRole(m.Scope, memory.RoleWriter, "change its notes")
 }
 
-// MayTake is mayWrite for what takes m from its project for good.
+// MayTake is MayWrite for an act that removes m from its project for good. A teammate's note then takes an admin.
 func (tx *Tx) MayTake(m *memory.Memory, what string) error {
 	if err := tx.MayWrite(m); err != nil || memory.Private(m) || m.Author == tx.caller.Account {
 		return err
@@ -149,8 +154,11 @@ func (tx *Tx) IsOperator() (bool, error) {
 
 // RequireOperator guards what concerns the whole store, or the machine that serves it.
 func (tx *Tx) RequireOperator(what string) error {
+	if err := tx.RequirePerson(what); err != nil {
+		return err
+	}
 	operator, err := tx.IsOperator()
-	if err = cmp.Or(tx.RequirePerson(what), err); err == nil && !operator {
+	if err == nil && !operator {
 		return memory.Errorf(memory.Forbidden, "only an operator of this server can %s; ask one", what)
 	}
 	return err

@@ -7,7 +7,7 @@ import (
 	"bowhead/internal/set"
 )
 
-// attribute records the caller's hand in a shared note that is about to be saved.
+// attribute records, before a shared note is saved, whether the caller changed how it reads.
 func (tx *Tx) attribute(m *memory.Memory) error {
 	me := tx.caller.Account
 	if m.Num == 0 || tx.exempt() || me == "" && m.Author == "" && len(m.Backers) == 0 {
@@ -25,7 +25,7 @@ func (tx *Tx) attribute(m *memory.Memory) error {
 		m.Backers = nil
 	}
 	if m.Author != old.Author {
-		// The new wording is the caller's, but a heading that stays is not.
+		// The caller wrote the new content. Whoever wrote a title or goal that stays remains an editor.
 		m.Editors = nil
 		if keepsHeading(old, m) {
 			m.Editors = set.Without(set.Union(slices.Clone(old.Editors), []string{old.Author}), m.Author)

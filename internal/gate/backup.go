@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -70,12 +69,15 @@ func (g *Gate) backUpBefore(ctx context.Context, reason backup.Reason) error {
 // BackUpIfChanged makes a backup unless the store is empty, or the last one for this reason holds it all.
 func (g *Gate) BackUpIfChanged(ctx context.Context, folder *backup.Locked, reason backup.Reason) error {
 	var head store.Head
-	backups, errList := folder.List()
-	err := g.store.Read(ctx, func(tx *store.Tx) error {
+	backups, err := folder.List()
+	if err != nil {
+		return err
+	}
+	err = g.store.Read(ctx, func(tx *store.Tx) error {
 		head = tx.Head()
 		return nil
 	})
-	if err = cmp.Or(err, errList); err != nil || head.Change == 0 {
+	if err != nil || head.Change == 0 {
 		return err
 	}
 	last := slices.IndexFunc(backups, func(b backup.Backup) bool { return b.Reason == reason })

@@ -1,7 +1,7 @@
 // Package gate is the only way to the store.
 //
 // A use case calls Read or Write and gets a Tx: one transaction on behalf of one caller. Through
-// it the use case may look rows up and keep its books, but whatever changes a memory, a project or
+// it the use case may look rows up and store sessions, jobs and other bookkeeping, but whatever changes a memory, a project or
 // an account goes through a method of Tx that authorises, redacts and logs. No other package
 // holds a store's own transaction, so the compiler keeps that promise.
 package gate
@@ -93,7 +93,7 @@ func (g *Gate) Config() Config { return g.config }
 // Indexes returns the cache of indexes, for its upkeep. Searches go through a Tx.
 func (g *Gate) Indexes() *shelves.Cache { return g.indexes }
 
-// Models returns the embedding model's keeper.
+// Models returns what loads and runs the embedding model.
 func (g *Gate) Models() *meaning.Models { return g.models }
 
 // Go runs work in the background. Stop ends its context and waits for it.
@@ -135,7 +135,7 @@ func (g *Gate) Now() time.Time {
 	return now.UTC().Truncate(time.Millisecond)
 }
 
-// Replaying reports whether the clock is a pretence, under which nothing may be purged or rotated.
+// Replaying reports whether BOWHEAD_NOW sets the clock. Nothing may be purged or rotated then.
 func (g *Gate) Replaying() bool { return !g.config.Now.IsZero() }
 
 // redactorFor returns a redactor with the user's current patterns.

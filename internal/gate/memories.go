@@ -113,7 +113,7 @@ func (tx *Tx) HasHad(id string) (bool, error) {
 	return len(removed) > 0, err
 }
 
-// GetNote is get for an operation that makes no sense on a turn.
+// GetNote is Get for an operation that makes no sense on a turn.
 func (tx *Tx) GetNote(id string) (*memory.Memory, error) {
 	m, err := tx.Get(id)
 	if err == nil && m.IsTurn() {
@@ -132,8 +132,11 @@ func (tx *Tx) Count(filter store.Filter) (int, error) {
 	return total, err
 }
 
-// Fold moves all that one project holds to another, and returns how many memories moved.
-func (tx *Tx) Fold(from, into memory.Scope) (int, error) {
+// Merge moves all that one project holds to another, and returns how many memories moved. It takes an unchecked Tx.
+func (tx *Tx) Merge(from, into memory.Scope) (int, error) {
+	if err := tx.requireUnchecked(); err != nil {
+		return 0, err
+	}
 	var moved int
 	var last int64
 	for {

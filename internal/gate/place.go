@@ -18,7 +18,7 @@ func (tx *Tx) Recognise(place memory.Place) (memory.Recognition, error) {
 	if len(r.Earlier) == 0 {
 		return r, nil
 	}
-	// Folding must not change who can read a note, so a shared project takes no part in it.
+	// A merge must not change who can read a note, so a shared project takes no part in it.
 	for _, p := range append([]memory.Project{r.Project}, r.Earlier...) {
 		members, err := tx.store.Members(p.ID)
 		if err != nil {
@@ -68,8 +68,8 @@ func (tx *Tx) ProjectAt(place memory.Place) (memory.Project, error) {
 		return r.Project, tx.CreateProject(r.Project)
 	}
 	for _, earlier := range r.Earlier {
-		// The store's own doing, whoever happened to call first.
-		if _, err := tx.as(memory.WriterUpkeep).Fold(earlier.ID, r.Project.ID); err != nil {
+		// The log names upkeep, since the caller only happened to come first.
+		if _, err := tx.as(memory.WriterUpkeep).Unchecked().Merge(earlier.ID, r.Project.ID); err != nil {
 			return r.Project, err
 		}
 	}
@@ -79,9 +79,9 @@ func (tx *Tx) ProjectAt(place memory.Place) (memory.Project, error) {
 	return r.Project, err
 }
 
-// CreateProject stores a new project, with the caller's account as its admin and only member.
+// CreateProject redacts and stores a new project, with the caller's account as its admin and only member.
 func (tx *Tx) CreateProject(p memory.Project) error {
-	if err := tx.store.SaveProject(p, tx.act(store.ActionCreateProject)); err != nil || tx.caller.Account == "" {
+	if err := tx.store.SaveProject(tx.RedactProject(p), tx.act(store.ActionCreateProject)); err != nil || tx.caller.Account == "" {
 		return err
 	}
 	tx.roles[p.ID] = memory.RoleAdmin

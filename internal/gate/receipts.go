@@ -31,7 +31,5 @@ func (tx *Tx) QueuedLongAgo() time.Time {
 	return tx.caller.QueuedAt.UTC().Truncate(time.Millisecond)
 }
 
-// What a server's client has to know before it sends or queues a request, with no store at hand.
-
 // ErrQueued answers a write that is safe on a client's disk, and will be done once when its server is back.
 var ErrQueued = errors.New("the server is away, so this is queued on disk and will be sent when it is back")

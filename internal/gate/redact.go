@@ -123,8 +123,8 @@ func standIn(redactor *redact.Redactor, name string) (string, []string) {
 	return standInPrefix + hex.EncodeToString(sum[:])[:standInDigits], kinds
 }
 
-// CleanPlace returns a place with no secret in its name, its branch or its marks.
-func (tx *Tx) CleanPlace(place memory.Place) memory.Place {
+// RedactPlace returns a place with no secret in its name, its branch or its marks.
+func (tx *Tx) RedactPlace(place memory.Place) memory.Place {
 	place.Name, place.Branch = tx.Redact(place.Name), tx.Redact(place.Branch)
 	place.Marks = slices.Clone(place.Marks)
 	for i, mark := range place.Marks {
@@ -133,9 +133,9 @@ func (tx *Tx) CleanPlace(place memory.Place) memory.Place {
 	return place
 }
 
-// CleanProject returns a project with no secret in its name or its marks.
-func (tx *Tx) CleanProject(p memory.Project) memory.Project {
-	place := tx.CleanPlace(memory.Place{Name: p.Name, Marks: p.Marks})
+// RedactProject returns a project with no secret in its name or its marks.
+func (tx *Tx) RedactProject(p memory.Project) memory.Project {
+	place := tx.RedactPlace(memory.Place{Name: p.Name, Marks: p.Marks})
 	p.Name, p.Marks = place.Name, place.Marks
 	return p
 }

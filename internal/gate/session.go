@@ -25,7 +25,7 @@ func (tx *Tx) OwnSession() (*memory.Session, error) {
 			Parent: tx.caller.Parent, SeedLength: tx.caller.SeedLength,
 		}
 		if tx.caller.Subagent {
-			// All that the user has said to the parent, and will say, stands behind its task.
+			// A subagent's writes may rest on anything that the user says to the parent, even later.
 			session.SeedLength = math.MaxInt64
 		}
 	}
@@ -103,7 +103,7 @@ func (tx *Tx) RequireOn() error {
 	return err
 }
 
-// RequireAgentOn is requireOn for what a person may still do where memory is off, such as looking and forgetting.
+// RequireAgentOn is RequireOn for what a person may still do where memory is off, such as looking and forgetting.
 func (tx *Tx) RequireAgentOn() error {
 	if tx.caller.Writer.IsModel() {
 		return tx.RequireOn()

@@ -53,16 +53,16 @@ func (tx *Tx) SaveProject(p memory.Project) error {
 	if err := tx.RequireRole(p.ID, memory.RoleReader, "use it"); err != nil {
 		return err
 	}
-	return tx.store.SaveProject(tx.CleanProject(p), tx.act(store.ActionUpdateProject))
+	return tx.store.SaveProject(tx.RedactProject(p), tx.act(store.ActionUpdateProject))
 }
 
-// RedactProject stores a project as one account knows it, less secrets. It takes an unchecked Tx.
-func (tx *Tx) RedactProject(account string, p memory.Project) error {
+// SaveRedactedProject stores a project as one account knows it, less secrets. It takes an unchecked Tx.
+func (tx *Tx) SaveRedactedProject(account string, p memory.Project) error {
 	if err := tx.requireUnchecked(); err != nil {
 		return err
 	}
 	// Marks are saved for the act's author.
-	return tx.store.SaveProject(tx.CleanProject(p), store.Act{At: tx.now, Action: store.ActionUpdateProject, Writer: memory.WriterUpkeep, Author: account})
+	return tx.store.SaveProject(tx.RedactProject(p), store.Act{At: tx.now, Action: store.ActionUpdateProject, Writer: memory.WriterUpkeep, Author: account})
 }
 
 // DeleteProject removes an emptied project, and logs that. It takes the project's admin.

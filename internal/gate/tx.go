@@ -112,7 +112,7 @@ func tryWrite[T any](ctx context.Context, g *Gate, caller Caller, backedUp bool,
 	tx.backedUp = backedUp
 	var result T
 	err = g.store.Write(ctx, func(inner *store.Tx) (err error) {
-		// Read under the lock, the clock runs in the order of the log.
+		// The clock is read under the write lock, so that the log's times never go back.
 		tx.now = g.Now()
 		if err := tx.enter(inner); err != nil {
 			return err
@@ -154,7 +154,7 @@ func (g *Gate) newTx(ctx context.Context, caller Caller) (*Tx, error) {
 		}
 	}
 	tx := &Tx{ctx: ctx, gate: g, caller: caller, now: g.Now(), settings: current, redactor: redactor}
-	tx.caller.Place = tx.CleanPlace(caller.Place)
+	tx.caller.Place = tx.RedactPlace(caller.Place)
 	return tx, nil
 }
 

@@ -148,7 +148,7 @@ func copyFile(open func() (io.ReadCloser, error), to string) error {
 
 // meowLevels returns the levels that the database has tables for, once it is known to be sound.
 func (r *reader) meowLevels(ctx context.Context, db *sql.DB) ([]memory.Level, error) {
-	var names, verdict string
+	var names, check string
 	err := db.QueryRowContext(ctx, `SELECT coalesce(group_concat(name), '') FROM sqlite_master WHERE type = 'table'`).Scan(&names)
 	if err != nil {
 		return nil, r.damagedDatabase("", err.Error())
@@ -162,11 +162,11 @@ func (r *reader) meowLevels(ctx context.Context, db *sql.DB) ([]memory.Level, er
 	case !slices.Contains(tables, "fact") || !slices.Contains(tables, "soul"):
 		return nil, r.unrecognised(`it is a SQLite database, but not meow's; for Bowhead's own, import the file that "bowhead export" writes`)
 	}
-	if err := db.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&verdict); err != nil {
-		verdict = err.Error()
+	if err := db.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&check); err != nil {
+		check = err.Error()
 	}
-	if verdict != "ok" {
-		return nil, r.damagedDatabase("", verdict)
+	if check != "ok" {
+		return nil, r.damagedDatabase("", check)
 	}
 	return slices.DeleteFunc(memory.NoteLevels(), func(level memory.Level) bool { return !slices.Contains(tables, string(level)) }), nil
 }

@@ -106,7 +106,7 @@ func (room *Room) MergeProjects(ctx context.Context, caller gate.Caller, req Mer
 			return notebook.Moved{}, err
 		}
 		// The members' turns move too, unread.
-		moved, err := tx.Unchecked().Fold(from.ID, into.ID)
+		moved, err := tx.Unchecked().Merge(from.ID, into.ID)
 		return notebook.Moved{Moved: moved}, err
 	})
 }

@@ -49,7 +49,7 @@ func (h *homes) once(name string, id memory.Scope, marks []memory.Mark, find fun
 	if home, ok := h.found[key]; ok {
 		return home, nil
 	}
-	home, err := find(h.tx.CleanPlace(memory.Place{Name: name, Marks: marks}))
+	home, err := find(h.tx.RedactPlace(memory.Place{Name: name, Marks: marks}))
 	h.found[key] = home
 	return home, err
 }

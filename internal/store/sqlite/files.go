@@ -100,9 +100,9 @@ func Check(ctx context.Context, path string) error {
 		return err
 	}
 	defer db.Close()
-	var verdict string
-	if err := db.QueryRowContext(ctx, `PRAGMA integrity_check(1)`).Scan(&verdict); err != nil || verdict == "ok" {
+	var result string
+	if err := db.QueryRowContext(ctx, `PRAGMA integrity_check(1)`).Scan(&result); err != nil || result == "ok" {
 		return d.Explain(err)
 	}
-	return d.damaged(errors.New(strings.Join(strings.Fields(verdict), " ")))
+	return d.damaged(errors.New(strings.Join(strings.Fields(result), " ")))
 }
