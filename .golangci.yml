@@ -32,13 +32,13 @@ linters:
           allow: [$gostd, bowhead/internal/set$]
         only-the-gate-opens-the-store:
           # Backups are checked and copied as files.
-          files: ["**/internal/**", "!**/internal/{gate,backup,store,pgtest}/**", "!**/internal/care/restore.go", "!$test"]
+          files: ["**/internal/**", "!**/internal/{gate,backup,store,pgtest}/**", "!**/internal/care/damage.go", "!$test"]
           deny:
             - { pkg: bowhead/internal/store/, desc: "only the gate authorises, redacts and logs" }
         only-rooms-use-the-gate:
           files:
             - "**/internal/**"
-            - "!**/internal/{engine,background,brief,capture,care,notebook,recall,sessions,team,transfer}/**"
+            - "!**/internal/{engine,background,brief,capture,care,notebook,queue,recall,sessions,team,transfer}/**"
             - "!$test"
           deny:
             - { pkg: bowhead/internal/gate$, desc: "a transport calls the engine, and what lies below the gate knows no caller" }

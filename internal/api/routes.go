@@ -66,6 +66,7 @@ func Routes() []*Route {
 		op("Erase", "POST /memories/erase", s.Erase, "Remove memories for good, from every file"),
 		op("Backups", "GET /backups", (*e).Backups, "List the store's backups, newest first"),
 		op("BackUp", "POST /backups", (*e).BackUp, "Make a backup that is never rotated away"),
+		op("RestoreBackup", "POST /backups/{backup}/restore", (*e).RestoreBackup, "Bring every project back to a backup"),
 		op("Audit", "GET /audit", s.Audit, "List the log of changes, newest first"),
 		op("AuditHead", "GET /audit/head", s.AuditHead, "Get the log's head, to keep somewhere else"),
 		op("Verify", "POST /audit/verify", s.Verify, "Check the log, and every memory against it"),

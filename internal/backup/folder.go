@@ -1,6 +1,6 @@
 // Package backup keeps verified copies of a SQLite store in a folder of its home.
 //
-// A backup is a whole database that any SQLite tool opens. Its name holds a serial number, by
+// A backup is a whole database, compressed with gzip. Its name holds a serial number, by
 // which backups are ordered, so a clock that jumps cannot make an old one pass for the newest.
 package backup
 
@@ -12,9 +12,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -33,6 +33,7 @@ const (
 	Import    Reason = "import"
 	Dream     Reason = "dream"
 	Bulk      Reason = "bulk"
+	Limit     Reason = "limit"
 	Restore   Reason = "restore"
 	// Suspect is a backup, made for any reason, of a store whose log did not verify.
 	Suspect Reason = "suspect"
@@ -45,11 +46,24 @@ type Backup struct {
 	Reason Reason    `json:"reason"`
 	Path   string    `json:"path"`
 	Bytes  int64     `json:"bytes"`
+	// Notes and Turns count what it holds, in every project and status. Counted fills them in.
+	Notes int `json:"notes"`
+	Turns int `json:"turns"`
 }
 
 const timeLayout = "20060102T150405Z"
 
-var fileName = regexp.MustCompile(`^(\d+)-(\d{8}T\d{6}Z)-([a-z]+)\.db$`)
+// parseName reads a name that pathOf made.
+func parseName(name string) (b Backup, ok bool) {
+	name, ok = strings.CutSuffix(strings.TrimSuffix(name, compressedSuffix), ".db")
+	parts := strings.Split(name, "-")
+	if !ok || len(parts) != 3 || strings.Trim(parts[2], "abcdefghijklmnopqrstuvwxyz") != "" {
+		return b, false
+	}
+	number, errNumber := strconv.Atoi(parts[0])
+	at, errTime := time.Parse(timeLayout, parts[1])
+	return Backup{Number: number, At: at, Reason: Reason(parts[2])}, cmp.Or(errNumber, errTime) == nil
+}
 
 // Folder is the backups of one home.
 type Folder struct{ Home string }
@@ -65,15 +79,11 @@ func (f Folder) List() ([]Backup, error) {
 		return nil, memory.Errorf(memory.Unavailable, "make the folder of backups readable: %w", err)
 	}
 	for _, file := range files {
-		parts := fileName.FindStringSubmatch(file.Name())
-		if parts == nil {
-			continue
-		}
-		number, errNumber := strconv.Atoi(parts[1])
-		at, errTime := time.Parse(timeLayout, parts[2])
+		b, ok := parseName(file.Name())
 		// Another process may just have rotated it away.
-		if info, err := file.Info(); cmp.Or(errNumber, errTime, err) == nil {
-			backups = append(backups, Backup{number, at, Reason(parts[3]), filepath.Join(f.Path(), file.Name()), info.Size()})
+		if info, err := file.Info(); ok && err == nil {
+			b.Path, b.Bytes = filepath.Join(f.Path(), file.Name()), info.Size()
+			backups = append(backups, b)
 		}
 	}
 	slices.SortFunc(backups, func(a, b Backup) int { return b.Number - a.Number })
@@ -128,5 +138,10 @@ func unwritable(err error) error {
 }
 
 func (f Folder) pathOf(number int, at time.Time, reason Reason) string {
-	return filepath.Join(f.Path(), fmt.Sprintf("%06d-%s-%s.db", number, at.UTC().Format(timeLayout), reason))
+	path := filepath.Join(f.Path(), fmt.Sprintf("%06d-%s-%s.db", number, at.UTC().Format(timeLayout), reason))
+	// That one is the way back to an older Bowhead, which may not read gzip.
+	if reason == Migration {
+		return path
+	}
+	return path + compressedSuffix
 }

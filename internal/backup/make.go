@@ -1,7 +1,6 @@
 package backup
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -36,6 +35,9 @@ func (f Folder) Database() string { return filepath.Join(f.Home, sqlite.FileName
 // One whose log does not verify is kept with the reason Suspect.
 func (l *Locked) Make(ctx context.Context, reason Reason, at time.Time) (Backup, error) {
 	draft, err := l.Draft(ctx, l.Database())
+	if errors.Is(err, memory.Damaged) {
+		sqlite.MarkDamaged(l.Database())
+	}
 	if err != nil {
 		return Backup{}, err
 	}
@@ -49,26 +51,35 @@ func (l *Locked) Make(ctx context.Context, reason Reason, at time.Time) (Backup,
 			reason = Suspect
 		}
 	}
-	backups, errList := l.List()
-	info, errStat := os.Stat(draft)
-	if err := errors.Join(errList, errStat); err != nil {
+	backups, err := l.List()
+	if err != nil {
 		return Backup{}, err
 	}
-	made := Backup{Number: 1, At: at.UTC().Truncate(time.Second), Reason: reason, Bytes: info.Size()}
+	made := Backup{Number: 1, At: at.UTC().Truncate(time.Second), Reason: reason}
 	if len(backups) > 0 {
 		made.Number = backups[0].Number + 1
 	}
 	made.Path = l.pathOf(made.Number, at, reason)
-	if err := atomic.ReplaceFile(draft, made.Path); err != nil {
-		return Backup{}, unwritable(err)
+	if err := l.publish(ctx, draft, made.Path); err != nil {
+		return Backup{}, err
 	}
-	return made, nil
+	info, err := os.Stat(made.Path)
+	if err != nil {
+		return Backup{}, err
+	}
+	made.Bytes = info.Size()
+	return made.Counted(ctx), nil
 }
 
-// Draft returns the path of a checked copy of a database, which lasts until Unlock.
-func (l *Locked) Draft(ctx context.Context, from string) (string, error) {
-	draft := filepath.Join(l.scratch(), rand.Text()+".db")
-	if err := sqlite.Copy(ctx, from, draft); err != nil {
+// Draft returns the path of a checked copy of a database or a backup, which lasts until Unlock.
+func (l *Locked) Draft(ctx context.Context, from string) (draft string, err error) {
+	if l.isArchive(from) {
+		draft, err = l.unpack(from)
+	} else {
+		draft = l.newDraft()
+		err = sqlite.Copy(ctx, from, draft)
+	}
+	if err != nil {
 		return "", err
 	}
 	if err := sqlite.Check(ctx, draft); errors.Is(err, memory.Damaged) {
@@ -79,31 +90,29 @@ func (l *Locked) Draft(ctx context.Context, from string) (string, error) {
 	return draft, nil
 }
 
+// EmptyDraft returns the path of a store that holds nothing, which lasts until Unlock.
+func (l *Locked) EmptyDraft(ctx context.Context) (string, error) {
+	draft := l.newDraft()
+	empty, err := sqlite.Open(ctx, draft)
+	if err != nil {
+		return "", err
+	}
+	return draft, empty.Close()
+}
+
 // Intact reports whether the log of a copy verifies.
 func Intact(ctx context.Context, path string) (intact bool, err error) {
-	err = readCopy(ctx, path, func(tx *store.Tx) error {
+	copied, err := sqlite.OpenCopy(ctx, path)
+	if err != nil {
+		return false, err
+	}
+	defer copied.Close()
+	err = copied.Read(ctx, func(tx *store.Tx) error {
 		faults, _, err := tx.Verify()
 		intact = len(faults) == 0
 		return err
 	})
 	return intact, err
-}
-
-func readCopy(ctx context.Context, path string, fn func(*store.Tx) error) error {
-	copied, err := sqlite.OpenCopy(ctx, path)
-	if err != nil {
-		return err
-	}
-	defer copied.Close()
-	return copied.Read(ctx, fn)
-}
-
-// Holds reports whether b has all that a store with this head has logged.
-func (b Backup) Holds(ctx context.Context, head store.Head) (same bool) {
-	return b.Reason != Migration && readCopy(ctx, b.Path, func(tx *store.Tx) error {
-		same = bytes.Equal(tx.Head().LogHash, head.LogHash)
-		return nil
-	}) == nil && same
 }
 
 // Rotate deletes the automatic backups that are no longer kept.
@@ -143,7 +152,10 @@ func (l *Locked) Install(draft string, at time.Time) (aside string, err error) {
 			return "", memory.Errorf(memory.Unavailable, "cannot set the damaged store aside; close the programs that use Bowhead, and try again: %w", err)
 		}
 	}
-	return aside, atomic.ReplaceFile(draft, l.Database())
+	if err := atomic.ReplaceFile(draft, l.Database()); err != nil {
+		return aside, err
+	}
+	return aside, sqlite.ClearDamage(l.Database())
 }
 
 // RequireStore refuses a home whose store has gone or was emptied. Starting afresh there would

@@ -66,6 +66,10 @@ func (room *Room) Capture(ctx context.Context, caller gate.Caller, req CaptureRe
 		if err != nil {
 			return result, err
 		}
+		offRecord, err := tx.OffRecord()
+		if err != nil {
+			return result, err
+		}
 		// A subagent's task and result are a model's words. Only its calls are kept, as its parent's.
 		keeping := why == "" && !tx.Caller().Subagent
 		turns, err := renumber(tx, session, req)
@@ -75,7 +79,13 @@ func (room *Room) Capture(ctx context.Context, caller gate.Caller, req CaptureRe
 		trace, mark := &tracer{tx: tx}, session.Captured
 		for _, turn := range turns {
 			var stored bool
-			switch isNew := advance(session, &turn.Position); {
+			isNew := advance(session, &turn.Position)
+			if isNew && turn.Speaker == memory.SpeakerUser && !tx.Caller().Subagent {
+				offRecord = why != ""
+				session.OffRecord = offRecord
+			}
+			switch {
+			case offRecord:
 			case why == "" && tx.Caller().Subagent:
 				err = trace.add(turn.Calls, branchOf(tx, turn))
 			case isNew && keeping:
@@ -92,7 +102,7 @@ func (room *Room) Capture(ctx context.Context, caller gate.Caller, req CaptureRe
 			return result, err
 		}
 		// A title that comes with turns already seen may be of words that were said while memory was off.
-		if keeping && req.Title != "" && (len(req.Turns) == 0 || session.Captured > mark) {
+		if keeping && !offRecord && req.Title != "" && (len(req.Turns) == 0 || session.Captured > mark) {
 			if err := keepTitle(tx, session, req.Title); err != nil {
 				return result, err
 			}
@@ -100,7 +110,7 @@ func (room *Room) Capture(ctx context.Context, caller gate.Caller, req CaptureRe
 		if req.End != nil {
 			end := *req.End
 			if advance(session, &end.Position) {
-				if keeping {
+				if keeping && !offRecord {
 					asked, err = background.QueueAfter(tx, session, end)
 				}
 				session.Ended = end.Position

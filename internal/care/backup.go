@@ -3,6 +3,7 @@ package care
 import (
 	"cmp"
 	"context"
+	"os"
 	"slices"
 	"time"
 
@@ -13,7 +14,14 @@ import (
 
 const (
 	backupEvery = 24 * time.Hour
+	// slowBackupBytes is the size of a store whose backup takes about a fifth of a second.
+	slowBackupBytes = 4 << 20
 )
+
+func (room *Room) backupIsSlow() bool {
+	info, err := os.Stat(room.gate.Backups().Database())
+	return err == nil && info.Size() > slowBackupBytes
+}
 
 // backUpDaily makes the day's backup, unless another process is at it.
 func (room *Room) backUpDaily(ctx context.Context) error {
@@ -75,12 +83,15 @@ func (room *Room) Backups(ctx context.Context, caller gate.Caller, _ gate.None) 
 		if err := tx.RequireOperator("list the backups"); err != nil {
 			return Backups{}, err
 		}
-		return ListBackups(room.gate.Config())
+		return ListBackups(ctx, room.gate.Config())
 	})
 }
 
 // ListBackups is Backups for whoever has the home itself. It works when the store does not open.
-func ListBackups(config gate.Config) (Backups, error) {
+func ListBackups(ctx context.Context, config gate.Config) (Backups, error) {
 	backups, err := backup.Folder{Home: config.Home}.List()
+	for i, b := range backups {
+		backups[i] = b.Counted(ctx)
+	}
 	return Backups{backups}, cmp.Or(requireSQLite(config), err)
 }

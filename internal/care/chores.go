@@ -2,8 +2,10 @@ package care
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"bowhead/internal/capture"
 	"bowhead/internal/gate"
 )
 
@@ -55,33 +57,61 @@ func Close(g *gate.Gate) error {
 	return g.Close()
 }
 
-// Tidy does now what follows a write: an unfinished erase, the daily backup and the upkeep.
+// Tidy does now all that another process may have left undone: the spool, an unfinished erase, the
+// daily backup, the upkeep and the snapshots.
 func (room *Room) Tidy(ctx context.Context) {
-	room.gate.TakeWritten()
 	room.afterWrite(ctx, false)
-	room.saveSnapshots(ctx)
+	room.gate.ReportProblem("save the index", room.gate.RebuildSnapshots(ctx, true))
+	// Hooks start no second process while this one is at work.
+	room.foldSpool(ctx)
+	room.gate.TakeWritten()
 }
 
 // tidy enforces the caps and saves snapshots. With once it does one batch of upkeep at most.
 func (room *Room) tidy(ctx context.Context, once bool) {
+	g := room.gate
 	// A process that only reads purges nothing.
-	if room.gate.TakeWritten() {
+	wrote := g.TakeWritten()
+	switch {
+	case g.Config().Settings.Tolerating():
+		// A default in place of the user's maxTurns could drop turns.
+	case g.Config().Hurried:
+		if wrote && room.hurryAfterWrite(ctx) || g.Indexes().Behind() {
+			g.ReportProblem("start the upkeep", g.Config().Delegate())
+		}
+	case wrote:
 		room.afterWrite(ctx, once)
 	}
-	room.saveSnapshots(ctx)
+	g.ReportProblem("save the index", g.Indexes().SaveSnapshots(ctx))
 }
 
 func (room *Room) afterWrite(ctx context.Context, once bool) {
 	g := room.gate
-	if delegate := g.Config().Delegate; delegate == nil {
-		g.ReportProblem("finish an erase", room.finishScrub(ctx))
-		g.ReportProblem("the daily backup", room.backUpDaily(ctx))
-	} else if epoch, _ := g.Unscrubbed(ctx); epoch != "" || room.dailyIsDue() {
-		g.ReportProblem("start the daily backup", delegate())
-	}
+	room.foldSpool(ctx)
+	g.ReportProblem("finish an erase", room.finishScrub(ctx))
 	g.ReportProblem("upkeep", room.upkeep(ctx, once))
+	g.ReportProblem("save the index", g.RebuildSnapshots(ctx, false))
+	if delegate := g.Config().Delegate; delegate != nil && room.backupIsSlow() && room.dailyIsDue() {
+		g.ReportProblem("start the daily backup", delegate())
+	} else {
+		g.ReportProblem("the daily backup", room.backUpDaily(ctx))
+	}
 }
 
-func (room *Room) saveSnapshots(ctx context.Context) {
-	room.gate.ReportProblem("save the index", room.gate.Indexes().SaveSnapshots(ctx))
+// hurryAfterWrite does what takes a moment however large the store, and reports whether more is due.
+func (room *Room) hurryAfterWrite(ctx context.Context) (more bool) {
+	err := room.upkeep(ctx, true)
+	if errors.Is(err, errHurried) {
+		return true
+	}
+	room.gate.ReportProblem("upkeep", err)
+	epoch, _ := room.gate.Unscrubbed(ctx)
+	return epoch != "" || room.dailyIsDue()
 }
+
+func (room *Room) foldSpool(ctx context.Context) {
+	room.gate.ReportProblem("store the turns in the spool", room.fold(ctx))
+}
+
+// fold stores what hooks have heard, unless an erase or a restore holds it back.
+func (room *Room) fold(ctx context.Context) error { return capture.New(room.gate).FoldSpool(ctx) }

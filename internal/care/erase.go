@@ -13,6 +13,7 @@ import (
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
+	"bowhead/internal/spool"
 	"bowhead/internal/store"
 )
 
@@ -51,6 +52,8 @@ type Erased struct {
 	Notes   int `json:"notes"`
 	Turns   int `json:"turns"`
 	Records int `json:"records"`
+	// Queued counts the writes that held some of it while they waited on this machine for a team server.
+	Queued int `json:"queued_writes,omitempty"`
 	// Project is the name of the project that goes as a whole.
 	Project string `json:"project,omitempty"`
 	// Elsewhere counts the memories of other projects that AllProjects would select too.
@@ -62,7 +65,7 @@ type Erased struct {
 // Erase removes memories for good, with all their versions, the turns that they came from or
 // that state them, and the recall records that name them, from the store and from every file.
 func (room *Room) Erase(ctx context.Context, caller gate.Caller, req EraseRequest) (Erased, error) {
-	if err := room.gate.Flush(ctx); err != nil {
+	if err := room.settle(ctx); err != nil {
 		return Erased{}, err
 	}
 	var chosen *target
@@ -73,7 +76,11 @@ func (room *Room) Erase(ctx context.Context, caller gate.Caller, req EraseReques
 		}
 		return planErase(tx, chosen, req)
 	})
-	if err != nil || req.DryRun {
+	if err != nil {
+		return result, err
+	}
+	if req.DryRun {
+		result.Queued, err = room.eraseQueued(caller, req, chosen)
 		return result, err
 	}
 	elsewhere := result.Elsewhere
@@ -87,9 +94,14 @@ func (room *Room) Erase(ctx context.Context, caller gate.Caller, req EraseReques
 	if err != nil {
 		return result, err
 	}
-	result.Elsewhere = elsewhere
+	result.Elsewhere, chosen.planned = elsewhere, nil
+	var errQueued error
+	result.Queued, errQueued = room.eraseQueued(caller, req, chosen)
 	result.Scrubbed, err = room.scrub(ctx, caller, func(tx *gate.Tx) error {
 		doomed, err := findDoomed(tx, chosen, false)
+		if err == nil {
+			err = addQuotingTurns(tx, doomed, chosen)
+		}
 		if err == nil {
 			err = room.gate.Inspect(context.WithoutCancel(ctx), func(live gate.Reader) (err error) {
 				chosen.living, err = live.ByID(slices.Collect(maps.Keys(doomed))...)
@@ -104,7 +116,28 @@ func (room *Room) Erase(ctx context.Context, caller gate.Caller, req EraseReques
 	if err != nil {
 		err = fmt.Errorf("it is gone from the store, but not yet from every file; the next write tries again: %w", err)
 	}
-	return result, err
+	return result, cmp.Or(err, errQueued)
+}
+
+// settle brings into the store what is on its way there, so that an erase or a rescan reaches that too.
+func (room *Room) settle(ctx context.Context) error {
+	folder := spool.Folder{Home: room.gate.Config().Home}
+	if ids, _ := folder.IDs(); len(ids) > 0 {
+		// Another erase, or a restore, may be holding the spool back.
+		release, err := folder.Hold()
+		if release(); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(folder.DropDrafts(), room.fold(ctx), room.gate.Flush(ctx))
+}
+
+func (room *Room) eraseQueued(caller gate.Caller, req EraseRequest, s *target) (int, error) {
+	// The home's queues are its owner's, and no account's on a server.
+	if caller.Account != "" {
+		return 0, nil
+	}
+	return queueEraser{req, caller.Project, s.marks, s.quotes}.run(room.gate.Config().Home)
 }
 
 // target is an authorised request, in a form that a backup can answer too.
@@ -117,6 +150,12 @@ type target struct {
 	project  memory.Project
 	// turns are those that a search found to state a selected note.
 	turns []string
+	// quotes are of the selected notes as the store has them.
+	quotes quotes
+	// marks are those of the caller's project.
+	marks []memory.Mark
+	// planned, unless nil, spares the write lock a second look at every memory.
+	planned *plan
 	// living are memories that fit only as a backup has them, having since been moved or retagged.
 	// They leave that backup, but not as erased, which would take them from every later one too.
 	living map[string]*memory.Memory
@@ -124,8 +163,17 @@ type target struct {
 	mayTake func(*memory.Memory) error
 }
 
+// plan is what a target selected in one state of the store.
+type plan struct {
+	head store.Head
+	ids  []string
+}
+
 func selectToErase(tx *gate.Tx, req EraseRequest) (*target, error) {
 	s := &target{matching: fold(req.Matching), mayTake: func(m *memory.Memory) error { return tx.MayTake(m, "erase a teammate's note") }}
+	if s.marks = tx.Project().Marks; tx.Caller().Project == "" {
+		s.marks = slices.Concat(s.marks, tx.Caller().Place.Marks)
+	}
 	err := cmp.Or(tx.RequirePerson("erase"), memory.CheckID("the session id", req.Session),
 		memory.CheckSize("the tag", req.Tag, memory.MaxName), memory.CheckSize("the text to match", req.Matching, memory.MaxQuery))
 	filtered := req.Tag != "" || req.Matching != "" || req.Session != ""
@@ -198,9 +246,11 @@ func planErase(tx *gate.Tx, s *target, req EraseRequest) (Erased, error) {
 		}
 		s.turns = append(s.turns, turns...)
 	}
-	if err := addStatingTurns(tx, doomed, s); err != nil {
+	s.quotes = quotesOf(doomed)
+	if err := addQuotingTurns(tx, doomed, s); err != nil {
 		return Erased{}, err
 	}
+	s.planned = &plan{tx.Head(), slices.Collect(maps.Keys(doomed))}
 	result := summarise(doomed, s)
 	if s.filter != nil && s.filter.Scopes != nil && s.project.ID == "" {
 		everywhere := *s.filter
@@ -226,7 +276,7 @@ func planErase(tx *gate.Tx, s *target, req EraseRequest) (Erased, error) {
 func findDoomed(tx *gate.Tx, s *target, strict bool) (map[string]*memory.Memory, error) {
 	selected, err := tx.ByID(s.ids...)
 	if err == nil && s.filter != nil {
-		err = eachMatch(tx, *s.filter, s.matching, func(m *memory.Memory) { selected[m.ID] = m })
+		err = addMatches(tx, selected, s)
 	}
 	if err != nil || s.project.ID != "" {
 		return selected, err
@@ -254,6 +304,28 @@ func findDoomed(tx *gate.Tx, s *target, strict bool) (map[string]*memory.Memory,
 		return nil, err
 	}
 	return doomed, addStatingTurns(tx, doomed, s)
+}
+
+func addMatches(tx *gate.Tx, selected map[string]*memory.Memory, s *target) error {
+	filter := *s.filter
+	if s.planned != nil && s.planned.head.Epoch == tx.Head().Epoch {
+		found, err := tx.ByID(s.planned.ids...)
+		if maps.Copy(selected, found); err != nil || s.planned.head.Change == tx.Head().Change {
+			return err
+		}
+		filter.ChangedAfter = s.planned.head.Change
+	}
+	return eachMatch(tx, filter, s.matching, func(m *memory.Memory) { selected[m.ID] = m })
+}
+
+// addQuotingTurns reads every turn, so it is kept out of the store's write lock.
+func addQuotingTurns(tx *gate.Tx, doomed map[string]*memory.Memory, s *target) error {
+	if s.project.ID != "" {
+		return nil
+	}
+	ids, err := turnsQuoting(tx, tx.Caller().Account, s.quotes)
+	s.turns = append(s.turns, ids...)
+	return cmp.Or(err, addStatingTurns(tx, doomed, s))
 }
 
 func addSourceTurns(tx *gate.Tx, doomed map[string]*memory.Memory) error {
@@ -306,6 +378,16 @@ func holds(m *memory.Memory, folded string) bool {
 		looked := text.Kind == memory.Prose || text.Kind != memory.Reference && len(folded) >= minMatchingName
 		return looked && slices.ContainsFunc(text.Values(), func(value string) bool { return value != "" && strings.Contains(fold(value), folded) })
 	})
+}
+
+// textsOf returns all that somebody wrote in m, its trace included.
+func textsOf(m *memory.Memory) (texts []string) {
+	for _, text := range m.Texts() {
+		if text.Kind == memory.Prose {
+			texts = append(texts, text.Values()...)
+		}
+	}
+	return texts
 }
 
 // fold makes texts equal that differ in letter case, spacing, width or how an accent is encoded.

@@ -11,10 +11,6 @@ import (
 	"bowhead/internal/store"
 )
 
-// maxQuoted bounds the notes whose text is looked for in every recall record, which costs their
-// product. A larger erase finds its records by id and by turn.
-const maxQuoted = 100
-
 // eraseAll removes memories, whose erasure has been authorised, and all else that holds their text.
 func eraseAll(tx *gate.Tx, doomed map[string]*memory.Memory, s *target) (Erased, error) {
 	result := summarise(doomed, s)
@@ -29,6 +25,9 @@ func eraseAll(tx *gate.Tx, doomed map[string]*memory.Memory, s *target) (Erased,
 		if err := eraser.Remove(action, m); err != nil {
 			return result, err
 		}
+	}
+	if err := dropCards(eraser, doomed); err != nil {
+		return result, err
 	}
 	records, err := tx.DeleteRecords(counting(tx, &result.Records, s.tells(tx.Caller().Account, doomed)))
 	if err != nil {
@@ -119,10 +118,12 @@ func (s *target) tells(account string, doomed map[string]*memory.Memory) func(me
 		listed[m.Scope] = set.Union(listed[m.Scope], m.Labels)
 		if m.IsTurn() {
 			said[m.Session] = append(said[m.Session], fold(m.Content))
-		} else if len(quoted) < maxQuoted {
-			quoted = append(quoted, fold(strings.TrimRight(m.Content, ".。")))
+		} else if note := fold(strings.TrimRight(m.Content, ".。")); len(note) >= minMatching {
+			quoted = append(quoted, note, "")
 		}
 	}
+	// It looks for any number of notes in one pass.
+	notes := strings.NewReplacer(quoted...)
 	return func(r memory.Record) bool {
 		if slices.ContainsFunc(slices.Concat(r.Shown, r.Retired, r.Excerpted), named) ||
 			slices.ContainsFunc(r.Hits, func(hit memory.RecordedHit) bool { return named(hit.ID) }) {
@@ -136,7 +137,7 @@ func (s *target) tells(account string, doomed map[string]*memory.Memory) func(me
 		query := fold(r.Query)
 		asked := func(turn string) bool { return overlap(turn, query) }
 		return s.selectsRecord(r) || query != "" && slices.ContainsFunc(said[r.Session], asked) ||
-			slices.ContainsFunc(quoted, func(note string) bool { return len(note) >= minMatching && strings.Contains(query, note) }) || lists
+			notes.Replace(query) != query || s.quotes.in(r.Query, anyNote) || lists
 	}
 }
 

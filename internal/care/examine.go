@@ -11,6 +11,7 @@ import (
 	"bowhead/internal/backup"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
+	"bowhead/internal/spool"
 )
 
 // Grade says how a check came out.
@@ -66,10 +67,15 @@ func Examine(ctx context.Context, config gate.Config) (diagnoses Diagnoses, usab
 	}
 	if usable = !diagnoses.Failed("store", err); usable {
 		diagnoses.Add("store", GradeOK, "%s can be read and written", where)
+		diagnoses.Failed("spool", New(g).fold(ctx))
 		New(g).examineLog(ctx, &diagnoses)
 	}
 	if config.DatabaseURL == "" {
 		examineBackups(ctx, home, &diagnoses)
+		examineLocation(config.Home, &diagnoses)
+	}
+	if waiting, _ := (spool.Folder{Home: config.Home}).IDs(); len(waiting) > 0 {
+		diagnoses.Add("spool", GradeWarning, "%d events that hooks heard are not in the store yet; the next write stores them", len(waiting))
 	}
 	// Windows has no such bits, and a profile's folders are private there.
 	if info, err := os.Stat(home.Database()); err == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {

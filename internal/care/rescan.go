@@ -57,7 +57,7 @@ type rescan struct {
 // Rescan redacts every account's memories, recall records and projects in place, and then rids
 // the files and the backups of the old text.
 func (room *Room) Rescan(ctx context.Context, caller gate.Caller, req RescanRequest) (Rescanned, error) {
-	if err := room.gate.Flush(ctx); err != nil {
+	if err := room.settle(ctx); err != nil {
 		return Rescanned{}, err
 	}
 	// It takes many writes, and doing it again is harmless.

@@ -12,14 +12,13 @@ import (
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/store"
-	"bowhead/internal/store/sqlite"
 )
 
 // RestoreBackupRequest names the backup to go back to.
 type RestoreBackupRequest struct {
 	// Backup is a number or a path. Empty is the newest that verifies.
 	Backup string `json:"backup,omitempty"`
-	// DryRun only chooses and checks the backup.
+	// DryRun only chooses and checks the backup, and counts what would change.
 	DryRun bool `json:"dry_run,omitempty"`
 }
 
@@ -36,15 +35,37 @@ type RestoredBackup struct {
 	Undo *backup.Backup `json:"undo,omitempty"`
 	// Changed counts the memories that were put back, changed or removed in an undamaged store.
 	Changed int `json:"changed"`
+	// Salvaged is about a damaged store. From is zero if there was no backup to add its memories to.
+	gate.Salvaged
 }
 
-// RestoreBackup brings the store back to a backup, less what has been erased since. It is for
-// whoever has the home itself, and works when the store does not open. Other processes may go on running.
-func RestoreBackup(ctx context.Context, config gate.Config, req RestoreBackupRequest) (result RestoredBackup, err error) {
+// RestoreBackup brings the store back to one of its backups, less what has been erased since.
+func (room *Room) RestoreBackup(ctx context.Context, caller gate.Caller, req RestoreBackupRequest) (RestoredBackup, error) {
+	_, err := gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (gate.None, error) {
+		return gate.None{}, tx.RequireOperator("restore a backup")
+	})
+	if err != nil {
+		return RestoredBackup{}, err
+	}
+	// A path would let a client have any of the server's files opened.
+	if _, err := strconv.ParseUint(req.Backup, 10, 31); err != nil {
+		return RestoredBackup{}, memory.Errorf(memory.Invalid, "name the backup by its number; `bowhead backup restore` also takes a file")
+	}
+	config := room.gate.Config()
+	config.Resident = false
+	return restore(ctx, config, gate.Caller{Writer: caller.Writer, Account: caller.Account}, req)
+}
+
+// RestoreBackup is Room.RestoreBackup for whoever has the home itself. It works when the store does
+// not open. Other processes may go on running.
+func RestoreBackup(ctx context.Context, config gate.Config, req RestoreBackupRequest) (RestoredBackup, error) {
+	return restore(ctx, config.WithDefaults(), atHome, req)
+}
+
+func restore(ctx context.Context, config gate.Config, caller gate.Caller, req RestoreBackupRequest) (result RestoredBackup, err error) {
 	if err := requireSQLite(config); err != nil {
 		return result, err
 	}
-	config = config.WithDefaults()
 	home := backup.Folder{Home: config.Home}
 	var g *gate.Gate
 	if err = checkFile(ctx, home); err == nil {
@@ -55,34 +76,45 @@ func RestoreBackup(ctx context.Context, config gate.Config, req RestoreBackupReq
 	if err != nil && !result.Damaged {
 		return result, err
 	}
-	if g != nil {
-		defer func() { err = errors.Join(err, Close(g)) }()
-	}
+	defer func() {
+		// Closing stores the turns that waited meanwhile, and rebuilds the snapshots.
+		if g != nil {
+			err = errors.Join(err, Close(g))
+		}
+	}()
 	folder, err := home.Lock(ctx)
 	if err != nil {
 		return result, err
 	}
 	defer folder.Unlock()
+	if !req.DryRun {
+		release, err := holdSpool(config)
+		if err != nil {
+			return result, err
+		}
+		defer release()
+	}
 	draft, err := chooseBackup(ctx, folder, req.Backup, &result)
-	switch {
-	case err != nil || req.DryRun:
+	if !result.Damaged {
+		if err != nil {
+			return result, err
+		}
+		return result, rollBack(ctx, g, caller, folder, draft, req.DryRun, &result)
+	}
+	if errors.Is(err, memory.NotFound) && req.Backup == "" && canSalvage(ctx, home) {
+		result.Intact = true
+		draft, err = folder.EmptyDraft(ctx)
+	}
+	if err != nil || req.DryRun {
 		return result, err
-	case result.Damaged:
-		result.Aside, err = replaceStore(ctx, config, folder, draft, result.From)
+	}
+	if err := replaceStore(ctx, config, folder, draft, &result); err != nil {
 		return result, err
 	}
-	return result, rollBack(ctx, g, folder, draft, &result)
-}
-
-// checkFile reads the whole of a home's database, if it has one yet.
-func checkFile(ctx context.Context, home backup.Folder) error {
-	if err := home.RequireStore(); err != nil {
-		return err
+	if g, err = gate.Open(ctx, config); err == nil {
+		g.NoteWritten()
 	}
-	if info, err := os.Stat(home.Database()); errors.Is(err, os.ErrNotExist) || err == nil && info.Size() == 0 {
-		return nil
-	}
-	return sqlite.Check(ctx, home.Database())
+	return result, err
 }
 
 // chooseBackup returns a checked copy of the backup, which may be changed.
@@ -136,7 +168,10 @@ func namedBackup(backups []backup.Backup, name string) (backup.Backup, error) {
 var atHome = gate.Caller{Writer: memory.WriterUser}
 
 // cleanDraft takes what was erased out of a backup's copy, and leaves the erasures in it so that no import undoes them.
-func cleanDraft(ctx context.Context, config gate.Config, folder *backup.Locked, draft string, more []store.Erasure, then func(*gate.Tx) error) error {
+// Then, unless nil, goes on in the same transaction, with every erasure.
+func cleanDraft(
+	ctx context.Context, config gate.Config, folder *backup.Locked, draft string, more []store.Erasure, then func(*gate.Tx, []store.Erasure) error,
+) error {
 	erasures, err := folder.AddErasures(more)
 	if err != nil {
 		return err
@@ -157,41 +192,57 @@ func cleanDraft(ctx context.Context, config gate.Config, folder *backup.Locked, 
 		if then == nil {
 			return nil
 		}
-		return then(tx)
+		return then(tx, erasures)
 	})
 	return err
 }
 
-// rollBack restores in one transaction, so another process's write is either in the undo backup or comes after.
-func rollBack(ctx context.Context, g *gate.Gate, folder *backup.Locked, draft string, result *RestoredBackup) (err error) {
-	result.Changed, err = gate.Write(ctx, g, atHome, func(tx *gate.Tx) (int, error) {
+// rollBack changes the store in one transaction, so another process's write is either in the undo backup or comes after.
+// It prepares that outside the write lock, and again inside only if the store has changed meanwhile.
+func rollBack(ctx context.Context, g *gate.Gate, caller gate.Caller, folder *backup.Locked, draft string, dryRun bool, result *RestoredBackup) error {
+	prepare := func(tx *gate.Tx) (plan store.RestorePlan, err error) {
 		erasures, err := tx.Erasures()
-		if err != nil {
-			return 0, err
+		if err == nil {
+			err = cleanDraft(ctx, g.Config(), folder, draft, erasures, nil)
 		}
-		if err := cleanDraft(ctx, g.Config(), folder, draft, erasures, nil); err != nil {
-			return 0, err
+		if err != nil {
+			return plan, err
+		}
+		err = withCopy(ctx, g, draft, func(copied gate.Copy) (err error) {
+			plan, err = tx.PlanRollBack(copied)
+			return err
+		})
+		if result.Changed = plan.Changed(); err != nil || dryRun {
+			return plan, err
+		}
+		if result.Undo != nil {
+			// The next has all that this one has, and the write that it missed.
+			_ = os.Remove(result.Undo.Path)
 		}
 		undo, err := g.BackUp(ctx, folder, backup.Restore)
-		if err != nil {
-			return 0, err
-		}
 		result.Undo = &undo
-		copied, err := gate.OpenCopy(ctx, g.Config(), draft)
-		if err != nil {
-			return 0, err
+		return plan, err
+	}
+	plan, err := gate.Read(ctx, g, caller, prepare)
+	if err != nil || dryRun {
+		return err
+	}
+	_, err = gate.Write(ctx, g, caller, func(tx *gate.Tx) (_ gate.None, err error) {
+		if !plan.Fits(tx.Head()) {
+			if plan, err = prepare(tx); err != nil {
+				return gate.None{}, err
+			}
 		}
-		defer copied.Close()
-		return tx.RollBack(copied, result.From)
+		return gate.None{}, withCopy(ctx, g, draft, func(copied gate.Copy) error { return tx.RollBack(copied, plan, result.From) })
 	})
 	return err
 }
 
-// replaceStore puts a backup in the place of a store that cannot be read, which is moved and never overwritten.
-func replaceStore(ctx context.Context, config gate.Config, folder *backup.Locked, draft string, from backup.Backup) (aside string, err error) {
-	err = cleanDraft(ctx, config, folder, draft, nil, func(tx *gate.Tx) error { return tx.BecomeStore(from) })
+func withCopy(ctx context.Context, g *gate.Gate, path string, fn func(gate.Copy) error) error {
+	copied, err := gate.OpenCopy(ctx, g.Config(), path)
 	if err != nil {
-		return "", err
+		return err
 	}
-	return folder.Install(draft, config.Clock())
+	defer copied.Close()
+	return fn(copied)
 }

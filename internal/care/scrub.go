@@ -9,6 +9,7 @@ import (
 	"bowhead/internal/backup"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
+	"bowhead/internal/spool"
 	"bowhead/internal/store"
 )
 
@@ -68,16 +69,19 @@ func (room *Room) scrubLocked(ctx context.Context, folder *backup.Locked, caller
 	if err = cmp.Or(err, errList, errSnapshots); err != nil {
 		return result, err
 	}
+	change := func(tx *gate.Tx) error {
+		// inBackup comes first, since it finds a note's other versions through the note.
+		if inBackup != nil {
+			if err := inBackup(tx); err != nil {
+				return err
+			}
+		}
+		return eraseAgain(tx, erasures)
+	}
 	var failed error
 	for _, b := range backups {
-		held, err := scrubBackup(ctx, room.gate.Config(), folder, b.Path, caller, func(tx *gate.Tx) error {
-			// inBackup comes first, since it finds a note's other versions through the note.
-			if inBackup != nil {
-				if err := inBackup(tx); err != nil {
-					return err
-				}
-			}
-			return eraseAgain(tx, erasures)
+		held, err := folder.Amend(ctx, b, func(path string) (bool, error) {
+			return scrubBackup(ctx, room.gate.Config(), folder, path, caller, change)
 		})
 		switch {
 		case errors.Is(err, memory.Damaged):
@@ -92,11 +96,26 @@ func (room *Room) scrubLocked(ctx context.Context, folder *backup.Locked, caller
 	if epoch == "" {
 		return result, failed
 	}
-	errCompact := room.gate.Compact(ctx)
+	errCompact := room.compact(ctx)
 	if err := cmp.Or(errCompact, failed); err != nil {
 		return result, err
 	}
 	return result, room.gate.MarkScrubbed(ctx, epoch)
+}
+
+// compact rebuilds the store's file, which keeps every writer out. Hooks leave their turns in the spool meanwhile.
+func (room *Room) compact(ctx context.Context) error {
+	release, err := holdSpool(room.gate.Config())
+	if err != nil {
+		return err
+	}
+	defer room.foldSpool(ctx)
+	defer release()
+	return room.gate.Compact(ctx)
+}
+
+func holdSpool(config gate.Config) (release func(), err error) {
+	return spool.Folder{Home: config.Home}.Hold()
 }
 
 // scrubBackup changes a backup in place, and reports whether that took any text from it.

@@ -1,15 +1,10 @@
 package care
 
 import (
-	"cmp"
-	"slices"
-
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/notebook"
 	"bowhead/internal/recall"
-	"bowhead/internal/search"
-	"bowhead/internal/set"
 	"bowhead/internal/store"
 )
 
@@ -42,40 +37,6 @@ func findExpired(tx *gate.Tx) ([]expiredTrash, error) {
 		}
 	}
 	return expired, nil
-}
-
-// turnsStating returns the ids of the turns that state a note or an earlier version of it.
-func turnsStating(tx *gate.Tx, note *memory.Memory) ([]string, error) {
-	if note.IsTurn() {
-		return nil, nil
-	}
-	filter := store.Filter{AllAccounts: true, Scopes: []memory.Scope{note.Scope}, Levels: []memory.Level{memory.LevelTurn}}
-	if note.Scope == memory.Global {
-		filter.AllAccounts, filter.Account, filter.Scopes = false, note.Author, nil
-	}
-	counts, errCounts := tx.Counts(filter)
-	versions, errVersions := recall.Ancestry(tx, note)
-	if err := cmp.Or(errCounts, errVersions); err != nil {
-		return nil, err
-	}
-	var ids []string
-	for _, count := range counts {
-		for _, version := range versions {
-			hits, err := tx.Rank([]store.Shelf{count.Shelf()}, search.Query{Text: memory.Cut(version.Content, memory.MaxQuery), Limit: 50})
-			if err != nil {
-				return nil, err
-			}
-			turns, err := tx.Load(hits)
-			if err != nil {
-				return nil, err
-			}
-			turns = slices.DeleteFunc(turns, func(turn gate.Match) bool { return !recall.States(turn.Memory, version) })
-			for _, turn := range turns {
-				ids = set.Union(ids, []string{turn.ID})
-			}
-		}
-	}
-	return ids, nil
 }
 
 // purge removes trash with its earlier versions. The note was all that kept its turns from

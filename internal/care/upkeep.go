@@ -2,9 +2,11 @@ package care
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"time"
 
+	"bowhead/internal/capture"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/notebook"
@@ -23,6 +25,9 @@ const (
 
 var upkeeper = gate.Caller{Writer: memory.WriterUpkeep}
 
+// errHurried leaves the upkeep to a process that has time for a backup.
+var errHurried = errors.New("a backup is due before the upkeep")
+
 // Upkeep enforces the caps and empties the trash of what has been there for its whole time.
 // Every process that writes does this by itself.
 func (room *Room) Upkeep(ctx context.Context) error { return room.upkeep(ctx, false) }
@@ -33,7 +38,19 @@ func (room *Room) upkeep(ctx context.Context, once bool) error {
 	}
 	var before map[store.Shelf]int
 	for {
-		excess, err := gate.Read(ctx, room.gate, upkeeper, excessByShelf)
+		var change *limitChange
+		excess, err := gate.Read(ctx, room.gate, upkeeper, func(tx *gate.Tx) (excess map[store.Shelf]int, err error) {
+			if excess, err = excessByShelf(tx); err == nil {
+				change, err = changedLimit(tx, excess)
+			}
+			return excess, err
+		})
+		if err == nil && change != nil {
+			if change.dropped > 0 && room.gate.Config().Hurried {
+				return errHurried
+			}
+			err = room.acceptLimit(ctx, *change)
+		}
 		if err != nil {
 			return err
 		}
@@ -140,6 +157,9 @@ func (room *Room) sweep(ctx context.Context) error {
 			}
 		}
 		if err := tx.TrimRecords(tx.Settings().MaxRecords); err != nil {
+			return gate.None{}, err
+		}
+		if err := capture.TrimSpoolReceipts(tx); err != nil {
 			return gate.None{}, err
 		}
 		if err := tx.SetState(sweptState, tx.Now()); err != nil {

@@ -38,8 +38,8 @@ type app struct {
 	follows bool
 	// indexBytes is likewise set by a command that bounds its indexes.
 	indexBytes int
-	// delegate is likewise set by a command whose host waits for it.
-	delegate func() error
+	// hurried is likewise set by a command whose host waits for it, and patient by one that leaves nothing to another process.
+	hurried, patient bool
 
 	mu     sync.Mutex
 	opened engine.Service
@@ -98,7 +98,7 @@ func (a *app) open(ctx context.Context, login remote.Login) (engine.Service, err
 
 func (a *app) openStore(ctx context.Context) (*engine.Engine, error) {
 	return engine.Open(ctx, engine.Config{
-		Environment: a.env, Settings: a.settings, Resident: a.resident, IndexBytes: a.indexBytes, Delegate: a.delegate,
+		Environment: a.env, Settings: a.settings, Resident: a.resident, IndexBytes: a.indexBytes, Delegate: a.delegate(), Hurried: a.hurried,
 	})
 }
 
@@ -122,11 +122,16 @@ func (a *app) close() error {
 	return opened.Close()
 }
 
-// reach returns the service, and the person at the terminal as its caller.
+// caller returns the person at the terminal.
+func (a *app) caller(ctx context.Context) (engine.Caller, error) {
+	place, err := a.locator.Locate(ctx, cmp.Or(a.dir, "."))
+	return engine.Caller{Writer: memory.WriterUser, Project: a.project, Place: place}, err
+}
+
+// reach returns the service and its caller.
 func (a *app) reach(ctx context.Context) (engine.Service, engine.Caller, error) {
-	caller := engine.Caller{Writer: memory.WriterUser, Project: a.project}
-	var err error
-	if caller.Place, err = a.locator.Locate(ctx, cmp.Or(a.dir, ".")); err != nil {
+	caller, err := a.caller(ctx)
+	if err != nil {
 		return nil, caller, err
 	}
 	service, err := a.service(ctx)

@@ -20,8 +20,8 @@ func (a *app) homeConfig() engine.Config {
 }
 
 func (a *app) backupCommand() *cobra.Command {
-	list := func(*cobra.Command, []string) error {
-		result, err := care.ListBackups(a.homeConfig())
+	list := func(cmd *cobra.Command, _ []string) error {
+		result, err := care.ListBackups(cmd.Context(), a.homeConfig())
 		if err = cmp.Or(a.requireOwnStore(), err); err != nil {
 			return err
 		}
@@ -56,9 +56,12 @@ func showBackups(p *printer, backups []backup.Backup) {
 		p.line("No backups yet. `bowhead backup create` makes one.")
 		return
 	}
-	rows := [][]string{{"NUMBER", "TIME", "REASON", "SIZE"}}
+	rows := [][]string{{"NUMBER", "TIME", "REASON", "SIZE", "NOTES", "TURNS"}}
 	for _, b := range backups {
-		rows = append(rows, []string{strconv.Itoa(b.Number), b.At.Local().Format(time.DateTime), string(b.Reason), humanize.Bytes(uint64(b.Bytes))})
+		rows = append(rows, []string{
+			strconv.Itoa(b.Number), b.At.Local().Format(time.DateTime), string(b.Reason), humanize.Bytes(uint64(b.Bytes)),
+			strconv.Itoa(b.Notes), strconv.Itoa(b.Turns),
+		})
 	}
 	p.table(rows)
 	p.line("They are in %s.", filepath.Dir(backups[0].Path))
@@ -71,8 +74,8 @@ func (a *app) restoreBackupCommand() *cobra.Command {
 		Use:   "restore [NUMBER|FILE]",
 		Short: "Bring the store back to a backup",
 		Long: `Bring every project back to a backup: by default, the newest that verifies. What has been erased
-stays erased. The store as it is now is backed up first or, if it is damaged, set aside.
-Agents that use Bowhead can go on running.`,
+stays erased. The store as it is now is backed up first. If it is damaged it is set aside, and
+whatever is newer than the backup and can still be read is kept. Agents that use Bowhead can go on running.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := a.requireOwnStore(); err != nil {
@@ -109,9 +112,14 @@ func showRestored(p *printer, r engine.RestoredBackup, planned bool) {
 	if r.From.Number > 0 {
 		from = "backup " + strconv.Itoa(r.From.Number) + ", of " + r.From.At.Local().Format(time.DateTime)
 	}
-	if planned {
-		p.line("This would bring every project back to %s.", from)
-	} else {
+	switch {
+	case from == "":
+		p.line("There is no backup that verifies, so the store is made anew from what can be read of it.")
+	case planned && r.Damaged:
+		p.line("This would replace the damaged store with %s, and keep what is newer and can be read.", from)
+	case planned:
+		p.line("This would bring every project back to %s. That changes %s.", from, counted(r.Changed, "memory", "memories"))
+	default:
 		p.line("Restored %s.", from)
 	}
 	if !r.Intact {
@@ -121,6 +129,9 @@ func showRestored(p *printer, r engine.RestoredBackup, planned bool) {
 		p.line("That changed %s; `bowhead backup restore %d` undoes it.", counted(r.Changed, "memory", "memories"), r.Undo.Number)
 	}
 	if r.Aside != "" {
-		p.line("The damaged store is now %s. Anything written after the backup is only there.", r.Aside)
+		p.line("The damaged store is now %s. From it, %s salvaged.", r.Aside, counted(r.Salvaged.Salvaged, "newer memory was", "newer memories were"))
+	}
+	if r.Lost > 0 {
+		p.line("At least %s could not be read.", counted(r.Lost, "other", "others"))
 	}
 }

@@ -67,10 +67,13 @@ func showErased(p *printer, e engine.Erased) {
 	case e.DryRun:
 		p.entries(e.Entries, false)
 		p.line("This would erase %s.", what)
-	case e.Count+e.Records+e.Backups == 0 && e.Project == "":
+	case e.Count+e.Records+e.Backups+e.Queued == 0 && e.Project == "":
 		p.line("Nothing matched, so nothing was erased.")
 	default:
 		p.line("Erased %s, and cleaned %s.\n%s", what, counted(e.Backups, "backup", "backups"), outOfReach)
+	}
+	if e.Queued > 0 {
+		p.line("That includes what is in %s for a team server.", counted(e.Queued, "write that waits", "writes that wait"))
 	}
 	if e.Elsewhere > 0 {
 		p.line("Other projects hold %d more; --all-projects includes them.", e.Elsewhere)

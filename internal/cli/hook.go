@@ -4,21 +4,29 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"bowhead/internal/agent"
 	"bowhead/internal/agent/known"
+	"bowhead/internal/capture"
+	"bowhead/internal/engine"
 	"bowhead/internal/hook"
+	"bowhead/internal/memory"
 	"bowhead/internal/problem"
 	"bowhead/internal/project"
+	"bowhead/internal/spool"
 )
 
-// hookBudget is the longest that a hook may hold up its host.
-const hookBudget = 3 * time.Second
+const (
+	// hookBudget is the longest that a hook may hold up its host.
+	hookBudget = 3 * time.Second
+	// heldBudget is what it may still spend on its recall record, once it knows that an erase or a restore has the store.
+	heldBudget = 200 * time.Millisecond
+)
 
 func (a *app) hookCommand() *cobra.Command {
 	var name string
@@ -32,13 +40,24 @@ func (a *app) hookCommand() *cobra.Command {
 		PersistentPreRun: func(*cobra.Command, []string) {},
 		Run: func(cmd *cobra.Command, _ []string) {
 			from, _ := known.Named(name)
+			var held atomic.Bool
 			// Waiting for a lock cannot be cancelled, and the store is safe against an exit at any moment.
 			watchdog := time.AfterFunc(hookBudget, func() {
-				a.reportHookFailure(from, errors.New("it took too long, so the turn went on without it"))
+				if !held.Load() {
+					a.reportHookFailure(from, errors.New("it took too long, so the turn went on without it; what it heard is stored later"))
+					a.leaveSpool()
+				}
 				os.Exit(0)
 			})
 			defer watchdog.Stop()
-			a.reportHookFailure(from, errors.Join(a.hook(cmd.Context(), from), a.close()))
+			err := a.hook(cmd.Context(), from)
+			if errors.Is(err, capture.ErrSpoolHeld) {
+				err = nil
+				held.Store(true)
+				spool.Folder{Home: a.env.Home}.Sync()
+				watchdog.Reset(heldBudget)
+			}
+			a.reportHookFailure(from, errors.Join(err, a.close()))
 		},
 	}
 	cmd.Flags().StringVar(&name, "agent", "claude", "the `name` of the agent that sends the event, as in bowhead setup NAME")
@@ -56,8 +75,16 @@ func (a *app) hook(ctx context.Context, from agent.Agent) error {
 	if err != nil || event.Kind == agent.Ignored {
 		return err
 	}
-	a.dir, a.delegate = event.Dir, func() error { return a.detach("tidy") }
-	service, caller, err := a.reach(ctx)
+	a.dir, a.hurried = event.Dir, true
+	handler := hook.Handler{Open: a.service, Out: a.stdout}
+	if _, mistake := a.settings.Load(); mistake != nil {
+		if !a.settings.Tolerate() {
+			return errors.Join(mistake, hook.Notify(a.stdout, event, "Bowhead remembers nothing until its settings are corrected. "+mistake.Error()))
+		}
+		a.reportHookFailure(from, mistake)
+		handler.Notice = "Bowhead is passing over a mistake in its settings. " + mistake.Error()
+	}
+	caller, err := a.caller(ctx)
 	if err != nil {
 		return err
 	}
@@ -68,11 +95,28 @@ func (a *app) hook(ctx context.Context, from agent.Agent) error {
 		}
 		caller.Place = project.Follow(caller.Place, caller.Shell)
 	}
-	handler := hook.Handler{Service: service, Caller: caller, Out: a.stdout}
+	handler.Caller = caller
 	if current, err := a.settings.Load(); err == nil && (!current.Enabled || caller.WhyOff(current.Preferences) != "") {
 		handler.OffAt = time.Now()
 	}
-	if err := handler.Handle(ctx, event); err != nil {
+	login, err := a.currentLogin()
+	if err != nil {
+		return err
+	}
+	// A server's client has its queue, and an erase on another machine could not reach a spool for PostgreSQL.
+	if login.URL == "" && a.env.DatabaseURL == "" {
+		handler.Spool = func(caller engine.Caller, req engine.CaptureRequest) error {
+			return capture.Spool(a.homeConfig(), caller, req)
+		}
+	}
+	left, err := handler.Handle(ctx, event)
+	switch {
+	case errors.Is(err, memory.Damaged):
+		spool.Folder{Home: a.env.Home}.Sync()
+	case left && !errors.Is(err, capture.ErrSpoolHeld):
+		a.leaveSpool()
+	}
+	if err != nil {
 		return err
 	}
 	switch event.Kind {
@@ -84,32 +128,11 @@ func (a *app) hook(ctx context.Context, from agent.Agent) error {
 	return nil
 }
 
-// tidyCommand is what a hook starts when a backup is due.
-func (a *app) tidyCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "tidy", Hidden: true, Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			e, err := a.engine(cmd.Context())
-			if err == nil {
-				e.Tidy(cmd.Context())
-			}
-			return err
-		},
-	}
-}
-
-// detach runs a command in a process that holds none of the hook's pipes, so the host does not wait for it.
-func (a *app) detach(command string) error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	cmd := exec.Command(self, command, "--home", a.env.Home)
-	cmd.Dir = a.dir
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	return cmd.Process.Release()
+// leaveSpool hands what this hook could not store to a process that nobody waits for.
+func (a *app) leaveSpool() {
+	spool.Folder{Home: a.env.Home}.Sync()
+	// If that does not start, the next hook tries again.
+	_ = a.startTidy()
 }
 
 func (a *app) reportHookFailure(from agent.Agent, err error) {

@@ -43,6 +43,8 @@ func (a *app) importCommand() *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			// Whoever waits for an import can wait for its backup.
+			a.patient = true
 			if global {
 				job.Into = importer.ToGlobal
 			} else if here || a.project != "" {

@@ -25,7 +25,7 @@ func (a *app) currentLogin() (remote.Login, error) {
 }
 
 func (a *app) newClient(ctx context.Context, login remote.Login) *remote.Client {
-	return remote.New(ctx, remote.Config{Login: login, Home: a.env.Home, Settings: a.settings, Resident: a.resident})
+	return remote.New(ctx, remote.Config{Login: login, Home: a.env.Home, Settings: a.settings, Resident: a.resident, Delegate: a.delegate()})
 }
 
 // client is service for a command that needs a server.

@@ -56,7 +56,7 @@ func TestADelegatingProcessMakesNoBackupItself(t *testing.T) {
 	k := newKit(t)
 	var asked int
 	command := func(note string) {
-		k.reopenAs(func(c *Config) { c.Delegate = func() error { asked++; return nil } })
+		k.reopenAs(func(c *Config) { c.Hurried, c.Delegate = true, func() error { asked++; return nil } })
 		k.remember(note)
 		k.reopen()
 	}
@@ -191,12 +191,12 @@ func TestARestoreMendsATamperedStoreFromTheLastBackupThatVerifies(t *testing.T) 
 		k := newKit(t)
 		k.remember("Never push to main.")
 		good := do(k, k.BackUp, k.user, None{})
-		must(t, os.Truncate(do(k, k.BackUp, k.user, None{}).Path, 9000))
+		must(t, os.Truncate(do(k, k.BackUp, k.user, None{}).Path, 2000))
 		k.tamper(statements)
 		if got := do(k, k.BackUp, k.user, None{}).Reason; got != backup.Suspect {
 			t.Fatalf("a backup of a tampered store is %s", got)
 		}
-		if got := k.restoreBackup("").From; got != good {
+		if got := k.restoreBackup("").From; got.Path != good.Path {
 			t.Fatalf("restored %+v", got)
 		}
 		wantTexts(t, k.recall("push"), "Never push to main.")

@@ -88,8 +88,10 @@ func TestARunningProcessMovesToTheRestoredFile(t *testing.T) {
 		k.open()
 	}
 	k.remember("The office is in Lisbon.")
-	wantTexts(t, k.second().recall("office backup"), "The office is in Lisbon.")
-	wantTexts(t, k.recall("office backup"), "The office is in Lisbon.")
+	for _, process := range []*kit{k.second(), k} {
+		wantTexts(t, process.recall("office"), "The office is in Lisbon.")
+		wantTexts(t, process.recall("backup"), "This came after the backup.")
+	}
 	k.wantIntact()
 }
 

@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -165,6 +168,9 @@ func (k *kit) filesHolding(text string) []string {
 			return err
 		}
 		data, err := os.ReadFile(path)
+		if archive, errArchive := gzip.NewReader(bytes.NewReader(data)); errArchive == nil {
+			data, _ = io.ReadAll(archive)
+		}
 		if strings.Contains(strings.ToLower(string(data)), strings.ToLower(text)) {
 			holding = append(holding, entry.Name())
 		}

@@ -31,3 +31,6 @@ func (e *Engine) Ping(ctx context.Context) error {
 	_, err := gate.Read(ctx, e.gate, Caller{}, func(*gate.Tx) (None, error) { return None{}, nil })
 	return err
 }
+
+// Writable returns why the store is known to refuse writes now, or nil.
+func (e *Engine) Writable() error { return e.gate.Writable() }

@@ -90,6 +90,7 @@ func (w *teamKit) attempts() []attempt {
 		{"Verify", VerifyRequest{}, operators},
 		{"BackUp", None{}, operators},
 		{"Backups", None{}, operators},
+		{"RestoreBackup", RestoreBackupRequest{}, operators},
 		{"Load", None{}, operators},
 		{"Rescan", RescanRequest{}, operators},
 		{"Model", None{}, everyone},
@@ -157,8 +158,8 @@ func (w *teamKit) try(t *testing.T, a attempt, role string) {
 	if err != nil {
 		answer = []byte(err.Error())
 	}
-	// With no model set, that is as far as the gate can let it go.
-	if a.operation == "PullModel" && errors.Is(err, memory.Invalid) {
+	// With no model set, or no backup named, that is as far as the gate can let them go.
+	if (a.operation == "PullModel" || a.operation == "RestoreBackup") && errors.Is(err, memory.Invalid) {
 		err = nil
 	}
 	denied := errors.Is(err, memory.Forbidden) || errors.Is(err, memory.NotFound)

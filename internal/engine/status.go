@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"bowhead/internal/background"
+	"bowhead/internal/care"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/problem"
@@ -23,10 +24,12 @@ type Status struct {
 	// Notes counts those of the project and the global ones, by status.
 	Notes map[memory.Status]int `json:"notes"`
 	// GlobalNotes counts the active ones that are global.
-	GlobalNotes int         `json:"global_notes"`
-	Turns       int         `json:"turns"`
-	Background  Background  `json:"background"`
-	Model       ModelStatus `json:"model"`
+	GlobalNotes int `json:"global_notes"`
+	Turns       int `json:"turns"`
+	// OverLimit counts the turns, in every project, that the next write drops because of maxTurns. It is for an operator.
+	OverLimit  int         `json:"over_limit,omitempty"`
+	Background Background  `json:"background"`
+	Model      ModelStatus `json:"model"`
 	// Problem is the latest failure that nobody was there to see.
 	Problem *Problem `json:"problem,omitempty"`
 
@@ -85,6 +88,7 @@ func addStanding(tx *gate.Tx, status *Status) error {
 	operator, errOperator := tx.IsOperator()
 	if operator {
 		status.Home, status.Problem = tx.Home(), problem.Last(tx.Home(), tx.Now())
+		status.OverLimit, errOperator = care.OverLimit(tx)
 	}
 	offers, errOffers := team.OffersFor(tx)
 	status.Account, status.Role, status.Offers = tx.Caller().Account, tx.Role(tx.Project().ID), offers

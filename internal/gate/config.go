@@ -15,9 +15,11 @@ type Config struct {
 	Clock func() time.Time
 	// Resident is true in a process that stays to serve requests, and may start long background work.
 	Resident bool
-	// Delegate, unless nil, gets another process to Tidy. It is for a command whose host waits for its
-	// exit, and is called in place of work that grows with the store.
+	// Delegate, unless nil, gets another process to Tidy. It is called in place of a slow backup.
 	Delegate func() error
+	// Hurried is true in a process whose host waits for its exit. It leaves all work that grows with
+	// the store to Delegate, and searches without an index that it would have to build.
+	Hurried bool
 	// IndexBytes bounds the indexes in memory, by dropping idle ones. It defaults to DefaultIndexBytes.
 	IndexBytes int
 }
@@ -31,4 +33,13 @@ func (config Config) WithDefaults() Config {
 		config.Clock = time.Now
 	}
 	return config
+}
+
+// Time is the clock's reading, or the one that a replay pretends, to the millisecond.
+func (config Config) Time() time.Time {
+	now := config.Now
+	if now.IsZero() {
+		now = config.Clock()
+	}
+	return now.UTC().Truncate(time.Millisecond)
 }

@@ -35,27 +35,33 @@ func (c Copy) Amend(ctx context.Context, caller Caller, fn func(*Tx) error) erro
 	})
 }
 
-// RollBack brings every memory to its state in a copy of a backup, logs that, and returns how many changed.
-func (tx *Tx) RollBack(copied Copy, from backup.Backup) (changed int, err error) {
+// PlanRollBack compares the store with a copy of a backup. It takes long and needs no write.
+func (tx *Tx) PlanRollBack(copied Copy) (plan store.RestorePlan, err error) {
+	err = copied.store.Read(tx.ctx, func(source *store.Tx) (err error) {
+		plan, err = tx.store.PlanRestore(source)
+		return err
+	})
+	return plan, err
+}
+
+// RollBack brings every memory to its state in a copy of a backup, by a plan that fits the store, and logs that.
+func (tx *Tx) RollBack(copied Copy, plan store.RestorePlan, from backup.Backup) error {
 	if err := tx.RequireOperator("restore a backup"); err != nil {
-		return 0, err
+		return err
 	}
 	// A scrub that is due is about this store's files, so the backup's state must not replace it.
 	var unscrubbed string
 	if err := tx.store.State(unscrubbedState, &unscrubbed); err != nil {
-		return 0, err
-	}
-	err = copied.store.Read(tx.ctx, func(source *store.Tx) (err error) {
-		changed, err = tx.store.RestoreFrom(source, tx.act(store.ActionRollBack))
 		return err
-	})
+	}
+	err := copied.store.Read(tx.ctx, func(source *store.Tx) error { return tx.store.RestoreFrom(source, plan, tx.act(store.ActionRollBack)) })
 	if err != nil {
-		return 0, err
+		return err
 	}
 	if err := tx.store.SetState(unscrubbedState, unscrubbed); err != nil {
-		return 0, err
+		return err
 	}
-	return changed, tx.logRestore(from)
+	return tx.logRestore(from)
 }
 
 // BecomeStore readies a copy of a backup to take the place of a damaged store. It takes an unchecked Tx.

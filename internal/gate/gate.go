@@ -61,7 +61,7 @@ func newGate(ctx context.Context, config Config, opened *store.Store) *Gate {
 	g := &Gate{config: config, store: opened, choresDue: make(chan struct{}, 1)}
 	g.life, g.stop = context.WithCancel(context.WithoutCancel(ctx))
 	g.indexes = shelves.New(shelves.Config{
-		Home: config.Home, Shared: config.DatabaseURL != "", Bytes: config.IndexBytes, SnapshotDue: g.askForChores,
+		Home: config.Home, Shared: config.DatabaseURL != "", Bytes: config.IndexBytes, Hurried: config.Hurried, SnapshotDue: g.askForChores,
 	}, narrowed[shelves.Rows]{opened, func(tx *store.Tx) shelves.Rows { return tx }})
 	g.models = meaning.New(g.life, meaning.Config{
 		Environment: config.Environment, Settings: config.Settings, Resident: config.Resident,
@@ -109,8 +109,8 @@ func (g *Gate) askForChores() {
 	}
 }
 
-// wrote is called after every commit.
-func (g *Gate) wrote() {
+// NoteWritten starts the chores that follow a write. Every commit calls it.
+func (g *Gate) NoteWritten() {
 	g.written.Store(true)
 	g.askForChores()
 	g.models.Wake()
@@ -127,13 +127,7 @@ func openStore(ctx context.Context, config Config, scripts []string) (*store.Sto
 }
 
 // Now is the time to the millisecond, as the store keeps it.
-func (g *Gate) Now() time.Time {
-	now := g.config.Now
-	if now.IsZero() {
-		now = g.config.Clock()
-	}
-	return now.UTC().Truncate(time.Millisecond)
-}
+func (g *Gate) Now() time.Time { return g.config.Time() }
 
 // Replaying reports whether BOWHEAD_NOW sets the clock. Nothing may be purged or rotated then.
 func (g *Gate) Replaying() bool { return !g.config.Now.IsZero() }

@@ -29,8 +29,7 @@ func (tx *Tx) RedactNoting(text string, redacted *Redacted) string {
 	if text == "" {
 		return ""
 	}
-	text = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
-	text, kinds := tx.redactor.Redact(text)
+	text, kinds := tx.redactor.Redact(storable(text))
 	redacted.add(kinds)
 	return text
 }
@@ -124,13 +123,26 @@ func standIn(redactor *redact.Redactor, name string) (string, []string) {
 }
 
 // RedactPlace returns a place with no secret in its name, its branch or its marks.
-func (tx *Tx) RedactPlace(place memory.Place) memory.Place {
-	place.Name, place.Branch = tx.Redact(place.Name), tx.Redact(place.Branch)
+func (tx *Tx) RedactPlace(place memory.Place) memory.Place { return redactPlace(tx.redactor, place) }
+
+// Redacted returns the caller as it may be spooled or sent.
+func (c Caller) Redacted(redactor *redact.Redactor) Caller {
+	c.Place, c.Shell = redactPlace(redactor, c.Place), redactPlace(redactor, c.Shell)
+	return c
+}
+
+func redactPlace(redactor *redact.Redactor, place memory.Place) memory.Place {
+	clean := func(text string) string { return redactor.Clean(storable(text)) }
+	place.Name, place.Branch = clean(place.Name), clean(place.Branch)
 	place.Marks = slices.Clone(place.Marks)
 	for i, mark := range place.Marks {
-		place.Marks[i] = memory.Mark(tx.Redact(string(mark)))
+		place.Marks[i] = memory.Mark(clean(string(mark)))
 	}
 	return place
+}
+
+func storable(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 }
 
 // RedactProject returns a project with no secret in its name or its marks.

@@ -68,12 +68,14 @@ type rows interface {
 
 	SetState(name string, value any) error
 	SaveSession(*memory.Session) error
+	KeepForksOff(author, parent string) error
 	SaveErasure(store.Erasure) error
 	DeleteRecords(doomed func(memory.Record) bool) (int, error)
 	MarkUndelivered(author, session, id string) error
 	TrimRecords(keep int) error
 	SaveRating(author string, at time.Time, r memory.Rating) error
 	SaveSwitch(author, session string, s memory.Switch) error
+	TrimReceipts(account, before string) error
 
 	SaveJob(*memory.Job) error
 	DeleteJob(id string) error
@@ -92,6 +94,9 @@ func (g *Gate) Inspect(ctx context.Context, fn func(Reader) error) error {
 func (g *Gate) Probe(ctx context.Context) error {
 	return g.store.Write(ctx, func(tx *store.Tx) error { return tx.SetState("examined_at", g.config.Clock()) })
 }
+
+// Writable returns why the store is known to refuse writes now, or nil. It tries none.
+func (g *Gate) Writable() error { return g.store.Writable() }
 
 // narrowed is a store whose transactions offer only the methods of R.
 type narrowed[R any] struct {

@@ -7,9 +7,6 @@ import (
 	"bowhead/internal/store"
 )
 
-// maxAncestors bounds how many forks back a conversation is followed.
-const maxAncestors = 16
-
 // OwnSession returns the caller's session, which may not be stored yet, or nil if it has none.
 func (tx *Tx) OwnSession() (*memory.Session, error) {
 	if tx.session != nil || tx.caller.Session == "" {
@@ -44,7 +41,10 @@ type Span struct {
 func (tx *Tx) Lineage() ([]Span, error) {
 	session, err := tx.OwnSession()
 	var spans []Span
-	for below := int64(math.MaxInt64); session != nil && err == nil && len(spans) < maxAncestors; {
+	// A host could name a session as its own ancestor.
+	seen := map[string]bool{}
+	for below := int64(math.MaxInt64); session != nil && err == nil && !seen[session.ID]; {
+		seen[session.ID] = true
 		spans = append(spans, Span{session, below})
 		if below = min(below, session.SeedLength); session.Parent == "" || below == 0 {
 			break
@@ -79,6 +79,15 @@ func (tx *Tx) WhyOff() (string, error) {
 	if why := tx.caller.WhyOff(tx.settings.Preferences); why != "" || !tx.caller.Writer.IsModel() && tx.caller.Session == "" {
 		return why, nil
 	}
+	off, err := tx.SwitchedOff()
+	if off {
+		return SessionOff, err
+	}
+	return "", err
+}
+
+// SwitchedOff reports whether the caller's session is off by its own switch, an ancestor's, or startOff.
+func (tx *Tx) SwitchedOff() (bool, error) {
 	spans, err := tx.Lineage()
 	on := !tx.settings.StartOff || tx.caller.Session == ""
 	// A fork and a subagent follow their parent until they are switched themselves.
@@ -88,10 +97,19 @@ func (tx *Tx) WhyOff() (string, error) {
 			break
 		}
 	}
-	if !on {
-		return SessionOff, err
+	return !on, err
+}
+
+// OffRecord reports whether the caller is at work on a prompt that was said while memory was off.
+func (tx *Tx) OffRecord() (bool, error) {
+	spans, err := tx.Lineage()
+	for _, s := range spans {
+		// A subagent works on its parent's prompt.
+		if s.SeedLength != math.MaxInt64 {
+			return s.OffRecord, err
+		}
 	}
-	return "", err
+	return false, err
 }
 
 // RequireOn fails with memory.Off where memory is off for the caller.

@@ -128,7 +128,7 @@ func tryWrite[T any](ctx context.Context, g *Gate, caller Caller, backedUp bool,
 	if err != nil {
 		return *new(T), err
 	}
-	g.wrote()
+	g.NoteWritten()
 	return result, nil
 }
 

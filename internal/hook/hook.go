@@ -54,70 +54,114 @@ func mayRemind(call episode.Call) bool { return call.Kind == episode.Read || cal
 
 // Handler answers the events of one caller.
 type Handler struct {
-	Service engine.Service
-	Caller  engine.Caller
+	// Open is called once what the event says is safe, since it can take long or fail.
+	Open   func(context.Context) (engine.Service, error)
+	Caller engine.Caller
 	// OffAt is now if the settings switch memory off for the caller, and otherwise zero.
 	OffAt time.Time
+	// Spool, unless nil, puts a request on disk for the engine that Open returns.
+	Spool func(engine.Caller, engine.CaptureRequest) error
+	// Notice, unless empty, is shown to the user with a prompt.
+	Notice string
 	// Out takes the reply, if there is one.
 	Out io.Writer
 }
 
-// Handle does what an event calls for.
-func (h *Handler) Handle(ctx context.Context, event agent.Event) error {
+// Handle does what an event calls for, and reports whether it has left anything in the spool.
+func (h *Handler) Handle(ctx context.Context, event agent.Event) (left bool, err error) {
 	h.Caller.Writer, h.Caller.Session, h.Caller.Witnessed = memory.WriterAgent, event.Session, true
+	heard := captureOf(event)
+	if !h.OffAt.IsZero() && heard != nil && len(heard.Turns) > 0 {
+		// An import numbers a transcript's turns by their times, so this keeps it from bringing them in later.
+		heard.Turns[0].Position = h.OffAt.UnixMilli()
+	}
+	spooled := heard != nil && h.Spool != nil && h.Spool(h.Caller, *heard) == nil
+	service, err := h.Open(ctx)
+	if err != nil {
+		return spooled, errors.Join(err, h.reply(event, "", err))
+	}
+	// The block goes first, so that it is out even if the capture has to wait for another writer.
+	var injection engine.Injection
+	if asked := contextOf(event); asked != nil {
+		injection, err = service.Context(ctx, h.Caller, *asked)
+	}
+	failure := err
+	if e, local := service.(*engine.Engine); local && failure == nil && event.Kind == agent.Prompted {
+		failure = e.Writable()
+	}
+	err = errors.Join(err, h.reply(event, injection.Text, failure))
+	var errCapture error
+	if e, local := service.(*engine.Engine); spooled && local {
+		left, errCapture = e.FoldSession(ctx, event.Session)
+	} else if heard != nil {
+		_, errCapture = service.Capture(ctx, h.Caller, *heard)
+	}
+	return left || spooled && errCapture != nil, errors.Join(err, errCapture)
+}
+
+// captureOf returns what is to be kept of an event, or nil. A subagent's calls are traced as its parent's, whose session the event names.
+func captureOf(event agent.Event) *engine.CaptureRequest {
 	switch event.Kind {
 	case agent.Prompted:
-		// The block goes first, so that it is out even if the capture has to wait for another writer.
-		err := h.inject(ctx, event, engine.ContextRequest{Prompt: event.Text, Compacted: event.AfterCompaction})
-		return errors.Join(err, h.capture(ctx, nil, engine.CapturedTurn{Speaker: memory.SpeakerUser, Text: event.Text}))
+		return &engine.CaptureRequest{Turns: []engine.CapturedTurn{{Speaker: memory.SpeakerUser, Text: event.Text}}}
 	case agent.Called:
-		return h.called(ctx, event)
+		if slices.ContainsFunc(event.Calls, leavesTrace) {
+			return &engine.CaptureRequest{Turns: []engine.CapturedTurn{{Speaker: memory.SpeakerAssistant, Calls: event.Calls}}}
+		}
 	case agent.Answered:
-		return h.capture(ctx, &engine.TurnEnd{}, engine.CapturedTurn{Speaker: memory.SpeakerAssistant, Text: event.Text})
+		return &engine.CaptureRequest{Turns: []engine.CapturedTurn{{Speaker: memory.SpeakerAssistant, Text: event.Text}}, End: &engine.TurnEnd{}}
 	case agent.Closed:
-		return h.capture(ctx, &engine.TurnEnd{Aborted: true})
-	case agent.Compacted:
-		return h.inject(ctx, event, engine.ContextRequest{Compacted: true})
+		return &engine.CaptureRequest{End: &engine.TurnEnd{Aborted: true}}
 	}
 	return nil
 }
 
-// called traces a subagent's calls as its parent's, whose session the event names.
-func (h *Handler) called(ctx context.Context, event agent.Event) error {
-	var err error
-	if !event.Subagent && slices.ContainsFunc(event.Calls, mayRemind) {
-		err = h.inject(ctx, event, engine.ContextRequest{Calls: event.Calls})
+// contextOf returns the request for the block that an event may get, or nil.
+func contextOf(event agent.Event) *engine.ContextRequest {
+	switch event.Kind {
+	case agent.Prompted:
+		return &engine.ContextRequest{Prompt: event.Text, Compacted: event.AfterCompaction}
+	case agent.Called:
+		if !event.Subagent && slices.ContainsFunc(event.Calls, mayRemind) {
+			return &engine.ContextRequest{Calls: event.Calls}
+		}
+	case agent.Compacted:
+		return &engine.ContextRequest{Compacted: true}
 	}
-	if slices.ContainsFunc(event.Calls, leavesTrace) {
-		err = errors.Join(err, h.capture(ctx, nil, engine.CapturedTurn{Speaker: memory.SpeakerAssistant, Calls: event.Calls}))
-	}
-	return err
-}
-
-// capture is the one way by which any agent's hook stores anything.
-func (h *Handler) capture(ctx context.Context, end *engine.TurnEnd, turns ...engine.CapturedTurn) error {
-	if !h.OffAt.IsZero() && len(turns) > 0 {
-		// An import numbers a transcript's turns by their times, so this keeps it from bringing them in later.
-		turns[0].Position = h.OffAt.UnixMilli()
-	}
-	_, err := h.Service.Capture(ctx, h.Caller, engine.CaptureRequest{Turns: turns, End: end})
-	return err
+	return nil
 }
 
 // reply has the form that every agent reads.
 type reply struct {
+	// Notice is for the user, and the model does not see it.
+	Notice   string `json:"systemMessage,omitempty"`
 	Specific struct {
 		Event   string `json:"hookEventName"`
 		Context string `json:"additionalContext"`
-	} `json:"hookSpecificOutput"`
+	} `json:"hookSpecificOutput,omitzero"`
 }
 
-func (h *Handler) inject(ctx context.Context, event agent.Event, req engine.ContextRequest) error {
-	injection, err := h.Service.Context(ctx, h.Caller, req)
-	if err != nil || injection.Text == "" {
-		return err
+// reply writes a block, if there is one. It tells the user of a failure that will not pass by itself.
+func (h *Handler) reply(event agent.Event, block string, failure error) error {
+	notice := h.Notice
+	if errors.Is(failure, memory.Damaged) {
+		notice = "Bowhead's store needs repair. " + failure.Error()
+	}
+	if block == "" {
+		return Notify(h.Out, event, notice)
 	}
 	var r reply
-	r.Specific.Event, r.Specific.Context = event.Name, injection.Text
+	r.Specific.Event, r.Specific.Context = event.Name, block
+	if event.Kind == agent.Prompted {
+		r.Notice = notice
+	}
 	return json.NewEncoder(h.Out).Encode(r)
+}
+
+// Notify answers a prompt with a message to the user alone, unless that is empty. Other events are too many for one.
+func Notify(out io.Writer, event agent.Event, notice string) error {
+	if notice == "" || event.Kind != agent.Prompted {
+		return nil
+	}
+	return json.NewEncoder(out).Encode(reply{Notice: notice})
 }

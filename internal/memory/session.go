@@ -22,6 +22,8 @@ type Session struct {
 	Captured int64 `json:"captured,omitempty"`
 	// On is what the user chose for this session. With nil the settings decide.
 	On *bool `json:"on,omitempty"`
+	// OffRecord is true while the user's latest turn is one that was said with memory off. Its answer is not kept either.
+	OffRecord bool `json:"-"`
 	// Ended is the position at which the assistant last handed back to the user.
 	Ended int64 `json:"-"`
 	// LiveAt is when a host last said that the session had an agent.

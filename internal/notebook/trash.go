@@ -3,6 +3,7 @@ package notebook
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"bowhead/internal/gate"
@@ -48,7 +49,12 @@ func idsToForget(tx *gate.Tx, req ForgetRequest) ([]string, error) {
 	filter.Tag = tx.Redact(req.Tag)
 	filter.Statuses = []memory.Status{memory.StatusActive, memory.StatusStale, memory.StatusArchived}
 	tagged, err := tx.List(filter)
-	return memory.IDs(tagged), err
+	if err != nil {
+		return nil, err
+	}
+	// A write that waited in a queue cannot have meant what teammates wrote meanwhile.
+	unseen, err := tx.Unseen()
+	return slices.DeleteFunc(memory.IDs(tagged), func(id string) bool { return unseen[id] != store.Act{} }), err
 }
 
 // Trash moves m to the trash.
@@ -93,6 +99,9 @@ func (room *Room) Restore(ctx context.Context, caller gate.Caller, req gate.IDsR
 func changeEach(tx *gate.Tx, ids []string, change func(*memory.Memory) (bool, error)) (recall.Entries, error) {
 	if len(ids) > memory.MaxBulk {
 		return recall.Entries{}, memory.Errorf(memory.TooLarge, "that is %d memories; change at most %d at once", len(ids), memory.MaxBulk)
+	}
+	if err := tx.RequireSeen(ids); err != nil {
+		return recall.Entries{}, err
 	}
 	if err := tx.BackUpIfBulk(len(ids)); err != nil {
 		return recall.Entries{}, err

@@ -18,6 +18,7 @@ import (
 	"bowhead/internal/api"
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
+	"bowhead/internal/queue"
 	"bowhead/internal/settings"
 )
 
@@ -30,6 +31,10 @@ const (
 	longestCall = 100 * time.Second
 	// rest is how long prompts and turns leave a silent server alone, and how often a queue is tried again.
 	rest = 5 * time.Second
+	// shortQueue is the most writes that an agent waits for.
+	shortQueue = 8
+	// promptRetry is how soon a prompt tries again when the queue has used up the token's rate. The queue waits a second.
+	promptRetry = 100 * time.Millisecond
 )
 
 // Config says whom a client speaks for.
@@ -40,17 +45,22 @@ type Config struct {
 	Settings *settings.File
 	// Resident is true in a process that stays, which then sends the queue by itself.
 	Resident bool
+	// Delegate, unless nil, gets another process to Deliver a queue that this one went ahead of.
+	Delegate func() error
 }
 
 // Client is safe for concurrent use, and many processes may share one home.
 type Client struct {
 	config Config
 	http   *http.Client
-	queue  queue
+	queue  queue.Folder
 	// delivering lets one goroutine send the queue at a time.
 	delivering chan struct{}
 	// silentAt is when the server last let a prompt or a turn wait in vain.
 	silentAt atomic.Pointer[time.Time]
+
+	// backlog is true once a call has found a long queue.
+	backlog atomic.Bool
 
 	stop    context.CancelFunc
 	workers sync.WaitGroup
@@ -60,7 +70,7 @@ var _ engine.Service = (*Client)(nil)
 
 // New returns a client. It asks nothing of the server yet.
 func New(ctx context.Context, config Config) *Client {
-	c := &Client{config: config, queue: queueOf(config.Home, config.Login), delivering: make(chan struct{}, 1)}
+	c := &Client{config: config, queue: queue.Of(config.Home, config.URL, config.User), delivering: make(chan struct{}, 1)}
 	c.http = &http.Client{
 		Transport: http.DefaultTransport.(*http.Transport).Clone(),
 		// Notes go to the server that the user named, and to no other.
@@ -78,6 +88,9 @@ func (c *Client) Close() error {
 	c.stop()
 	c.workers.Wait()
 	c.http.CloseIdleConnections()
+	if c.backlog.Load() && c.config.Delegate != nil {
+		return c.config.Delegate()
+	}
 	return nil
 }
 
@@ -89,18 +102,50 @@ type request struct {
 }
 
 // call sends what is queued, so that writes keep their order and a read finds them, and then r.
+// Only a person waits for a long queue.
 func (c *Client) call(ctx context.Context, r request, result any) error {
 	if r.operation == "Context" || r.operation == "Capture" {
 		return c.callBriefly(ctx, r, result)
 	}
+	if r.caller.Writer.IsModel() {
+		ctx, done := c.whileAlive(ctx, c.wait())
+		defer done()
+		return c.sendSoon(ctx, r, result)
+	}
 	patience := c.wait()
-	if !r.caller.Writer.IsModel() && r.caller.Session == "" {
+	if r.caller.Session == "" {
 		patience = max(patience, personWait)
 	}
 	ctx, done := c.whileAlive(ctx, patience)
 	defer done()
 	if err := c.deliver(ctx); err != nil {
 		return err
+	}
+	return c.send(ctx, r, result)
+}
+
+// sendSoon lets a short queue go first. A read goes ahead of a long one, and a write has to wait behind it.
+func (c *Client) sendSoon(ctx context.Context, r request, result any) error {
+	waiting, err := c.queue.Names(queue.Waiting)
+	if err != nil {
+		return err
+	}
+	isWrite := r.caller.Receipt != ""
+	switch {
+	case len(waiting) > shortQueue:
+		c.backlog.Store(true)
+		if isWrite {
+			return memory.Errorf(memory.Unavailable, "%d writes wait to be sent first; see `bowhead queue`", len(waiting))
+		}
+	case isWrite:
+		if err := c.deliver(ctx); err != nil {
+			return err
+		}
+	default:
+		first, cancel := context.WithTimeout(ctx, c.wait()/2)
+		defer cancel()
+		// What is not sent by then stays in the queue, and the read itself shows whether the server is there.
+		_ = c.deliver(first)
 	}
 	return c.send(ctx, r, result)
 }
@@ -116,10 +161,7 @@ func (c *Client) callBriefly(ctx context.Context, r request, result any) error {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, c.wait(), errSilent)
 	defer cancel()
-	err := c.deliver(ctx)
-	if err == nil {
-		err = c.send(ctx, r, result)
-	}
+	err := c.sendSoon(ctx, r, result)
 	if errors.Is(err, errSilent) {
 		c.silentAt.Store(new(time.Now()))
 	}
@@ -179,8 +221,12 @@ func (c *Client) send(ctx context.Context, r request, result any) error {
 	c.silentAt.Store(nil)
 	// An upload or a long queue can outrun the token's rate limit.
 	if seconds, _ := strconv.Atoi(resp.Header.Get("Retry-After")); resp.StatusCode == http.StatusTooManyRequests && seconds == 1 {
+		pause := time.Second
+		if r.operation == "Context" {
+			pause = promptRetry
+		}
 		select {
-		case <-time.After(time.Second):
+		case <-time.After(pause):
 			resp.Body.Close()
 			return c.send(ctx, r, result)
 		case <-ctx.Done():

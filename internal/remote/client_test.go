@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"sync"
@@ -96,7 +97,7 @@ func TestARefusedWriteIsKeptAndHoldsUpNoOther(t *testing.T) {
 	k.network(broken)
 	_, err := k.Forget(t.Context(), k.person, engine.ForgetRequest{IDs: []string{"nonesuch"}})
 	wantError(t, err, engine.ErrQueued)
-	must(t, os.WriteFile(k.queue.path("1-torn", waitingSuffix), []byte(`{"id":`), 0o600))
+	must(t, os.WriteFile(filepath.Join(string(k.queue), "1-torn.json"), []byte(`{"id":`), 0o600))
 	wantError(t, k.remember("One."), engine.ErrQueued)
 	k.network(working)
 	must(t, k.Send(t.Context()))

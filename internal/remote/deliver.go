@@ -10,6 +10,7 @@ import (
 	"bowhead/internal/engine"
 	"bowhead/internal/memory"
 	"bowhead/internal/problem"
+	"bowhead/internal/queue"
 )
 
 // callOrQueue is call for a write that can wait. It returns engine.ErrQueued once that is on disk.
@@ -27,7 +28,7 @@ func (c *Client) callOrQueue(ctx context.Context, r request, result any) error {
 		return err
 	}
 	r.caller.QueuedAt = now
-	if err := c.queue.add(r); err != nil {
+	if err := c.queue.Add(r.operation, r.caller, r.body); err != nil {
 		return err
 	}
 	return engine.ErrQueued
@@ -41,7 +42,7 @@ func (c *Client) deliver(ctx context.Context) error {
 	case <-ctx.Done():
 		return c.away(context.Cause(ctx))
 	}
-	names, err := c.queue.names(waitingSuffix)
+	names, err := c.queue.Names(queue.Waiting)
 	for _, name := range names {
 		if err := c.deliverOne(ctx, name); err != nil {
 			return err
@@ -51,14 +52,14 @@ func (c *Client) deliver(ctx context.Context) error {
 }
 
 func (c *Client) deliverOne(ctx context.Context, name string) error {
-	write, err := c.queue.read(name, waitingSuffix)
+	write, err := c.queue.Read(name, queue.Waiting)
 	if err != nil {
 		return ignoreGone(err)
 	}
 	if write.Operation == "" {
-		return c.queue.rename(name, waitingSuffix, refusedSuffix)
+		return c.queue.Move(name, queue.Waiting, queue.Refused)
 	}
-	body, err := write.body()
+	body, err := bodyOf(write)
 	if err == nil {
 		err = c.send(ctx, request{write.Operation, write.Caller, body}, new(json.RawMessage))
 	}
@@ -67,16 +68,16 @@ func (c *Client) deliverOne(ctx context.Context, name string) error {
 	}
 	if err != nil && !errors.Is(err, engine.ErrDelivered) {
 		write.Refused = err.Error()
-		if err := writePrivate(c.queue.path(name, refusedSuffix), write); err != nil {
+		if err := c.queue.Save(name, queue.Refused, write); err != nil {
 			return err
 		}
 		problem.Report(c.config.Home, time.Now(), "send a queued write", fmt.Errorf("%w (`bowhead queue` keeps it)", err))
 	}
-	return c.queue.remove(name, waitingSuffix)
+	return c.queue.Remove(name, queue.Waiting)
 }
 
-// body decodes the request of each operation that can wait.
-func (w Queued) body() (any, error) {
+// bodyOf decodes the request of each operation that can wait.
+func bodyOf(w Queued) (any, error) {
 	switch w.Operation {
 	case "Remember":
 		return decode[engine.RememberRequest](w.Request)
@@ -101,17 +102,18 @@ func decode[T any](data []byte) (value T, err error) {
 
 // Send tries the whole queue now, and the refused writes once more.
 func (c *Client) Send(ctx context.Context) error {
-	refused, err := c.queue.names(refusedSuffix)
+	refused, err := c.queue.Names(queue.Refused)
 	for _, name := range refused {
-		err = errors.Join(err, c.queue.rename(name, refusedSuffix, waitingSuffix))
+		err = errors.Join(err, c.queue.Move(name, queue.Refused, queue.Waiting))
 	}
 	if err != nil {
 		return err
 	}
-	return c.deliverPatiently(ctx)
+	return c.Deliver(ctx)
 }
 
-func (c *Client) deliverPatiently(ctx context.Context) error {
+// Deliver sends all the writes that wait, for as long as the server answers.
+func (c *Client) Deliver(ctx context.Context) error {
 	ctx, done := c.whileAlive(ctx, max(c.wait(), personWait))
 	defer done()
 	return c.deliver(ctx)
@@ -120,7 +122,7 @@ func (c *Client) deliverPatiently(ctx context.Context) error {
 func (c *Client) keepDelivering(ctx context.Context) {
 	for {
 		// A server that is away is no news: each call says so.
-		if err := c.deliverPatiently(ctx); err != nil && !errors.Is(err, memory.Unavailable) {
+		if err := c.Deliver(ctx); err != nil && !errors.Is(err, memory.Unavailable) {
 			problem.Report(c.config.Home, time.Now(), "send the queue", err)
 		}
 		select {

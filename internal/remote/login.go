@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -11,9 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
 	"bowhead/internal/memory"
+	"bowhead/internal/queue"
 )
 
 // Login says which server a home uses, and as whom. The zero Login means the home's own store.
@@ -46,7 +44,7 @@ func isFolder(path string) bool {
 }
 
 // Save makes l the login of a home.
-func (l Login) Save(home string) error { return writePrivate(loginPath(home), l) }
+func (l Login) Save(home string) error { return queue.WritePrivate(loginPath(home), l) }
 
 // Logout forgets a home's login. Its queue stays for the next login of that user to that server.
 func Logout(home string) error {
@@ -72,25 +70,4 @@ func ParseURL(typed string, allowHTTP bool) (string, error) {
 			"over http your token and your notes would cross the network in the clear; use https, or --allow-http on a network that you trust")
 	}
 	return strings.TrimRight(u.String(), "/"), nil
-}
-
-// writePrivate returns once value is on disk, whole, in a file that only this user can read.
-func writePrivate(path string, value any) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	dir := filepath.Dir(path)
-	if err = os.MkdirAll(dir, 0o700); err == nil {
-		err = atomic.WriteFile(path, bytes.NewReader(data))
-	}
-	if err != nil {
-		return memory.Errorf(memory.Unavailable, "cannot write in %s; make it writable, or free some space: %w", dir, err)
-	}
-	// The file's name has to outlive a power cut too. Windows cannot sync a folder, and needs no such step.
-	if folder, err := os.Open(dir); err == nil {
-		_ = folder.Sync()
-		folder.Close()
-	}
-	return nil
 }

@@ -6,8 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"reflect"
-	"slices"
+	"path/filepath"
 	"time"
 
 	"github.com/thlib/go-timezone-local/tzlocal"
@@ -43,10 +42,8 @@ func prepare[Request any](c *Client, operation string, caller engine.Caller, req
 	if req, err = decode[Request](encoded); err != nil {
 		return request{}, nil, err
 	}
-	caller.Place.Marks = slices.Clone(caller.Place.Marks)
-	scrub(redactor, reflect.ValueOf(&caller.Place))
-	redacted := scrub(redactor, reflect.ValueOf(&req))
-	return request{operation, caller, req}, redacted, nil
+	redacted := redactor.RedactFields(&req)
+	return request{operation, caller.Redacted(redactor), req}, redacted, nil
 }
 
 // systemZone names this machine's time zone, so that "yesterday" is the user's and not the server's.
@@ -56,37 +53,6 @@ func systemZone() string {
 		return ""
 	}
 	return name
-}
-
-// scrub redacts all free text under v, so that a field added to a request is safe from the start.
-func scrub(redactor *redact.Redactor, v reflect.Value) (kinds engine.Redacted) {
-	switch v.Kind() {
-	case reflect.Pointer:
-		return scrub(redactor, v.Elem())
-	case reflect.Slice:
-		for i := range v.Len() {
-			kinds = append(kinds, scrub(redactor, v.Index(i))...)
-		}
-	case reflect.Struct:
-		for field, value := range v.Fields() {
-			if field.IsExported() && !holdsID(field.Name) {
-				kinds = append(kinds, scrub(redactor, value)...)
-			}
-		}
-	case reflect.String:
-		if v.Type() == reflect.TypeFor[string]() || v.Type() == reflect.TypeFor[memory.Mark]() {
-			var clean string
-			clean, kinds = redactor.Redact(v.String())
-			v.SetString(clean)
-		}
-	}
-	slices.Sort(kinds)
-	return slices.Compact(kinds)
-}
-
-// holdsID names the fields that a user's pattern for random-looking text must not break.
-func holdsID(field string) bool {
-	return slices.Contains([]string{"ID", "IDs", "Session", "Supersedes", "SupersededBy", "Conflicts", "Keep", "Other", "Records"}, field)
 }
 
 // ask calls an operation that needs the server now.
@@ -126,7 +92,7 @@ func (c *Client) requireOn(caller engine.Caller) error {
 
 // offMark is a file that is there while a session is switched off. The server keeps the switch too.
 func (c *Client) offMark(session string) string {
-	return c.queue.path(fmt.Sprintf("%.16x", sha256.Sum256([]byte(session))), ".off")
+	return filepath.Join(string(c.queue), fmt.Sprintf("%.16x.off", sha256.Sum256([]byte(session))))
 }
 
 func (c *Client) switchedOff(session string) bool {

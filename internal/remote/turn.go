@@ -5,14 +5,13 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 	"time"
 
-	"bowhead/internal/capture"
 	"bowhead/internal/engine"
 	"bowhead/internal/episode"
 	"bowhead/internal/memory"
 	"bowhead/internal/problem"
+	"bowhead/internal/queue"
 	"bowhead/internal/redact"
 )
 
@@ -34,26 +33,11 @@ func (c *Client) Context(ctx context.Context, caller engine.Caller, req engine.C
 
 // Capture sends only what the server would keep, and succeeds once that is there or in the queue.
 func (c *Client) Capture(ctx context.Context, caller engine.Caller, req engine.CaptureRequest) (engine.Captured, error) {
-	off := errors.Is(c.requireOn(caller), memory.Off)
-	if off {
-		req.Title = ""
+	redactor, err := c.redactor()
+	if err != nil {
+		return engine.Captured{}, err
 	}
-	req.Turns = slices.Clone(req.Turns)
-	for i := range req.Turns {
-		turn := &req.Turns[i]
-		turn.At, turn.Tools = cmp.Or(turn.At, time.Now()), capture.TracedPart(turn.Tools)
-		if off || caller.Subagent {
-			// The position still travels, so that the turn stays out when memory is on again.
-			turn.Text, turn.Tools = "", nil
-		}
-		if off {
-			turn.Calls = nil
-		}
-		var err error
-		if turn.Calls, err = c.reduce(caller, turn.Calls); err != nil {
-			return engine.Captured{}, err
-		}
-	}
+	req = req.Reduced(caller, redactor, time.Now(), errors.Is(c.requireOn(caller), memory.Off))
 	result, _, err := tell[engine.Captured](ctx, c, "Capture", caller, req)
 	if errors.Is(err, engine.ErrQueued) {
 		return engine.Captured{Queued: true}, nil
@@ -66,30 +50,26 @@ func (c *Client) reduce(caller engine.Caller, calls []episode.Call) ([]episode.C
 	if len(calls) == 0 {
 		return nil, nil
 	}
-	redact, err := c.redaction()
+	redactor, err := c.redactor()
 	if err != nil {
 		return nil, err
 	}
-	return episode.Reduce(calls, caller.Place.Root, redact), nil
+	return episode.Reduce(calls, caller.Place.Root, redactor.Clean), nil
 }
 
-func (c *Client) redaction() (func(string) string, error) {
+func (c *Client) redactor() (*redact.Redactor, error) {
 	current, err := c.config.Settings.Load()
 	if err != nil {
 		return nil, err
 	}
-	redactor, err := redact.New(current.RedactPatterns)
-	return func(text string) string {
-		text, _ = redactor.Redact(text)
-		return text
-	}, err
+	return redact.New(current.RedactPatterns)
 }
 
 // Blame reads the file here, and sends only the hashes of its lines.
 func (c *Client) Blame(ctx context.Context, caller engine.Caller, req engine.BlameRequest) (engine.Blamed, error) {
-	redact, err := c.redaction()
+	redactor, err := c.redactor()
 	if err == nil {
-		err = req.ReadFile(caller.Place.Root, c.config.Home, redact)
+		err = req.ReadFile(caller.Place.Root, c.config.Home, redactor.Clean)
 	}
 	if err != nil {
 		return engine.Blamed{}, err
@@ -152,7 +132,7 @@ func (c *Client) Switch(ctx context.Context, caller engine.Caller, req engine.Sw
 	case req.On:
 		return result, cmp.Or(ignoreGone(os.Remove(c.offMark(caller.Session))), err)
 	}
-	return result, cmp.Or(writePrivate(c.offMark(caller.Session), req), err)
+	return result, cmp.Or(queue.WritePrivate(c.offMark(caller.Session), req), err)
 }
 
 // Import also marks the memories that lost a secret before they were sent.
@@ -176,7 +156,7 @@ func (c *Client) Import(ctx context.Context, caller engine.Caller, req engine.Im
 // Status adds what only this machine knows.
 func (c *Client) Status(ctx context.Context, caller engine.Caller, _ engine.None) (engine.Status, error) {
 	status, err := ask[engine.Status](ctx, c, "Status", caller, engine.None{})
-	refused, errRefused := c.queue.names(refusedSuffix)
+	refused, errRefused := c.queue.Names(queue.Refused)
 	if status.On && c.switchedOff(caller.Session) {
 		status.Switched = engine.Switched{WhyOff: engine.SessionOff}
 	}

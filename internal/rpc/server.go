@@ -146,6 +146,12 @@ func (s *Server) preferences() (settings.Preferences, error) {
 
 // prepare loads a project's index while the user is still typing.
 func prepare(ctx context.Context, e engine.Service, caller engine.Caller, _ engine.None) (engine.None, error) {
+	if caller.Parent != "" && !caller.Subagent {
+		// The store has to know of a fork, to keep it off when its parent is switched on.
+		if _, err := e.Capture(ctx, caller, engine.CaptureRequest{}); err != nil {
+			return engine.None{}, err
+		}
+	}
 	return e.Prepare(ctx, caller, engine.None{})
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"bowhead/internal/capture"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
@@ -22,6 +23,10 @@ type Switched struct {
 
 // Switch is a person's choice for one session. Off means no injection, no capture and no tool access.
 func (room *Room) Switch(ctx context.Context, caller gate.Caller, req SwitchRequest) (Switched, error) {
+	// What hooks have heard so far was said before the switch.
+	if err := capture.New(room.gate).FoldSpool(ctx); err != nil {
+		return Switched{}, err
+	}
 	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (Switched, error) {
 		session, err := tx.RequireSession()
 		if err = cmp.Or(tx.RequirePerson("switch memory on or off"), err); err != nil {
@@ -41,11 +46,17 @@ func (room *Room) Switch(ctx context.Context, caller gate.Caller, req SwitchRequ
 
 // noteSwitch keeps the time of a switch that changes something, so that the gap can be shown.
 func noteSwitch(tx *gate.Tx, on bool) error {
-	why, err := tx.WhyOff()
-	if wasOn := why != gate.SessionOff; err != nil || on == wasOn {
+	wasOff, err := tx.SwitchedOff()
+	if err != nil || on != wasOff {
 		return err
 	}
 	caller := tx.Caller()
+	// A fork in which memory is off must not start storing because of a switch made elsewhere.
+	if on {
+		if err := tx.KeepForksOff(caller.Account, caller.Session); err != nil {
+			return err
+		}
+	}
 	return tx.SaveSwitch(caller.Account, caller.Session, memory.Switch{At: cmp.Or(caller.QueuedAt, tx.Now()), On: on})
 }
 

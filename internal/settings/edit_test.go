@@ -93,7 +93,9 @@ func TestAMistakeThatMayHideARuleLeavesNothingReadable(t *testing.T) {
 		"redactPatterns = ['(']":                    false,
 		"[dream]\nexclude = ['a']":                  false,
 	} {
-		if got, ok := fileWith(t, text).ReadablePart(); ok != readable || ok && len(got.Exclude) != 1 {
+		file := fileWith(t, text)
+		ok := file.Tolerate()
+		if got, err := file.Load(); ok != readable || ok != (err == nil) || ok && len(got.Exclude) != 1 {
 			t.Errorf("%q gives %v, %v", text, got.Exclude, ok)
 		}
 	}

@@ -26,9 +26,11 @@ import (
 type File struct {
 	Path string
 
-	mu     sync.Mutex
-	read   fs.FileInfo
-	cached Settings
+	mu sync.Mutex
+	// tolerated is what Load returns in place of a mistake, once Tolerate has found that safe.
+	tolerated *Settings
+	read      fs.FileInfo
+	cached    Settings
 }
 
 // NewFile returns the settings file of a Bowhead home. The file need not exist.
@@ -53,6 +55,9 @@ func (f *File) Load() (Settings, error) {
 		return Settings{}, err
 	}
 	loaded, err := parse(text)
+	if err != nil && f.tolerated != nil {
+		return *f.tolerated, nil
+	}
 	if err != nil {
 		return Settings{}, memory.Errorf(memory.Invalid, "%s: %w", f.Path, err)
 	}
@@ -60,14 +65,27 @@ func (f *File) Load() (Settings, error) {
 	return loaded, nil
 }
 
-// ReadablePart returns what a file with mistakes says besides them. It reports false if a mistake
+// Tolerate makes Load return what a file with mistakes says besides them. It refuses if a mistake
 // may hide what the user does not want kept, such as a rule in `exclude`.
-func (f *File) ReadablePart() (Settings, bool) {
+func (f *File) Tolerate() bool {
 	text, err := f.text()
 	if err != nil {
-		return Settings{}, false
+		return false
 	}
-	return readablePart(text)
+	readable, ok := readablePart(text)
+	if ok {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.tolerated = &readable
+	}
+	return ok
+}
+
+// Tolerating reports whether some of the settings may be defaults that the user did not choose.
+func (f *File) Tolerating() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.tolerated != nil
 }
 
 // text is empty if there is no file.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"bowhead/internal/search"
 	"bowhead/internal/store"
@@ -18,6 +19,7 @@ type Rows interface {
 	LogHash(seq int64) ([]byte, error)
 	Departed(shelf store.Shelf, after int64) ([]int64, error)
 	Changed(shelf store.Shelf, after int64, put func(search.Doc)) error
+	HasChanged(shelf store.Shelf, after int64, atLeast int) (bool, error)
 	Unembedded(shelf store.Shelf, model string, after int64) ([]int64, error)
 	ChangedVectors(shelf store.Shelf, model string, after int64, put func(num int64, vector []int8)) error
 }
@@ -34,6 +36,8 @@ type Config struct {
 	Shared bool
 	// Bytes bounds the indexes in memory, by dropping idle ones. It defaults to DefaultBytes.
 	Bytes int
+	// Hurried is true if a search had better miss some memories than wait for a Large index.
+	Hurried bool
 	// SnapshotDue is called when SaveSnapshots has work to do. It must not block.
 	SnapshotDue func()
 }
@@ -46,6 +50,8 @@ type Cache struct {
 	mu        sync.Mutex
 	shelves   map[store.Shelf]*shelfIndex
 	residence residence
+
+	behind atomic.Bool
 }
 
 // New returns an empty cache.
@@ -96,7 +102,7 @@ func (c *Cache) trySearch(rows Rows, shelves []store.Shelf, model string, fn fun
 		if err := c.catchUp(rows, shelf, held[i]); err != nil {
 			return nil, err
 		}
-		if model == "" {
+		if model == "" || c.Behind() {
 			continue
 		}
 		if err := c.catchUpVectors(rows, shelf, &held[i].vectors, model); err != nil {
@@ -145,6 +151,9 @@ func (c *Cache) catchUp(rows Rows, shelf store.Shelf, index *shelfIndex) error {
 	if index.words == nil || index.head.Epoch != head.Epoch {
 		index.words, index.head = readSnapshot(rows, c.snapshotPath(shelf), search.ReadIndex, search.NewIndex)
 		index.unsaved = 0
+	}
+	if putOff, err := c.putOff(rows, shelf, index); putOff || err != nil {
+		return err
 	}
 	empty := index.words.Len() == 0
 	if !empty {

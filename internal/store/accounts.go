@@ -92,3 +92,8 @@ func (tx *Tx) HasReceipt(account, id string) (bool, error) {
 func (tx *Tx) SaveReceipt(account, id string) error {
 	return tx.exec(`INSERT INTO receipts VALUES (?, ?)`, account, id)
 }
+
+// TrimReceipts removes those of an account's receipts whose ids sort before this one.
+func (tx *Tx) TrimReceipts(account, before string) error {
+	return tx.exec(`DELETE FROM receipts WHERE account = ? AND id < ?`, account, before)
+}

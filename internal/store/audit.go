@@ -24,11 +24,13 @@ func scanLogEntry(rows *sql.Rows) (e LogEntry, err error) {
 // LogFilter selects entries of the log. A zero field selects everything.
 type LogFilter struct {
 	// Account sees its own acts, and those on what it may read.
-	Account       string
-	Scopes        []memory.Scope
-	Actions       []Action
-	Writers       []memory.Writer
-	Author        string
+	Account string
+	Scopes  []memory.Scope
+	Actions []Action
+	Writers []memory.Writer
+	Author  string
+	// OtherThan leaves out the acts of this account.
+	OtherThan     string
 	Session       string
 	SubjectPrefix string
 	Since, Until  time.Time
@@ -46,6 +48,9 @@ func (tx *Tx) LogEntries(f LogFilter) (entries []LogEntry, total int, err error)
 	addIn(&c, "writer", f.Writers)
 	if f.Author != "" {
 		c.add("author = ?", f.Author)
+	}
+	if f.OtherThan != "" {
+		c.add("author <> ?", f.OtherThan)
 	}
 	if f.Session != "" {
 		c.add("session = ?", f.Session)

@@ -78,7 +78,7 @@ func (tx *Tx) DeleteProject(id memory.Scope, act Act) error {
 
 // Compact has the database let go of the bytes of deleted rows, as far as it can.
 func (s *Store) Compact(ctx context.Context) error {
-	db, err := s.connections()
+	db, err := s.connections(true)
 	if err != nil {
 		return err
 	}

@@ -58,6 +58,8 @@ type Filter struct {
 	// FromPosition and BelowPosition bound turns within a session.
 	FromPosition, BelowPosition int64
 	AfterNum                    int64
+	// ChangedAfter selects memories that were written after the store's change of this number.
+	ChangedAfter int64
 
 	Order         Order
 	Limit, Offset int
@@ -123,6 +125,9 @@ func (f Filter) conditions() *conditions {
 	}
 	if f.BelowPosition > 0 {
 		c.add("position < ?", f.BelowPosition)
+	}
+	if f.ChangedAfter > 0 {
+		c.add("change > ?", f.ChangedAfter)
 	}
 	if f.AfterNum > 0 {
 		c.add("num > ?", f.AfterNum)

@@ -41,6 +41,12 @@ func (tx *Tx) Departed(shelf Shelf, after int64) ([]int64, error) {
 	return collect(tx, scanOne[int64], `SELECT num FROM departures`+onShelfSince, shelf.since(after)...)
 }
 
+// HasChanged reports whether at least so many memories on a shelf were written after a change.
+func (tx *Tx) HasChanged(shelf Shelf, after int64, atLeast int) (bool, error) {
+	found, err := collect(tx, scanOne[int64], `SELECT 1 FROM memories`+onShelfSince+` LIMIT 1 OFFSET ?`, append(shelf.since(after), atLeast-1)...)
+	return len(found) > 0, err
+}
+
 // Changed calls put for each memory on a shelf that was written after a change.
 func (tx *Tx) Changed(shelf Shelf, after int64, put func(search.Doc)) error {
 	outdated := map[int64]search.Doc{}

@@ -29,6 +29,8 @@ type Dialect interface {
 	Compact(ctx context.Context, db *sql.DB) error
 	// Reconnect returns new connections if the database was replaced since the last were made, and otherwise nil.
 	Reconnect() (*sql.DB, error)
+	// RefuseWrites returns why the database must not be written now, or nil.
+	RefuseWrites() error
 	// Explain gives a driver's error a code and a next step, and returns any other as it is.
 	Explain(err error) error
 }
@@ -63,7 +65,7 @@ func (s *Store) Close() error {
 
 // connections returns those to the database as it is now. A restore replaces a damaged file,
 // and a write to the old one would be acknowledged and lost.
-func (s *Store) connections() (*sql.DB, error) {
+func (s *Store) connections(writing bool) (*sql.DB, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	fresh, err := s.dialect.Reconnect()
@@ -71,7 +73,16 @@ func (s *Store) connections() (*sql.DB, error) {
 		s.db.Close()
 		s.db = fresh
 	}
+	if err == nil && writing {
+		err = s.dialect.RefuseWrites()
+	}
 	return s.db, err
+}
+
+// Writable returns why the store is known to refuse writes now, or nil.
+func (s *Store) Writable() error {
+	_, err := s.connections(true)
+	return err
 }
 
 // Read runs fn on one consistent view of the store. It never waits for a writer.
@@ -92,7 +103,7 @@ func (s *Store) Write(ctx context.Context, fn func(*Tx) error) error {
 }
 
 func (s *Store) transact(ctx context.Context, options *sql.TxOptions, lock string, fn func(*Tx) error) error {
-	db, err := s.connections()
+	db, err := s.connections(options == nil)
 	if err != nil {
 		return err
 	}

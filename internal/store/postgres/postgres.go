@@ -92,6 +92,7 @@ func (dialect) Schema(migration string) string {
 func (dialect) ForUpdate() string     { return "FOR UPDATE" }
 func (dialect) KeepsStatements() bool { return true }
 
+func (dialect) RefuseWrites() error         { return nil }
 func (dialect) Reconnect() (*sql.DB, error) { return nil, nil }
 
 func (dialect) HasSchema(ctx context.Context, tx *sql.Tx, writing bool) (exists bool, err error) {

@@ -106,3 +106,16 @@ func Check(ctx context.Context, path string) error {
 	}
 	return d.damaged(errors.New(strings.Join(strings.Fields(result), " ")))
 }
+
+// Summarise returns what a copy holds, in whichever format, and does not migrate it.
+func Summarise(ctx context.Context, path string) (notes, turns int, logHash []byte, err error) {
+	db, err := connect(path, "")
+	if err != nil {
+		return 0, 0, nil, err
+	}
+	defer db.Close()
+	err = db.QueryRowContext(ctx, `SELECT
+		(SELECT coalesce(SUM(total), 0) FROM counts WHERE level <> ?1), (SELECT coalesce(SUM(total), 0) FROM counts WHERE level = ?1), log_hash
+		FROM head`, memory.LevelTurn).Scan(&notes, &turns, &logHash)
+	return notes, turns, logHash, dialect{path: path}.Explain(err)
+}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"modernc.org/sqlite"
@@ -45,13 +46,28 @@ func OpenUpgrading(ctx context.Context, path string, upgrade store.Upgrade) (*st
 			_ = os.Chmod(path+suffix, file.Mode().Perm()) // If this fails, so does the first write, with its reason.
 		}
 	}
+	if file.Size() == 0 {
+		// The user has moved a damaged store away, to start afresh.
+		_ = ClearDamage(path)
+	}
+	d := dialect{path, &live{file: file}}
+	s, err := openToWrite(ctx, d, upgrade)
+	if errors.Is(err, memory.Unavailable) && primaryCode(err) != codes.SQLITE_BUSY && file.Size() > 0 {
+		if s, errRead := openToRead(ctx, d, upgrade.Scripts, err); errRead == nil {
+			return s, nil
+		}
+	}
+	return s, err
+}
+
+func openToWrite(ctx context.Context, d dialect, upgrade store.Upgrade) (*store.Store, error) {
 	// Racing first opens can fail to switch to WAL at once, whatever the busy timeout.
 	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(10 * time.Millisecond) {
-		db, err := connect(path, "WAL")
+		db, err := connect(d.path, "WAL")
 		if err != nil {
 			return nil, err
 		}
-		s, err := store.New(ctx, db, dialect{path, &file}, upgrade)
+		s, err := store.New(ctx, db, d, upgrade)
 		if primaryCode(err) != codes.SQLITE_BUSY || time.Now().After(deadline) {
 			return s, err
 		}
@@ -90,6 +106,10 @@ func connect(path, journalMode string) (*sql.DB, error) {
 	if journalMode != "" {
 		options.Add("_pragma", "journal_mode("+journalMode+")")
 	}
+	return open(path, options)
+}
+
+func open(path string, options url.Values) (*sql.DB, error) {
 	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
 	db, err := sql.Open("sqlite", file.String())
 	if err != nil {
@@ -101,24 +121,48 @@ func connect(path, journalMode string) (*sql.DB, error) {
 
 type dialect struct {
 	path string
-	// file is the one that the connections have open. It is nil for a copy, which nobody replaces.
-	file *os.FileInfo
+	// live is nil for a copy, which nobody else writes or replaces.
+	live *live
+}
+
+// live is the state of the connections to a home's own store. The store's mutex guards it.
+type live struct {
+	// file is the one that they have open.
+	file os.FileInfo
+	// unwritable, unless nil, is why they can only read.
+	unwritable error
+	inMemory   bool
+	// lockless is true once they have read without locks. It needs no mutex.
+	lockless atomic.Bool
+}
+
+func (d dialect) RefuseWrites() error {
+	if d.live == nil {
+		return nil
+	}
+	if d.live.unwritable != nil {
+		return d.live.unwritable
+	}
+	return d.refuseIfDamaged()
 }
 
 func (d dialect) Reconnect() (*sql.DB, error) {
-	if d.file == nil {
+	if d.live == nil {
 		return nil, nil
 	}
 	now, err := os.Stat(d.path)
 	if err != nil || now.Size() == 0 {
 		return nil, memory.Errorf(memory.Damaged, "%s has gone or was emptied; `bowhead backup restore` brings back the last good copy", d.path)
 	}
-	if os.SameFile(*d.file, now) {
+	if d.live.unwritable != nil {
+		return d.reopen()
+	}
+	if os.SameFile(d.live.file, now) {
 		return nil, nil
 	}
 	db, err := connect(d.path, "WAL")
 	if err == nil {
-		*d.file = now
+		d.live.file = now
 	}
 	return db, err
 }
@@ -144,6 +188,10 @@ func (d dialect) Explain(err error) error {
 	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_PERM:
 		return memory.Errorf(memory.Unavailable, "cannot write to %s; make it and its folder writable, or set BOWHEAD_HOME: %w", d.path, err)
 	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
+		// Connections that take no lock can meet another process's write halfway, which looks like damage.
+		if d.live != nil && !d.live.lockless.Load() {
+			MarkDamaged(d.path)
+		}
 		return d.damaged(err)
 	}
 	return err

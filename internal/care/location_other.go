@@ -1,0 +1,5 @@
+//go:build !linux && !darwin && !windows
+
+package care
+
+func networkFilesystem(string) string { return "" }
