@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"strings"
 
@@ -71,6 +72,15 @@ func Command(line string, failed bool, output string) []episode.Call {
 		output = ""
 	}
 	return []episode.Call{{Kind: episode.Command, Command: line, Failed: failed, Text: output}}
+}
+
+// Exited is Command for one that gives its exit code. Without a code it has not run to its end, and is no call.
+func Exited(line string, code json.Number, output string) []episode.Call {
+	value, err := code.Float64()
+	if err != nil {
+		return nil
+	}
+	return Command(line, value != 0, output)
 }
 
 // Resolve returns a path that starts from dir, unless it is absolute.

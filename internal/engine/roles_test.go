@@ -42,6 +42,7 @@ func (w *teamKit) attempts() []attempt {
 		{"Context", ContextRequest{Prompt: "Which deploy port do we use?"}, everyone},
 		{"Context", ContextRequest{Compacted: true}, everyone},
 		{"Capture", CaptureRequest{Turns: []CapturedTurn{{Speaker: "user", Text: "Remember that we deploy daily."}}, End: &TurnEnd{}}, everyone},
+		{"Coverage", None{}, everyone},
 		{"Switch", SwitchRequest{}, people},
 		{"Sessions", SessionsRequest{AllProjects: true}, people},
 		{"Undelivered", IDRequest{ID: "record"}, everyone},
@@ -220,7 +221,7 @@ func TestEveryOperationAgainstEveryRole(t *testing.T) {
 // attempts there, so of those that are allowed, only the ones that leave the project as it is are made.
 func TestEveryRoleOnPostgreSQL(t *testing.T) {
 	w := newTeam(newPostgresKit(t))
-	harmless := strings.Fields(`Prepare Status Context Undelivered Sessions Records Recall Find List Review Tags Growth Pulse Why Show History Similar
+	harmless := strings.Fields(`Prepare Status Coverage Context Undelivered Sessions Records Recall Find List Review Tags Growth Pulse Why Show History Similar
 		Export Audit AuditHead Verify Load Dreams Tick Claim Finish Release Projects Members Whoami Accounts Tokens IssueToken`)
 	for _, a := range w.attempts() {
 		for role := range strings.FieldsSeq(everyone) {

@@ -30,7 +30,7 @@ func (r *reader) readJSON(head []byte, text io.Reader) error {
 	case isPromptHistory(top):
 		return r.unrecognised("it is Codex's list of prompts, which are not facts; `bowhead import --found` brings in its sessions")
 	case isTranscriptRow(top):
-		return r.unrecognised("it is an agent's transcript, which `bowhead import FILE` reads from its file")
+		return r.unrecognised("it looks like an agent's transcript; give the path of the file as the agent wrote it, with a row on each line")
 	case r.strict && !isStore && !showsMemories(object, top, isLines):
 		return r.unrecognised("")
 	case isLines && (r.extension() != ".json" || len(firstLine) < len(head)):
@@ -51,7 +51,8 @@ func isPromptHistory(f *record) bool {
 
 // isTranscriptRow knows the first row of an agent's transcript, some of which have a "content".
 func isTranscriptRow(f *record) bool {
-	return f.has("sessionId") && (f.has("operation") || f.has("parentUuid") || f.has("projectHash")) || f.has("payload") && f.has("type")
+	marked := f.has("operation") || f.has("projectHash") || f.has("type") && !f.has("content")
+	return f.has("sessionId") && marked || f.has("payload") && f.has("type") && !f.has("content")
 }
 
 // showsMemories reports whether a file that nobody named is surely a source, going by its first

@@ -80,6 +80,7 @@ func olderCodexSample(dir string) string {
 		row(4, "response_item", object{"type": "custom_tool_call", "call_id": "2", "name": "apply_patch",
 			"input": "*** Begin Patch\n*** Update File: tax.go\n*** Move to: vat.go\n@@\n-a\n+b\n*** Add File: fee.go\n+c\n*** End Patch"}),
 		row(5, "response_item", object{"type": "custom_tool_call_output", "call_id": "2", "output": "Exit code: 0\nOutput:\nSuccess."}),
+		row(5.5, "event_msg", object{"type": "item_completed", "item": object{"type": "CommandExecution", "command": []string{"make"}, "exit_code": "2", "aggregated_output": "panic: no fee"}}),
 		row(6, "event_msg", object{"type": "agent_message", "message": "Fixed."}))
 }
 
@@ -88,7 +89,7 @@ func TestAnOlderCodexTranscript(t *testing.T) {
 	u.write(".codex/archived_sessions/rollout-1.jsonl", olderCodexSample(u.shop))
 	u.write(".codex/history.jsonl", lines(object{"session_id": "s", "ts": 1, "text": "Fix the tax."}))
 	u.importFound(Job{})
-	u.expect("s user: Fix the tax. [go test ! panic: no rate] [vat.go] [fee.go]", "s assistant: Fixed.")
+	u.expect("s user: Fix the tax. [go test ! panic: no rate] [vat.go] [fee.go] [make ! panic: no fee]", "s assistant: Fixed.")
 }
 
 func olderGeminiSample() string {

@@ -20,7 +20,7 @@ const (
 	maxBatchTurns = 200
 	maxBatchBytes = 512 << 10
 	// readAhead is how many sessions are read while one is stored.
-	readAhead = 3
+	readAhead = 2
 	// earlier ends the id of a session that holds what another said before its hooks ran.
 	// Turns cannot be put in front of those that are stored.
 	earlier = "-earlier"

@@ -160,11 +160,11 @@ func TestABranchThatTheTranscriptLacksComesFromGitsLog(t *testing.T) {
 func TestALongSessionKeepsItsTracesAcrossBatches(t *testing.T) {
 	u := newUser(t)
 	c := claude{"s", u.shop}
-	text := c.prompt(0, "Rename it everywhere.")
+	rows := []string{c.prompt(0, "Rename it everywhere.")}
 	for n := range maxBatchTurns {
-		text += c.call(float64(n+1), "Edit", object{"file_path": fmt.Sprintf("%d.go", n)}, "")
+		rows = append(rows, c.call(float64(n+1), "Edit", object{"file_path": fmt.Sprintf("%d.go", n)}, ""))
 	}
-	u.write(c.file(), text)
+	u.write(c.file(), strings.Join(rows, ""))
 	u.importFound(Job{})
 	if steps := u.stored()[0].Trace.Steps; len(steps) != maxBatchTurns {
 		t.Errorf("the trace has %d steps", len(steps))

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -108,13 +109,13 @@ func (u *user) expect(want ...string) {
 	u.Helper()
 	var got []string
 	for _, m := range u.stored() {
-		line := fmt.Sprintf("%s %s: %s", m.Session, m.Speaker, m.Content)
+		line := []string{m.Session, m.Speaker + ":", m.Content}
 		if m.Trace != nil {
 			for _, step := range m.Trace.Steps {
-				line += " [" + step.File + step.Command + strings.TrimSuffix(" ! "+step.Error, " ! ") + "]"
+				line = append(line, "["+step.File+step.Command+strings.TrimSuffix(" ! "+step.Error, " ! ")+"]")
 			}
 		}
-		got = append(got, line)
+		got = append(got, strings.Join(line, " "))
 	}
 	if !slices.Equal(got, want) {
 		u.Errorf("the store has\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
@@ -141,9 +142,7 @@ func (c claude) row(at float64, role string, content any, more ...object) object
 		"timestamp": minute(at), "message": object{"role": role, "content": content},
 	}
 	for _, fields := range more {
-		for name, value := range fields {
-			row[name] = value
-		}
+		maps.Copy(row, fields)
 	}
 	return row
 }

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -20,9 +21,9 @@ type item struct {
 
 	Command []string `json:"command"`
 	// Dir is a file URL.
-	Dir      string `json:"cwd"`
-	Output   string `json:"aggregated_output"`
-	ExitCode *int   `json:"exit_code"`
+	Dir      string      `json:"cwd"`
+	Output   string      `json:"aggregated_output"`
+	ExitCode json.Number `json:"exit_code"`
 	// Parsed is what Codex makes of the command. It has no tool for reading, and reads with sed or cat.
 	Parsed []struct {
 		Type string `json:"type"`
@@ -41,7 +42,7 @@ func (it item) calls(dir string) []episode.Call {
 	switch {
 	case it.Type == "FileChange" && it.Status == "completed":
 		return it.edits(dir)
-	case it.Type != "CommandExecution" || it.ExitCode == nil || it.Status == "declined":
+	case it.Type != "CommandExecution" || it.Status == "declined":
 		return nil
 	}
 	var reads []episode.Call
@@ -51,12 +52,12 @@ func (it item) calls(dir string) []episode.Call {
 		}
 	}
 	if len(reads) > 0 && len(reads) == len(it.Parsed) {
-		if *it.ExitCode != 0 {
+		if it.ExitCode != "0" {
 			return nil
 		}
 		return reads
 	}
-	return agent.Command(commandLine(it.Command), *it.ExitCode != 0, it.Output)
+	return agent.Exited(commandLine(it.Command), it.ExitCode, it.Output)
 }
 
 func (it item) edits(dir string) []episode.Call {

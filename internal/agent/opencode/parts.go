@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"cmp"
+	"encoding/json"
 	"strings"
 
 	"bowhead/internal/agent"
@@ -31,8 +32,8 @@ type part struct {
 		Output   string `json:"output"`
 		Metadata struct {
 			Diff string `json:"diff"`
-			// Exit is nil if the command was stopped.
-			Exit *int `json:"exit"`
+			// Exit is empty if the command was stopped.
+			Exit json.Number `json:"exit"`
 		} `json:"metadata"`
 	} `json:"state"`
 }
@@ -63,8 +64,8 @@ func (p part) calls(dir string) []episode.Call {
 		return agent.Edit(dir, in.Path, cmp.Or(in.New, in.Content), in.Old)
 	case p.Tool == "apply_patch":
 		return agent.Patch(dir, in.Patch)
-	case p.Tool == "bash" && meta.Exit != nil:
-		return agent.Command(in.Command, *meta.Exit != 0, p.State.Output)
+	case p.Tool == "bash":
+		return agent.Exited(in.Command, meta.Exit, p.State.Output)
 	}
 	return nil
 }
