@@ -24,8 +24,6 @@ func (a *app) examineAgents(ctx context.Context, diagnoses *engine.Diagnoses) {
 			message = "is not connected; run: bowhead setup " + which.Name
 		case which.state == setup.Outdated:
 			message = "was set up by another version or copy of Bowhead; run setup again: bowhead setup " + which.Name
-		case which.Decode == nil:
-			grade, message = engine.GradeOK, "has "+which.Gets
 		case heard.IsZero():
 			message = "is connected, but has not been heard from. " + which.NextStep
 		default:

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -170,6 +171,16 @@ func TestATeamWorksThroughAServer(t *testing.T) {
 	holds(bob.run("queue"), "Nothing is queued.")
 	holds(ada.run("export"), "plugin's note", "MCP note", "typed note", `"author":"bob"`, "!thinking aloud", `!"uses"`)
 	server.run("audit", "verify")
+
+	// A past session reaches the server once, with anchors and without its code.
+	row := `{"type":%q,"uuid":%[1]q,"sessionId":"past","cwd":%q,"timestamp":"2026-03-01T10:00:00Z","message":{"role":%[1]q,"content":%[3]s}}` + "\n"
+	transcript := filepath.Join(bob.dir, "past.jsonl")
+	bob.check(os.WriteFile(transcript, []byte(fmt.Sprintf(row, "user", bob.dir, `"Add the tax."`)+
+		fmt.Sprintf(row, "assistant", bob.dir, `[{"type":"tool_use","id":"1","name":"Write","input":{"file_path":"tax.go","content":"total := computeTheTax(basket, region, today)"}}]`)+
+		strings.Replace(fmt.Sprintf(row, "user", bob.dir, `[{"type":"tool_result","tool_use_id":"1"}]`), `"uuid":"`, `"uuid":"2`, 1)), 0o600))
+	holds(bob.run("import", "--json", transcript), `"imported":1`)
+	holds(bob.run("import", "--json", transcript), `"imported":0`)
+	holds(bob.run("export"), "Add the tax.", `"file":"tax.go"`, `"anchors":[`, "!computeTheTax")
 
 	ada.run("logout")
 	holds(ada.run("list"), "squash", "!waited")

@@ -10,7 +10,7 @@ import (
 // tell: an imported session looks like one that the hooks captured.
 func heardFile(home, agent string) string { return filepath.Join(home, "heard", agent) }
 
-// NoteHeard records that an agent has just run its hook.
+// NoteHeard records that an agent has just sent a prompt or, if it has no hooks, started the tools.
 func NoteHeard(home, agent string) error {
 	path := heardFile(home, agent)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -19,7 +19,7 @@ func NoteHeard(home, agent string) error {
 	return os.WriteFile(path, nil, 0o600)
 }
 
-// LastHeard returns when an agent last sent a prompt, or the zero time if it never has.
+// LastHeard returns when that last happened, or the zero time if it never has.
 func LastHeard(home, agent string) time.Time {
 	info, err := os.Stat(heardFile(home, agent))
 	if err != nil {

@@ -16,7 +16,8 @@ func Agent() agent.Agent {
 		// Cursor tells a server its workspace only from the project's own file. From the user's
 		// file, every project would share one memory.
 		Files: func(m agent.Machine) []setup.File {
-			return []setup.File{{Path: filepath.Join(m.Project, ".cursor", "mcp.json"), Edits: []setup.Edit{setup.StdioServer("--dir", "${workspaceFolder}")}}}
+			server := setup.StdioServer("--dir", "${workspaceFolder}", "--agent", "cursor")
+			return []setup.File{{Path: filepath.Join(m.Project, ".cursor", "mcp.json"), Edits: []setup.Edit{server}}}
 		},
 	}
 }
