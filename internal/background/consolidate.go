@@ -31,7 +31,7 @@ type consolidation struct {
 	unlinked [][2]string
 }
 
-func (c *consolidation) check(job *memory.Job, action dream.Action) Refusal {
+func (c *consolidation) check(job *memory.Job, action dream.Action, now time.Time) Refusal {
 	n := len(c.notes)
 	switch {
 	case n == 0:
@@ -39,13 +39,17 @@ func (c *consolidation) check(job *memory.Job, action dream.Action) Refusal {
 	case !slices.ContainsFunc(c.notes, func(m *memory.Memory) bool { return m.Session == job.Session }),
 		slices.ContainsFunc(c.notes, func(m *memory.Memory) bool { return m.Scope != c.notes[0].Scope }):
 		return RefusedForbidden
+	case slices.ContainsFunc(c.notes, func(m *memory.Memory) bool {
+		return slices.ContainsFunc(c.notes, func(other *memory.Memory) bool { return slices.Contains(m.Decided, other.ID) })
+	}):
+		return RefusedDecided
 	}
 	c.note, c.others = c.notes[0], c.notes[1:]
 	switch {
 	case action == dream.Merge && n > 1:
-		return c.checkMerge()
+		return c.checkMerge(now)
 	case action == dream.Settle && n == 2:
-		return c.checkSettle()
+		return c.checkSettle(now)
 	case action == dream.Separate && n == 2 && slices.Contains(c.note.Conflicts, c.others[0].ID):
 		c.action = memory.ChangeSeparate
 		return ""
@@ -56,7 +60,7 @@ func (c *consolidation) check(job *memory.Job, action dream.Action) Refusal {
 }
 
 // checkMerge wants notes that agree, and a wording that keeps all of each and adds nothing.
-func (c *consolidation) checkMerge() Refusal {
+func (c *consolidation) checkMerge(now time.Time) Refusal {
 	c.action = memory.ChangeMerge
 	for i, a := range c.notes {
 		for _, b := range c.notes[:i] {
@@ -66,16 +70,16 @@ func (c *consolidation) checkMerge() Refusal {
 		}
 	}
 	covers := func(text string) bool {
-		return !slices.ContainsFunc(c.notes, func(m *memory.Memory) bool { return text != m.Content && !saysAll(text, m.Content) })
+		return !slices.ContainsFunc(c.notes, func(m *memory.Memory) bool { return text != m.Content && !statement.Covers(text, m.Content) })
 	}
 	// Words that somebody really said are better than a model's, and the only ones fit for a protected note.
-	ranked := slices.SortedFunc(slices.Values(c.notes), memory.LatestFirst)
+	ranked := slices.SortedFunc(slices.Values(c.notes), memory.LatestBy(now))
 	switch i := slices.IndexFunc(ranked, func(m *memory.Memory) bool { return covers(m.Content) }); {
 	case i >= 0:
 		c.content = ranked[i].Content
 	case memory.Protected(c.note):
 		return RefusedForbidden
-	case len(c.content) > maxDreamNoteBytes || !covers(c.content) || !saysAll(joinContents(c.notes), c.content):
+	case len(c.content) > maxDreamNoteBytes || !covers(c.content) || !statement.Covers(joinContents(c.notes), c.content):
 		return RefusedReworded
 	}
 	// The merged note is always a new one, so an undo finds its sources just as they were.
@@ -85,7 +89,7 @@ func (c *consolidation) checkMerge() Refusal {
 
 func mergeable(a, b *memory.Memory) bool {
 	agree := !slices.Contains(a.Conflicts, b.ID) && !statement.Siblings(a.Content, b.Content) &&
-		statement.Relate(a.Content, b.Content) == statement.Unrelated && statement.Relate(b.Content, a.Content) == statement.Unrelated
+		statement.Relate(a.Content, b.Content) < statement.Conflicts && statement.Relate(b.Content, a.Content) < statement.Conflicts
 	sameForce := a.Level == b.Level || !a.Level.Standing() && !b.Level.Standing()
 	return agree && sameForce && closable(a) == closable(b) && aboutOneThing(a, b) && slices.Equal(memory.LabelSet(a), memory.LabelSet(b))
 }
@@ -95,11 +99,11 @@ func aboutOneThing(a, b *memory.Memory) bool {
 }
 
 // checkSettle lets the later note win. The earlier wins, and a protected note loses, only by the user's word.
-func (c *consolidation) checkSettle() Refusal {
+func (c *consolidation) checkSettle(now time.Time) Refusal {
 	keep, drop := c.note, c.others[0]
 	if !slices.Contains(keep.Conflicts, drop.ID) {
 		if !aboutOneThing(keep, drop) || statement.Siblings(keep.Content, drop.Content) ||
-			saysAll(keep.Content, drop.Content) || saysAll(drop.Content, keep.Content) {
+			statement.Covers(keep.Content, drop.Content) || statement.Covers(drop.Content, keep.Content) {
 			return RefusedDifferent
 		}
 		// A model's word alone is a guess, and nothing is overwritten on a guess.
@@ -108,9 +112,9 @@ func (c *consolidation) checkSettle() Refusal {
 	}
 	c.action = memory.ChangeSettle
 	byUser := c.turn != nil && c.turn.Speaker == memory.SpeakerUser && c.turn.StatedAt.After(drop.LastSaid()) &&
-		statement.Supports(c.turn.Content, keep.Content)
+		statement.Source(c.turn.Content, keep.Content) != ""
 	switch {
-	case !byUser && memory.LatestFirst(drop, keep) < 0:
+	case !byUser && memory.LatestBy(now)(drop, keep) < 0:
 		return RefusedNewer
 	case memory.Protected(drop) && (!byUser || !memory.Protected(keep)):
 		return RefusedForbidden
@@ -123,7 +127,7 @@ func (c *consolidation) checkClose() Refusal {
 	switch {
 	case !closable(c.note):
 		return RefusedForbidden
-	case c.turn == nil || !statement.Finishes(spoken(c.turn), c.note.Title+" "+c.note.Content):
+	case c.turn == nil || !statement.Concludes(spoken(c.turn), c.note.Title+" "+c.note.Content):
 		return RefusedUnsupported
 	case c.turn.StatedAt.Before(c.note.LastSaid()):
 		return RefusedNewer
@@ -159,7 +163,7 @@ func consolidate(tx *gate.Tx, c *consolidation) error {
 	}
 	switch c.action {
 	case memory.ChangeLink, memory.ChangeSeparate:
-		return setLink(tx, c.note.ID, c.others[0].ID, c.action == memory.ChangeLink)
+		return notebook.SetLink(tx, c.note.ID, c.others[0].ID, c.action == memory.ChangeLink)
 	case memory.ChangeClose:
 		c.note.Status = memory.StatusStale
 		if err := tx.Unlink(c.note); err != nil {
@@ -173,8 +177,12 @@ func consolidate(tx *gate.Tx, c *consolidation) error {
 		startMerged(tx, c.note, c.others)
 	}
 	for _, old := range c.others {
-		if c.created {
+		switch {
+		case c.created:
 			absorb(c.note, old)
+			old.Cause = memory.CauseMerged
+		case old.Cause == "":
+			old.Cause = memory.CauseSettled
 		}
 		if err := notebook.Supersede(tx, old, c.note); err != nil {
 			return err
@@ -186,7 +194,7 @@ func consolidate(tx *gate.Tx, c *consolidation) error {
 	if c.created {
 		// Whatever contradicted one of the notes contradicts the merged one.
 		for _, pair := range c.unlinked {
-			if err := setLink(tx, c.note.ID, pair[1], true); err != nil {
+			if err := notebook.SetLink(tx, c.note.ID, pair[1], true); err != nil {
 				return err
 			}
 		}
@@ -196,9 +204,10 @@ func consolidate(tx *gate.Tx, c *consolidation) error {
 
 // startMerged makes a new wording as old as the latest of its sources, so that it wins over nothing that they lost to.
 func startMerged(tx *gate.Tx, note *memory.Memory, sources []*memory.Memory) {
-	newest := slices.MinFunc(sources, memory.LatestFirst)
+	newest := slices.MinFunc(sources, memory.LatestBy(tx.Now()))
 	note.ID, note.Status, note.Scope, note.Level, note.Labels = memory.NewID(tx.Now()), memory.StatusActive, newest.Scope, newest.Level, newest.Labels
 	note.Source = memory.Source{Writer: memory.WriterDream, Author: tx.Caller().Account, Session: tx.Caller().Session, Turn: newest.Turn}
+	note.Site = newest.Site
 	note.CreatedAt, note.StatedAt = newest.CreatedAt, newest.LastSaid()
 }
 
@@ -209,25 +218,6 @@ func absorb(note, old *memory.Memory) {
 	note.Key, note.Title, note.Goal = cmp.Or(note.Key, old.Key), cmp.Or(note.Title, old.Title), cmp.Or(note.Goal, old.Goal)
 	note.Subcategory, note.Corrected = cmp.Or(note.Subcategory, old.Subcategory), note.Corrected || old.Corrected
 	note.Importance, note.UsedAt, note.Uses = max(note.Importance, old.Importance), memory.Latest(note.UsedAt, old.UsedAt), max(note.Uses, old.Uses)
-	note.Files = set.Union(note.Files, old.Files)
-}
-
-// setLink marks two active notes of one scope as a possible conflict, or removes the mark.
-func setLink(tx *gate.Tx, a, b string, linked bool) error {
-	pair, err := activeByIndex(tx, []string{a, b})
-	if err != nil || a == b || slices.Contains(pair, nil) || pair[0].Scope != pair[1].Scope {
-		return err
-	}
-	for i, m := range pair {
-		if other := pair[1-i].ID; slices.Contains(m.Conflicts, other) != linked {
-			m.Conflicts = set.Without(m.Conflicts, other)
-			if linked {
-				m.Conflicts = append(m.Conflicts, other)
-			}
-			if err := tx.Save(store.ActionLink, m); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	note.Files, note.Decided = set.Union(note.Files, old.Files), set.Union(note.Decided, old.Decided)
+	note.Site = note.Site.Shared(old.Site)
 }

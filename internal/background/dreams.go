@@ -97,7 +97,7 @@ func queueDream(tx *gate.Tx, session *memory.Session, dryRun, urgent bool) (*mem
 	var notesToCome bool
 	for _, other := range queued {
 		sameDream := other.Kind == job.Kind && other.Scope == job.Scope && other.DryRun == dryRun && (job.Session == "" || other.DreamAt.Equal(job.DreamAt))
-		feeds := other.Kind != job.Kind && !dryRun
+		feeds := addsNotes(other) && !dryRun
 		if (sameDream || feeds) && other.Lease == nil && (urgent || other.Claims == 0) {
 			other.DueAt = due
 			if err := tx.SaveJob(other); err != nil {
@@ -205,7 +205,7 @@ func sleepers(tx *gate.Tx, req TickRequest) ([]*memory.Session, error) {
 type DreamsRequest struct {
 	// ID, or the start of one, selects a report in any project.
 	ID string `json:"id,omitempty"`
-	// Kinds defaults to all: dream, selection and reflection.
+	// Kinds defaults to all: dream, selection, reflection and comparison.
 	Kinds       []memory.Writer `json:"kinds,omitempty"`
 	AllProjects bool            `json:"all_projects,omitempty"`
 	// Limit defaults to 20.
@@ -238,7 +238,7 @@ func (room *Room) Dreams(ctx context.Context, caller gate.Caller, req DreamsRequ
 		}
 		for _, kind := range req.Kinds {
 			if !kind.IsModel() || kind == memory.WriterAgent {
-				return Reports{}, memory.Errorf(memory.Invalid, "unknown kind %.24q; use dream, selection or reflection", kind)
+				return Reports{}, memory.Errorf(memory.Invalid, "unknown kind %.24q; use dream, selection, reflection or comparison", kind)
 			}
 		}
 		found := make([]*memory.Report, 1)

@@ -108,6 +108,8 @@ func judgeReply(tx *gate.Tx, req FinishRequest) (*judgedReply, error) {
 	case job.Kind == memory.WriterDream:
 		judged.proposals, judged.failure = dream.ParseActions(req.Reply)
 		judged.changesNotes = len(judged.proposals) > 0 && !job.DryRun
+	case job.Kind == memory.WriterComparison:
+		judged.proposals, judged.failure = dream.ParseVerdicts(req.Reply)
 	default:
 		judged.proposals, judged.failure = dream.ParseNotes(req.Reply)
 		worker, why, err := workOn(tx, job)
@@ -162,10 +164,15 @@ func finish(tx *gate.Tx, req FinishRequest, judged *judgedReply) (Finished, erro
 	}
 	before := len(report.Changes)
 	report.Calls, report.Failure = report.Calls+1, ""
-	if job.Kind == memory.WriterDream {
+	switch job.Kind {
+	case memory.WriterDream:
 		err = finishRound(worker, job, lease, judged.proposals, report)
-	} else if err = keepPicks(worker, judged.picks, report); err == nil {
-		err = conclude(tx, job, report)
+	case memory.WriterComparison:
+		err = finishComparison(worker, job, lease, judged.proposals, report)
+	default:
+		if err = keepPicks(worker, judged.picks, report); err == nil {
+			err = conclude(tx, job, report)
+		}
 	}
 	return Finished{Changes: len(report.Changes) - before}, err
 }
@@ -272,6 +279,7 @@ const (
 	RefusedTooMany     Refusal = "over the limit"
 	RefusedDifferent   Refusal = "the notes say different things"
 	RefusedReworded    Refusal = "adds or loses something"
+	RefusedDecided     Refusal = "the user has decided otherwise"
 	RefusedNewer       Refusal = "would override something newer"
 )
 

@@ -17,7 +17,7 @@ const (
 	// fullContext holds the largest prompt and its reply.
 	fullContext = 12_000
 	// taskTokens is what the longest task's instructions cost.
-	taskTokens = 450
+	taskTokens = 600
 	// thinkingTokens are added to a reply's for a model whose thinking cannot be switched off.
 	thinkingTokens = 6000
 )

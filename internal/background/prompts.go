@@ -59,12 +59,13 @@ func spoken(turn *memory.Memory) string {
 	return strings.TrimSpace(traceLine().ReplaceAllString(turn.Content, ""))
 }
 
+// withoutTraces returns copies of turns as a dream is shown them.
 func withoutTraces(turns []*memory.Memory) []*memory.Memory {
 	var kept []*memory.Memory
 	for _, turn := range turns {
 		if text := spoken(turn); text != "" {
 			turn = new(*turn)
-			turn.Content, kept = text, append(kept, turn)
+			turn.Content, kept = memory.Cut(text, promptTurnBytes), append(kept, turn)
 		}
 	}
 	return kept
@@ -75,13 +76,6 @@ func userFirst(turn *memory.Memory) float64 {
 		return 1
 	}
 	return 0
-}
-
-func failedFirst(turn *memory.Memory) float64 {
-	if strings.Contains(turn.Content, memory.TraceFailed) {
-		return 1
-	}
-	return userFirst(turn)
 }
 
 // fitTurns keeps the turns of most worth that fit so many tokens, the later of equals, in their order.
@@ -95,7 +89,7 @@ func fitTurns(turns []*memory.Memory, room int, worth func(*memory.Memory) float
 	slices.SortStableFunc(ranked, func(a, b *memory.Memory) int { return cmp.Compare(worths[b], worths[a]) })
 	fits := map[*memory.Memory]bool{}
 	for _, turn := range ranked {
-		if tokens := framingTokens + block.Tokens(memory.Cut(turn.Content, promptTurnBytes)); tokens <= room {
+		if tokens := framingTokens + block.Tokens(turn.Content); tokens <= room {
 			room, fits[turn] = room-tokens, true
 		}
 	}
@@ -105,7 +99,7 @@ func fitTurns(turns []*memory.Memory, room int, worth func(*memory.Memory) float
 func promptTurns(turns []*memory.Memory) []dream.Turn {
 	shown := make([]dream.Turn, len(turns))
 	for i, turn := range turns {
-		shown[i] = dream.Turn{ID: dream.TurnID(i), Speaker: turn.Speaker, Text: memory.Cut(turn.Content, promptTurnBytes)}
+		shown[i] = dream.Turn{ID: dream.TurnID(i), Speaker: turn.Speaker, Text: turn.Content}
 	}
 	return shown
 }

@@ -112,8 +112,12 @@ func awaitsNotes(tx *gate.Tx, job *memory.Job) (bool, error) {
 	}
 	others, err := tx.SessionJobs(job.Author, job.Session)
 	return slices.ContainsFunc(others, func(other *memory.Job) bool {
-		return other.Kind != memory.WriterDream && (other.Lease != nil || !other.DueAt.After(tx.Now()))
+		return addsNotes(other) && (other.Lease != nil || !other.DueAt.After(tx.Now()))
 	}), err
+}
+
+func addsNotes(job *memory.Job) bool {
+	return job.Kind == memory.WriterSelection || job.Kind == memory.WriterReflection
 }
 
 func callFor(tx *gate.Tx, job *memory.Job) (*call, error) {
@@ -126,22 +130,8 @@ func callFor(tx *gate.Tx, job *memory.Job) (*call, error) {
 	if err != nil {
 		return c, err
 	}
-	var turns, notes []*memory.Memory
-	switch job.Kind {
-	case memory.WriterDream:
-		if notes, err = nextRound(worker, job); err != nil || !worthAsking(notes) {
-			return c, err
-		}
-		turns, err = roundTurns(worker, job, notes, model.turnTokens(notes))
-		c.prompt = dream.Round(promptTurns(turns), promptNotes(notes))
-	case memory.WriterReflection:
-		turns, err = activeTurns(worker, job.Turns)
-		turns = fitTurns(turns, model.turnTokens(nil), failedFirst)
-		c.prompt = dream.Reflection(promptTurns(turns))
-	default:
-		turns, err = activeTurns(worker, job.Turns)
-		turns = fitTurns(withoutTraces(turns), model.turnTokens(nil), userFirst)
-		c.prompt = dream.Selection(promptTurns(turns))
+	if c.prompt, err = promptFor(worker, job, model, &c.lease); err != nil {
+		return c, err
 	}
 	// Patterns may have been added since the text was stored.
 	c.prompt.Prompt = tx.Redact(c.prompt.Prompt)
@@ -149,12 +139,32 @@ func callFor(tx *gate.Tx, job *memory.Job) (*call, error) {
 	// Tokenisers differ, so the reservation leaves a quarter more room than the estimate.
 	most := tokens + tokens/4
 	c.prompt.MaxTokens = model.replyTokens(c.prompt.MaxTokens, most)
-	c.lease = memory.Lease{
-		Turns: memory.IDs(turns), Notes: memory.IDs(notes), PromptTokens: tokens, Reserved: most + c.prompt.MaxTokens,
-		Context: model.Context, Thinking: model.Thinks,
+	c.lease.PromptTokens, c.lease.Reserved = tokens, most+c.prompt.MaxTokens
+	c.lease.Context, c.lease.Thinking = model.Context, model.Thinks
+	c.needless = len(c.lease.Turns)+len(c.lease.Notes) == 0
+	return c, nil
+}
+
+// promptFor writes a job's next prompt, and notes on the lease what it holds.
+func promptFor(tx *gate.Tx, job *memory.Job, model fit, lease *memory.Lease) (dream.Prompt, error) {
+	switch job.Kind {
+	case memory.WriterDream:
+		notes, err := nextRound(tx, job)
+		if err != nil || !worthAsking(notes) {
+			return dream.Prompt{}, err
+		}
+		turns, err := roundTurns(tx, job, notes, model.turnTokens(notes))
+		lease.Turns, lease.Notes = memory.IDs(turns), memory.IDs(notes)
+		return dream.Round(promptTurns(turns), promptNotes(notes)), err
+	case memory.WriterComparison:
+		pairs, err := showPairs(tx, job, model.turnTokens(nil), lease)
+		return dream.Comparison(pairs), err
+	case memory.WriterReflection:
+		turns, err := showEpisodes(tx, job, model.turnTokens(nil), lease)
+		return dream.Reflection(turns), err
 	}
-	c.needless = len(turns)+len(notes) == 0
-	return c, err
+	turns, err := showEpisodes(tx, job, model.turnTokens(nil), lease)
+	return dream.Selection(turns), err
 }
 
 // workOn returns the transaction through which a job reads and writes: its own session and project, as
@@ -171,6 +181,7 @@ func workOn(tx *gate.Tx, job *memory.Job) (worker *gate.Tx, why string, err erro
 	case off != "":
 		why = "memory was switched off"
 	case job.Kind == memory.WriterReflection && !tx.Settings().Reflect,
+		job.Kind == memory.WriterComparison && !tx.Settings().Dream.Enabled,
 		job.Kind == memory.WriterSelection && !job.Plain && tx.Settings().SelectTurns == 0:
 		why = "it was switched off in the settings"
 	case job.Scope != memory.Global && !job.Plain && !tx.HasRole(job.Scope, memory.RoleWriter):

@@ -1,4 +1,4 @@
-// Package background runs the queue of work that needs a chat model: selection, reflection and dreams.
+// Package background runs the queue of work that needs a chat model: selection, reflection, comparison and dreams.
 package background
 
 import "bowhead/internal/gate"

@@ -108,7 +108,7 @@ func roundTurns(tx *gate.Tx, job *memory.Job, notes []*memory.Memory, room int) 
 	turns = slices.DeleteFunc(turns, func(turn *memory.Memory) bool { return turn.StatedAt.After(job.DreamAt) })
 	all := joinContents(notes)
 	return fitTurns(withoutTraces(turns), room, func(turn *memory.Memory) float64 {
-		return statement.Overlap(memory.Cut(turn.Content, promptTurnBytes), all) * (1 + userFirst(turn))
+		return statement.Overlap(turn.Content, all) * (1 + userFirst(turn))
 	}), err
 }
 
@@ -142,7 +142,7 @@ func finishRound(tx *gate.Tx, job *memory.Job, lease *memory.Lease, proposals []
 			}
 			c.notes = set.Union(c.notes, []*memory.Memory{m})
 		}
-		if why := c.check(job, p.Action); why != "" {
+		if why := c.check(job, p.Action, tx.Now()); why != "" {
 			why.addTo(report)
 			continue
 		}

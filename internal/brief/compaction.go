@@ -3,11 +3,13 @@ package brief
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"bowhead/internal/block"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
+	"bowhead/internal/prose"
 	"bowhead/internal/recall"
 	"bowhead/internal/statement"
 	"bowhead/internal/store"
@@ -18,7 +20,7 @@ const maxInstructionTurns = 1000
 
 // instruction is something that the user asked for in one turn.
 type instruction struct {
-	statement.Instruction
+	Text string
 	turn *memory.Memory
 }
 
@@ -56,27 +58,36 @@ func droppedInstructions(tx *gate.Tx, v *view, budget int) (constraints, request
 	// Checking an instruction is slow, so a list stops growing once it would fill the block by itself.
 	room := map[bool]int{true: budget, false: budget / 2}
 	for _, turn := range turns {
-		for _, found := range slices.Backward(statement.Instructions(turn.Content)) {
-			fingerprint := statement.Fingerprint(found.Text)
+		own, _ := prose.Split(turn.Content, "")
+		var sentences []string
+		for line := range strings.Lines(own) {
+			sentences = append(sentences, prose.Sentences(line)...)
+		}
+		for _, text := range slices.Backward(sentences) {
+			constraint := statement.Standing(text)
+			if !statement.Substantial(text) {
+				continue
+			}
+			fingerprint := statement.Fingerprint(text)
 			if said[fingerprint] {
 				continue
 			}
 			said[fingerprint] = true
-			wanted := v.dropped(turn.Position, turn.StatedAt) && room[found.Constraint] > 0
+			wanted := v.dropped(turn.Position, turn.StatedAt) && room[constraint] > 0
 			if wanted {
-				if wanted, err = stillStands(tx, found.Text, turn, later); err != nil {
+				if wanted, err = stillStands(tx, text, turn, later); err != nil {
 					return nil, nil, err
 				}
 			}
-			later = append(later, found.Text)
+			later = append(later, text)
 			if !wanted {
 				continue
 			}
-			room[found.Constraint] -= minEntryTokens + block.Tokens(found.Text)
-			if found.Constraint {
-				constraints = append(constraints, instruction{found, turn})
+			room[constraint] -= minEntryTokens + block.Tokens(text)
+			if constraint {
+				constraints = append(constraints, instruction{text, turn})
 			} else {
-				requests = append(requests, instruction{found, turn})
+				requests = append(requests, instruction{text, turn})
 			}
 		}
 	}
@@ -85,7 +96,7 @@ func droppedInstructions(tx *gate.Tx, v *view, budget int) (constraints, request
 
 // stillStands reports whether no later instruction reverses this one, and it was not forgotten or superseded as a note.
 func stillStands(tx *gate.Tx, text string, turn *memory.Memory, later []string) (bool, error) {
-	if slices.ContainsFunc(later, func(next string) bool { return statement.Reverses(text, next) }) {
+	if slices.ContainsFunc(later, func(next string) bool { return statement.Contradicts(text, next) }) {
 		return false, nil
 	}
 	excerpt := *turn

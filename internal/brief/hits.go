@@ -2,12 +2,8 @@ package brief
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strings"
-	"time"
 
-	"bowhead/internal/block"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
@@ -105,76 +101,4 @@ func judge(tx *gate.Tx, m gate.Match) memory.Miss {
 		return memory.MissFaded
 	}
 	return ""
-}
-
-// notesInView returns the notes that the model has been shown or has saved, and not yet been told are retired.
-func notesInView(tx *gate.Tx, v *view) ([]*memory.Memory, error) {
-	if v.notes != nil {
-		return v.notes, nil
-	}
-	found, err := tx.GetAll(slices.Collect(maps.Keys(v.shown))...)
-	if err != nil {
-		return nil, err
-	}
-	if tx.Caller().Session != "" {
-		filter := tx.Here()
-		filter.Session, filter.Levels, filter.Statuses = tx.Caller().Session, memory.NoteLevels(), []memory.Status{memory.StatusSuperseded}
-		saved, err := tx.List(filter)
-		if err != nil {
-			return nil, err
-		}
-		for _, m := range saved {
-			if v.sees(m) {
-				found[m.ID] = m
-			}
-		}
-	}
-	maps.DeleteFunc(found, func(id string, m *memory.Memory) bool { return m.IsTurn() || v.retired[id] })
-	v.notes = append([]*memory.Memory{}, slices.SortedFunc(maps.Values(found), memory.LatestFirst)...)
-	return v.notes, nil
-}
-
-// changesInView gives the new version of each note in view that has been superseded or edited.
-func changesInView(tx *gate.Tx, v *view) (part, error) {
-	notes, err := notesInView(tx, v)
-	if err != nil {
-		return part{}, err
-	}
-	var entries []recall.Entry
-	var retires []string
-	for _, old := range notes {
-		current, err := recall.CurrentVersion(tx, old, time.Time{})
-		if err != nil {
-			return part{}, err
-		}
-		if current == nil || current.Status != memory.StatusActive || v.sees(current) ||
-			slices.ContainsFunc(entries, func(e recall.Entry) bool { return e.ID == current.ID }) {
-			continue
-		}
-		entry, err := recall.EntryOf(tx, current)
-		if err != nil {
-			return part{}, err
-		}
-		notice, retired := "Replaces its wording above.", ""
-		if current != old {
-			notice, retired = "Replaces "+old.ID+" above, which no longer holds.", old.ID
-		}
-		entry.Notices = append(entry.Notices, notice)
-		entries, retires = append(entries, entry), append(retires, retired)
-	}
-	p := newPart("Changed since you saw it", tx.Settings().HitTokens/2, tx.Settings().HitTokens/2, entries)
-	p.retires = retires
-	return p, nil
-}
-
-// retractionsInView names the notes in view that have been forgotten or marked outdated.
-func retractionsInView(tx *gate.Tx, v *view) (part, error) {
-	notes, err := notesInView(tx, v)
-	p := part{Section: block.Section{Title: "No longer holds"}}
-	for _, m := range notes {
-		if m.Status == memory.StatusTrashed || m.Verdict == memory.VerdictOutdated {
-			p.Items, p.retires = append(p.Items, block.Item{Text: "Disregard " + m.ID + " above."}), append(p.retires, m.ID)
-		}
-	}
-	return p, err
 }

@@ -24,6 +24,7 @@ type View struct {
 
 // view is what the model has before it, as far as Bowhead can tell.
 type view struct {
+	now time.Time
 	// due is the kind of block that comes next.
 	due        memory.RecordKind
 	compaction int64
@@ -35,8 +36,8 @@ type view struct {
 	sessionKeys   []search.SessionKey
 	// shown holds when each memory was last put before the model.
 	shown map[string]time.Time
-	// retired are the notes that the model was told no longer hold.
-	retired map[string]bool
+	// retired holds when the model was last told that each note no longer holds.
+	retired map[string]time.Time
 	// reader knows the instruction files that the agent loads by itself.
 	reader document.Reader
 	// notes caches notesInView.
@@ -48,7 +49,7 @@ func viewOf(tx *gate.Tx, req ContextRequest, unwritten []memory.Record) (*view, 
 	if err != nil {
 		return nil, err
 	}
-	v := &view{due: memory.RecordOpening, spans: spans, shown: map[string]time.Time{}, retired: map[string]bool{}}
+	v := &view{now: tx.Now(), due: memory.RecordOpening, spans: spans, shown: map[string]time.Time{}, retired: map[string]time.Time{}}
 	v.reader = document.Reader{Agent: tx.Caller().Agent, Account: tx.Caller().Account, Root: tx.Caller().Place.Root}
 	for _, s := range spans {
 		v.sessionKeys = append(v.sessionKeys, search.KeyOfSession(s.ID))
@@ -130,7 +131,7 @@ func (v *view) add(r memory.Record) {
 		v.shown[id] = memory.Latest(v.shown[id], r.At)
 	}
 	for _, id := range r.Retired {
-		v.retired[id] = true
+		v.retired[id] = memory.Latest(v.retired[id], r.At)
 	}
 }
 
@@ -173,7 +174,7 @@ func (v *view) dropped(position int64, at time.Time) bool {
 
 // sees reports whether the model has m's present wording before it.
 func (v *view) sees(m *memory.Memory) bool {
-	if at, ok := v.shown[m.ID]; ok && !m.StatedAt.After(at) || v.reader.Reads(m) {
+	if at, ok := v.shown[m.ID]; ok && (!m.StatedAt.After(at) || m.StatedAt.After(v.now)) || v.reader.Reads(m) {
 		return true
 	}
 	// What the agent saved itself stands in its own tool call.

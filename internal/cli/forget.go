@@ -42,14 +42,21 @@ func (a *app) restoreCommand() *cobra.Command {
 }
 
 func (a *app) reinstateCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:               "reinstate ID...",
-		Short:             "Undo a wrong supersession",
-		Long:              "Make superseded notes active again. The notes that replaced them stay; forget those if they are wrong.",
+	var rollBack bool
+	cmd := &cobra.Command{
+		Use:   "reinstate ID...",
+		Short: "Make superseded notes active again",
+		Long: `Make superseded notes active again.
+
+An earlier version of a fact becomes its current version, in one history. A note that lost a conflict
+gets the conflict back. Any other note stands beside the one that replaced it.`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.completeIDs(memory.StatusSuperseded),
 		RunE: func(cmd *cobra.Command, ids []string) error {
-			return run(cmd.Context(), a, engine.Service.Reinstate, engine.IDsRequest{IDs: ids}, changed("Reinstated %s."))
+			req := engine.ReinstateRequest{IDs: ids, RollBack: ifGiven(cmd, "roll-back", rollBack)}
+			return run(cmd.Context(), a, engine.Service.Reinstate, req, changed("Reinstated %s."))
 		},
 	}
+	cmd.Flags().BoolVar(&rollBack, "roll-back", false, "always supersede the current version; with =false, never")
+	return cmd
 }

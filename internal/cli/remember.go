@@ -70,6 +70,8 @@ func showRemembered(p *printer, saved engine.Remembered) {
 		relation := "May conflict with"
 		if slices.Contains(saved.Superseded, other.ID) {
 			relation = "Replaces"
+		} else if slices.Contains(saved.Close, other.ID) {
+			relation = "Is close to"
 		}
 		p.table([][]string{{relation + " " + other.ID + ":", other.Content}})
 	}

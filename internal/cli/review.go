@@ -35,7 +35,14 @@ func (a *app) decideCommand(name, short, what string, approve bool) *cobra.Comma
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.completeIDs(),
 		RunE: func(cmd *cobra.Command, ids []string) error {
-			return run(cmd.Context(), a, engine.Service.Decide, engine.DecideRequest{IDs: ids, Approve: approve}, changed(what))
+			return run(cmd.Context(), a, engine.Service.Decide, engine.DecideRequest{IDs: ids, Approve: approve}, func(p *printer, decided engine.Entries) {
+				changed(what)(p, decided)
+				for _, e := range decided.Entries {
+					for _, other := range e.Conflicts {
+						p.line("%s may conflict with %s; `bowhead review` shows both.", e.ID, other)
+					}
+				}
+			})
 		},
 	}
 }
@@ -65,6 +72,11 @@ func showReview(p *printer, review engine.Review) {
 	for i, e := range review.Writes {
 		review.Writes[i].Notices = []string{askedFor(e)}
 	}
+	var replaced []engine.Entry
+	for _, pair := range review.Replaced {
+		pair.Earlier.Notices = []string{"Replaced by " + pair.Later.ID + ": " + pair.Later.Content}
+		replaced = append(replaced, pair.Earlier)
+	}
 	section := func(title string, entries []engine.Entry) {
 		if len(entries) > 0 {
 			p.line("%s", title)
@@ -74,9 +86,11 @@ func showReview(p *printer, review engine.Review) {
 	}
 	section("Possible conflicts (bowhead review settle KEEP OTHER [--both]):", conflicts)
 	section("Agents' writes (bowhead review approve|reject ID):", review.Writes)
+	section("Corrections that you made in two sessions; make them rules? (bowhead review approve|reject ID):", review.Offers)
+	section("Judged by a model to be replaced (bowhead review approve|reject ID):", replaced)
 	section("Cited files have changed (bowhead confirm|edit|mark outdated ID):", review.Changed)
 	section("Fading (bowhead confirm|pin ID):", review.Fading)
-	if len(slices.Concat(conflicts, review.Writes, review.Changed, review.Fading)) == 0 {
+	if len(slices.Concat(conflicts, review.Writes, review.Offers, replaced, review.Changed, review.Fading)) == 0 {
 		p.line("Nothing needs a decision.")
 	}
 }

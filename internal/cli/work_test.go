@@ -84,6 +84,8 @@ const mergeBoth = `{"actions":[{"action":"merge","notes":["n1","n2"]}]}`
 
 func newDeskWithARepeat(t *testing.T) *desk {
 	d := newDesk(t)
+	// Or the two would be compared as well.
+	d.expect("settings set dream.enabled false")
 	d.expect("remember The bundle is built nightly.")
 	d.expect("remember The bundle is built nightly by Bazel.")
 	return d

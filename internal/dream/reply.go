@@ -27,13 +27,14 @@ const None = -1
 // Action is what a proposal does.
 type Action string
 
-// The actions. Selection and reflection only add; a dream never does.
+// The actions. Selection and reflection add notes and cards. A comparison settles or separates.
 const (
 	Add      Action = "add"
 	Merge    Action = "merge"
 	Settle   Action = "settle"
 	Separate Action = "separate"
 	Close    Action = "close"
+	Card     Action = "card"
 )
 
 // Proposal is one thing that a model wants done. Any part of it may be wrong.
@@ -42,6 +43,11 @@ type Proposal struct {
 	Action  Action
 	Content string
 	Level   string
+	Quotes  []string
+	// Handover goes with a card, whose text is Content.
+	Handover string
+	// Subject is the index of a card's episode, or of a verdict's pair.
+	Subject int
 	// Turn and Notes are indexes into the prompt's. To settle, Notes are the one to keep and the one to drop.
 	Turn  int
 	Notes []int
@@ -50,12 +56,39 @@ type Proposal struct {
 // ParseNotes reads the reply to a selection or a reflection.
 func ParseNotes(reply string) ([]Proposal, error) {
 	items, err := itemsOf(reply, "content", "notes", "lessons", "memories")
+	if err != nil {
+		return nil, err
+	}
 	var proposals []Proposal
 	for _, item := range items {
 		proposals = append(proposals, Proposal{
 			Action: Add, Content: item.text("content", "note", "lesson", "text"),
-			Level: strings.ToLower(item.text("level")), Turn: item.turn(),
+			Level: strings.ToLower(item.text("level")), Quotes: item.texts("quotes", "quote"), Turn: item.turn(),
 		})
+	}
+	// Cards are optional, so a reply without a list of them is whole.
+	cards, _ := itemsOf(reply, "card", "cards")
+	for _, item := range cards {
+		if item.first("card", "handover") != nil && len(proposals) < maxProposals {
+			proposals = append(proposals, Proposal{
+				Action: Card, Content: item.text("card"), Handover: item.text("handover"), Subject: item.index("e", "episode", "id"),
+			})
+		}
+	}
+	return proposals, err
+}
+
+// ParseVerdicts reads the reply to a comparison. It leaves out the pairs that the model was unsure of.
+func ParseVerdicts(reply string) ([]Proposal, error) {
+	items, err := itemsOf(reply, "verdict", "verdicts")
+	var proposals []Proposal
+	for _, item := range items {
+		switch pair := item.index("p", "pair", "id"); strings.ToLower(item.text("verdict")) {
+		case "replaces":
+			proposals = append(proposals, Proposal{Action: Settle, Subject: pair})
+		case "both", "both hold":
+			proposals = append(proposals, Proposal{Action: Separate, Subject: pair})
+		}
 	}
 	return proposals, err
 }
@@ -162,9 +195,26 @@ func (it item) text(keys ...string) string {
 	return strings.TrimSpace(text)
 }
 
-func (it item) turn() int {
-	if turns := it.indexes("t", "turn", "turn_id", "turns"); len(turns) > 0 {
-		return turns[0]
+// texts reads a list of texts, or one.
+func (it item) texts(keys ...string) []string {
+	values, isList := it.first(keys...).([]any)
+	if !isList {
+		values = []any{it.first(keys...)}
+	}
+	var texts []string
+	for _, value := range values {
+		if text, isText := value.(string); isText {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+func (it item) turn() int { return it.index("t", "turn", "turn_id", "turns") }
+
+func (it item) index(prefix string, keys ...string) int {
+	if indexes := it.indexes(prefix, keys...); len(indexes) > 0 {
+		return indexes[0]
 	}
 	return None
 }

@@ -37,7 +37,7 @@ func (k *kit) dream(session string, actions ...string) Report {
 func (k *kit) allNotes() (notes []string) {
 	k.t.Helper()
 	for _, entry := range do(k, k.List, k.user, ListRequest{Statuses: memory.Statuses(), AllProjects: true}).Entries.Entries {
-		entry.UpdatedAt, entry.ChangedAt = time.Time{}, time.Time{}
+		entry.UpdatedAt, entry.ChangedAt, entry.Decided, entry.Close = time.Time{}, time.Time{}, nil, nil
 		encoded, err := json.Marshal(entry.Memory)
 		must(k.t, err)
 		notes = append(notes, string(encoded))
@@ -226,6 +226,7 @@ func TestADreamHasOneRoundPerLabelAndOutlivesAKill(t *testing.T) {
 	k.reopen()
 	wantEqual(t, k.lastReport().State, memory.ReportWaiting)
 	k.wait(background.LeaseTime)
+	k.reply(k.mustClaim(memory.WriterComparison), `{"verdicts":[]}`)
 	second := k.mustClaim(memory.WriterDream)
 	wantNotIn(t, second.Prompt.Prompt, "api bundle")
 	k.reply(second, merge)

@@ -83,7 +83,10 @@ func TestALongDreamIsFittedToASmallContext(t *testing.T) {
 func TestAContextThatHoldsNoCallEndsTheJob(t *testing.T) {
 	k := eager(newKit(t))
 	k.exchange("s", poolerTurn, "Noted.")
-	refusal := FinishRequest{ID: k.mustClaim(memory.WriterSelection).ID, Error: "maximum context length is 512 tokens", Refused: true}
-	wantIn(t, do(k, k.Finish, k.user, refusal).Failure, "did not fit", "512")
+	var failure string
+	for work := k.claim(); work != nil; work = k.claim() {
+		failure = do(k, k.Finish, k.user, FinishRequest{ID: work.ID, Error: "maximum context length is 512 tokens", Refused: true}).Failure
+	}
+	wantIn(t, failure, "did not fit", "512")
 	wantEqual(t, k.background().Waiting, 0)
 }

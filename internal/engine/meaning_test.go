@@ -197,7 +197,8 @@ func TestACommandEmbedsItsOwnNotesAndLeavesTheBacklog(t *testing.T) {
 	k.remember("A new dog.")
 	k.say("s1", "A remark.")
 	k.reopenWith(func(*Config) {})
-	wantTexts(t, endpoint.take(), "A new dog.")
+	// Once to find the notes that are close to it, and once for the index.
+	wantTexts(t, endpoint.take(), "A new dog.", "A new dog.")
 }
 
 func TestAPromptDoesNotWaitForTheBacklog(t *testing.T) {

@@ -203,7 +203,7 @@ func TestWorkersThatDieOrGiveBackAreBoundedToo(t *testing.T) {
 
 func TestTheDailyBudgetIsNeverExceeded(t *testing.T) {
 	k := eager(newKit(t))
-	k.configure(func(s *settings.Settings) { s.DailyTokens, s.TimeZone = 2500, "Asia/Shanghai" })
+	k.configure(func(s *settings.Settings) { s.DailyTokens, s.TimeZone = 4500, "Asia/Shanghai" })
 	for _, session := range []string{"a", "b", "c"} {
 		k.exchange(session, poolerTurn, "Noted.")
 	}
@@ -211,10 +211,10 @@ func TestTheDailyBudgetIsNeverExceeded(t *testing.T) {
 	a, b := k.mustClaim(memory.WriterSelection), k.mustClaim(memory.WriterSelection)
 	wantEqual(t, do(k, k.Claim, k.user, None{}), Claimed{OverBudget: true})
 	for _, work := range []*Work{a, b} {
-		do(k, k.Finish, k.user, FinishRequest{ID: work.ID, Reply: "{}", Tokens: 900})
+		do(k, k.Finish, k.user, FinishRequest{ID: work.ID, Reply: "{}", Tokens: 1500})
 	}
 	k.wantNoWork()
-	wantEqual(t, k.background().String(), "1800 of 2500 tokens spent today; 1 waiting")
+	wantEqual(t, k.background().String(), "3000 of 4500 tokens spent today; 1 waiting")
 
 	// What takes no model goes on.
 	k.exchange("d", "Remember that the staging host is kestrel.", "Noted.")
@@ -222,7 +222,7 @@ func TestTheDailyBudgetIsNeverExceeded(t *testing.T) {
 
 	k.wait(7 * time.Hour) // Midnight in Shanghai.
 	k.reply(k.mustClaim(memory.WriterSelection), "{}")
-	wantEqual(t, fmt.Sprint(k.background().Days), "[{2026-03-02 1800 2} {2026-03-03 100 1}]")
+	wantEqual(t, fmt.Sprint(k.background().Days), "[{2026-03-02 3000 2} {2026-03-03 100 1}]")
 }
 
 func TestTheQueueOfAUserWithNoModelStaysBounded(t *testing.T) {

@@ -73,7 +73,7 @@ func (w *teamKit) attempts() []attempt {
 		{"Forget", ForgetRequest{IDs: note}, writers},
 		{"Forget", ForgetRequest{Tag: "deploy"}, "stranger former operator " + writers},
 		{"Restore", IDsRequest{IDs: []string{w.trashed}}, "writer admin"},
-		{"Reinstate", IDsRequest{IDs: []string{w.old}}, "writer admin"},
+		{"Reinstate", ReinstateRequest{IDs: []string{w.old}}, "writer admin"},
 		{"Decide", DecideRequest{IDs: []string{w.held}, Approve: true}, "writer admin"},
 		{"Settle", SettleRequest{Keep: w.note, Other: w.rival}, "writer admin"},
 		{"Move", MoveRequest{IDs: note, To: string(w.spare)}, "admin"},

@@ -69,7 +69,7 @@ type Writing interface {
 	Update(context.Context, Caller, UpdateRequest) (Updated, error)
 	Forget(context.Context, Caller, ForgetRequest) (Entries, error)
 	Restore(context.Context, Caller, IDsRequest) (Entries, error)
-	Reinstate(context.Context, Caller, IDsRequest) (Entries, error)
+	Reinstate(context.Context, Caller, ReinstateRequest) (Entries, error)
 	Decide(context.Context, Caller, DecideRequest) (Entries, error)
 	Settle(context.Context, Caller, SettleRequest) (Entries, error)
 	Move(context.Context, Caller, MoveRequest) (Moved, error)

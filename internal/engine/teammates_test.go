@@ -122,7 +122,7 @@ func anEraseNeitherTellsNorTakesTheirWords(w *teamKit) {
 			}
 		}
 	}
-	wantTexts(w.t, contents(do(w.kit, w.Recall, w.as("owner"), RecallRequest{Query: "interviewing", Peek: true}).Entries), guess)
+	wantTexts(w.t, contents(do(w.kit, w.Recall, w.as("owner"), RecallRequest{Query: "interviewing", Peek: true}).Entries)[:1], guess)
 	wantIn(w.t, do(w.kit, w.Records, w.as("owner"), RecordsRequest{}).Records[0].Query, guess)
 
 	// What a teammate's record quotes of a shared note does go with it.

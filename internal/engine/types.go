@@ -123,18 +123,19 @@ const (
 
 // From package notebook.
 type (
-	DecideRequest   = notebook.DecideRequest
-	ForgetRequest   = notebook.ForgetRequest
-	MoveRequest     = notebook.MoveRequest
-	Moved           = notebook.Moved
-	Patch           = notebook.Patch
-	RememberRequest = notebook.RememberRequest
-	Remembered      = notebook.Remembered
-	Review          = notebook.Review
-	ReviewRequest   = notebook.ReviewRequest
-	SettleRequest   = notebook.SettleRequest
-	UpdateRequest   = notebook.UpdateRequest
-	Updated         = notebook.Updated
+	DecideRequest    = notebook.DecideRequest
+	ForgetRequest    = notebook.ForgetRequest
+	MoveRequest      = notebook.MoveRequest
+	Moved            = notebook.Moved
+	Patch            = notebook.Patch
+	ReinstateRequest = notebook.ReinstateRequest
+	RememberRequest  = notebook.RememberRequest
+	Remembered       = notebook.Remembered
+	Review           = notebook.Review
+	ReviewRequest    = notebook.ReviewRequest
+	SettleRequest    = notebook.SettleRequest
+	UpdateRequest    = notebook.UpdateRequest
+	Updated          = notebook.Updated
 )
 
 // From package notebook.

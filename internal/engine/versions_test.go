@@ -54,9 +54,9 @@ func TestAnExplicitChangeReplacesAndCanBeUndone(t *testing.T) {
 	old := k.remember("The queue broker is RabbitMQ.")
 	wantTexts(t, do(k, k.Remember, k.user, RememberRequest{Content: "The queue broker is now NATS."}).Superseded, old)
 	wantTexts(t, k.recall("RabbitMQ"), "The queue broker is now NATS.")
-	do(k, k.Reinstate, k.user, IDsRequest{IDs: []string{old}})
+	do(k, k.Reinstate, k.user, ReinstateRequest{IDs: []string{old}})
 	wantTexts(t, k.recall("RabbitMQ"), "The queue broker is RabbitMQ.")
-	wantTexts(t, k.history(old), "The queue broker is RabbitMQ.")
+	wantTexts(t, k.history(old), "The queue broker is RabbitMQ.", "The queue broker is now NATS.", "The queue broker is RabbitMQ.")
 }
 
 func TestAChangeStaysInItsScopeAndLabel(t *testing.T) {

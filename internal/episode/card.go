@@ -81,7 +81,7 @@ func (e Episode) Card(focus Focus) Card {
 // writtenCard returns the account that a model wrote, unless particular words are wanted.
 func (e Episode) writtenCard(focus Focus) string {
 	trace := e.Exchanges[0].Trace()
-	if len(focus.Words) > 0 {
+	if len(focus.Words) > 0 || trace.Told != len(e.Turns()) {
 		return ""
 	}
 	if focus.Open {

@@ -29,13 +29,6 @@ func (tx *Tx) as(writer memory.Writer) *Tx {
 	return &other
 }
 
-// Unwitnessed returns a Tx for which no conversation is searched for the user's support.
-func (tx *Tx) Unwitnessed() *Tx {
-	other := *tx
-	other.caller.Witnessed = false
-	return &other
-}
-
 // InSession returns a Tx that stands in another of the caller's sessions, and in no folder.
 func (tx *Tx) InSession(session *memory.Session) *Tx {
 	other := *tx
@@ -49,9 +42,10 @@ func (tx *Tx) ForJob(job *memory.Job) (worker *Tx, err error) {
 	worker = new(*tx)
 	worker.session, worker.project = nil, memory.Project{}
 	worker.caller = Caller{Account: tx.caller.Account, Writer: job.Kind, Project: string(job.Scope), Session: job.Session, Witnessed: true}
+	// Whoever runs the job, it stands where its turns were said.
+	worker.caller.Place, worker.job = memory.Place{Root: job.Root, Branch: job.Site.Branch, Package: job.Site.Package}, true
 	if job.Scope == tx.project.ID {
-		// Only from inside the project can cited files be seen.
-		worker.project, worker.caller.Place = tx.project, tx.caller.Place
+		worker.project = tx.project
 	} else if job.Scope != memory.Global {
 		worker.project, err = tx.NamedProject(string(job.Scope))
 	}

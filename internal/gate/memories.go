@@ -36,7 +36,10 @@ func (tx *Tx) Save(action store.Action, m *memory.Memory) error {
 	if err := tx.MayWrite(m); err != nil {
 		return err
 	}
-	tx.RedactMemory(m, nil)
+	// A link adds no text. A secret that it removed in passing would be hidden from the rescan that scrubs the files of it.
+	if action != store.ActionLink || m.Num == 0 {
+		tx.RedactMemory(m, nil)
+	}
 	if err := tx.attribute(m); err != nil {
 		return err
 	}

@@ -149,3 +149,11 @@ func (tx *Tx) ProjectName(scope memory.Scope) (string, error) {
 	}
 	return tx.names[scope], nil
 }
+
+// Standpoint returns the place where the caller stands in its project. It is empty if the project was only named.
+func (tx *Tx) Standpoint() memory.Place {
+	if tx.caller.Project != "" && !tx.job {
+		return memory.Place{}
+	}
+	return tx.caller.Place
+}

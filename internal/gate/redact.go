@@ -133,7 +133,7 @@ func (c Caller) Redacted(redactor *redact.Redactor) Caller {
 
 func redactPlace(redactor *redact.Redactor, place memory.Place) memory.Place {
 	clean := func(text string) string { return redactor.Clean(storable(text)) }
-	place.Name, place.Branch = clean(place.Name), clean(place.Branch)
+	place.Name, place.Branch, place.Package = clean(place.Name), clean(place.Branch), clean(place.Package)
 	place.Marks = slices.Clone(place.Marks)
 	for i, mark := range place.Marks {
 		place.Marks[i] = memory.Mark(clean(string(mark)))

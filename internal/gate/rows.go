@@ -22,6 +22,7 @@ type Reader interface {
 	WithKey(shelf store.Shelf, key string) ([]*memory.Memory, error)
 	Predecessors(id string) ([]*memory.Memory, error)
 	Salts(project memory.Scope) ([]string, error)
+	LatestVersion(id string) (string, error)
 	Removed(ids ...string) (map[string]store.Removal, error)
 	RemovedTurnTimes(scope memory.Scope, since time.Time) (map[int64]bool, error)
 	Erasures() ([]store.Erasure, error)

@@ -28,6 +28,8 @@ type Tx struct {
 	// roles holds the role of the caller's account in each of its projects.
 	roles     map[memory.Scope]memory.Role
 	unchecked bool
+	// job is true for the Tx of ForJob.
+	job bool
 	// backedUp is true once Write has made the backup that BackUpFirst asked for.
 	backedUp bool
 

@@ -125,8 +125,10 @@ func links(m *memory.Memory) []*string {
 			links = append(links, link)
 		}
 	}
-	for i := range m.Conflicts {
-		links = append(links, &m.Conflicts[i])
+	for _, ids := range [...][]string{m.Conflicts, m.Close, m.Decided} {
+		for i := range ids {
+			links = append(links, &ids[i])
+		}
 	}
 	if m.Review != nil {
 		for i := range m.Review.Supersedes {
@@ -235,7 +237,7 @@ func relinked(p memory.Portable, ids map[string]string) memory.Portable {
 		return p
 	}
 	// The source keeps its own lists, as it may be imported again.
-	p.Conflicts = slices.Clone(p.Conflicts)
+	p.Conflicts, p.Close, p.Decided = slices.Clone(p.Conflicts), slices.Clone(p.Close), slices.Clone(p.Decided)
 	if p.Review != nil {
 		review := *p.Review
 		review.Supersedes, p.Review = slices.Clone(review.Supersedes), &review

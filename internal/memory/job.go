@@ -2,7 +2,7 @@ package memory
 
 import "time"
 
-// Job is background work in the queue. It holds ids and never text, so erasing leaves nothing in it.
+// Job is background work in the queue. It holds ids and no memory's text, so erasing leaves nothing in it.
 type Job struct {
 	ID        string    `json:"-"`
 	Author    string    `json:"-"`
@@ -12,7 +12,7 @@ type Job struct {
 	// DueAt is when it may next be claimed: the end of its lease, or of its wait.
 	DueAt time.Time `json:"-"`
 
-	// Kind is WriterSelection, WriterReflection or WriterDream.
+	// Kind is WriterSelection, WriterReflection, WriterComparison or WriterDream.
 	Kind Writer `json:"kind"`
 	// Plain marks a selection of what the user plainly asked to have kept, which takes no model.
 	Plain bool `json:"plain,omitempty"`
@@ -20,6 +20,11 @@ type Job struct {
 	Turns []string `json:"turns,omitempty"`
 	// Exchanges counts the user's prompts since a selection began to gather turns.
 	Exchanges int `json:"exchanges,omitempty"`
+	// Site is where those turns were said, and Root the work tree in which to find the files that they cite.
+	Site Site   `json:"site,omitzero"`
+	Root string `json:"root,omitempty"`
+	// Pairs are the notes that a comparison has yet to judge, the earlier of each first.
+	Pairs [][2]string `json:"pairs,omitempty"`
 
 	// DreamAt is the last turn that a dream knows of.
 	DreamAt time.Time `json:"dream_at,omitzero"`
@@ -38,6 +43,8 @@ type Lease struct {
 	// Turns and Notes are the ids of what the prompt holds, in its order.
 	Turns []string `json:"turns,omitempty"`
 	Notes []string `json:"notes,omitempty"`
+	// Episodes are the ids of their first turns.
+	Episodes []string `json:"episodes,omitempty"`
 	// Reserved is the most that the call can cost, which stands in Day's spend until it is settled.
 	Reserved     int    `json:"reserved"`
 	PromptTokens int    `json:"prompt_tokens"`
@@ -108,6 +115,8 @@ const (
 	ChangeSeparate ChangeAction = "separate"
 	// ChangeClose made Note, a finished topic or todo, stale.
 	ChangeClose ChangeAction = "close"
+	// ChangeCard gave a card or a handover to the episode that begins with the turn Note.
+	ChangeCard ChangeAction = "card"
 )
 
 // Change is one thing that background work did.

@@ -83,6 +83,7 @@ const (
 	WriterAgent      Writer = "agent"
 	WriterSelection  Writer = "selection"
 	WriterReflection Writer = "reflection"
+	WriterComparison Writer = "comparison"
 	WriterDream      Writer = "dream"
 	WriterImport     Writer = "import"
 	// WriterUpkeep is Bowhead itself, enforcing caps and emptying the trash.
@@ -91,12 +92,12 @@ const (
 
 // Writers returns every writer.
 func Writers() []Writer {
-	return []Writer{WriterUser, WriterAgent, WriterSelection, WriterReflection, WriterDream, WriterImport, WriterUpkeep}
+	return []Writer{WriterUser, WriterAgent, WriterSelection, WriterReflection, WriterComparison, WriterDream, WriterImport, WriterUpkeep}
 }
 
 // IsModel reports whether a language model chose what this writer writes.
 func (w Writer) IsModel() bool {
-	return w == WriterAgent || w == WriterSelection || w == WriterReflection || w == WriterDream
+	return w == WriterAgent || w == WriterSelection || w == WriterReflection || w == WriterComparison || w == WriterDream
 }
 
 func parseName[T ~string](what, name string, known []T) (T, error) {

@@ -32,6 +32,8 @@ type Memory struct {
 	Pinned    bool `json:"pinned,omitempty"`
 	// Key names a fact: a later note with the same key in the same scope supersedes this one.
 	Key string `json:"key,omitempty"`
+	// Site is where in its project a note was said.
+	Site
 
 	Source
 	// Editors are the accounts besides Author that had a hand in how a shared note now reads or stands.
@@ -63,7 +65,13 @@ type Memory struct {
 	SupersededAt time.Time `json:"superseded_at,omitzero"`
 	// Conflicts are notes that may contradict this one. Both sides hold the link.
 	Conflicts []string `json:"conflicts,omitempty"`
-	Verdict   Verdict  `json:"verdict,omitempty"`
+	// Close are later notes that are alike enough to change this one, and that nobody has judged yet.
+	Close []string `json:"close,omitempty"`
+	// Decided are the notes that a person has ruled on beside this one. Background work leaves such a pair alone.
+	Decided []string `json:"decided,omitempty"`
+	Verdict Verdict  `json:"verdict,omitempty"`
+	// Cause is why the note was retired, where that bears on bringing it back.
+	Cause Cause `json:"cause,omitempty"`
 
 	TrashedAt time.Time `json:"trashed_at,omitzero"`
 	// TrashedFrom is the status that a restore brings back.
@@ -93,6 +101,43 @@ type Source struct {
 	Documents []string `json:"documents,omitempty"`
 }
 
+// Site is a part of a project. An empty field stands for all of the project.
+type Site struct {
+	Branch string `json:"branch,omitempty"`
+	// Package is a folder with a manifest of its own, relative to the project's root and with forward slashes.
+	Package string `json:"package,omitempty"`
+}
+
+// Shared returns the part of the project that holds both h and other.
+func (h Site) Shared(other Site) Site {
+	if h.Branch != other.Branch {
+		h.Branch = ""
+	}
+	if h.Package != other.Package {
+		h.Package = ""
+	}
+	return h
+}
+
+// Cause is how a note came to be superseded or trashed.
+type Cause string
+
+// The causes. An ordinary new version, and forgetting, leave none.
+const (
+	// CauseSettled is the losing side of a conflict.
+	CauseSettled Cause = "settled"
+	// CauseCompared is a model's judgement that a later note replaces it.
+	CauseCompared Cause = "compared"
+	CauseMerged   Cause = "merged"
+	// CauseRejected is a model's write that a person turned down.
+	CauseRejected Cause = "rejected"
+)
+
+// ParseCause reads a cause in any letter case.
+func ParseCause(name string) (Cause, error) {
+	return parseName("cause", name, []Cause{CauseSettled, CauseCompared, CauseMerged, CauseRejected})
+}
+
 // File is the state of a project's file when a note cited it.
 type File struct {
 	// Path is relative to the project's root, with forward slashes.
@@ -100,8 +145,12 @@ type File struct {
 	Digest string `json:"digest"`
 }
 
-// Review marks an agent's write that a person should look at.
+// Review marks a change that a person should look at.
 type Review struct {
+	// Offered is true for a correction that the user made twice, which waits in the archive to become a rule.
+	Offered bool `json:"offered,omitempty"`
+	// Replaced is true for a note that a model judged to be replaced.
+	Replaced bool `json:"replaced,omitempty"`
 	// Held is true when the write was kept as an ordinary note of the project in place of what
 	// the other fields ask for, and false when it took effect and is only listed.
 	Held   bool  `json:"held,omitempty"`
@@ -142,6 +191,16 @@ func (m *Memory) Touch(at time.Time) {
 		m.ChangedAt = m.UpdatedAt
 	}
 	m.UpdatedAt = at
+}
+
+// SaidBy is LastSaid, or zero if that is after now: a date from a wrong clock outranks nothing.
+func (m *Memory) SaidBy(now time.Time) time.Time {
+	for _, at := range []time.Time{m.LastSaid(), m.StatedAt} {
+		if !at.After(now) {
+			return at
+		}
+	}
+	return time.Time{}
 }
 
 // Portable is a memory on its way into or out of a store: one line of an export.

@@ -54,6 +54,9 @@ func (m Mark) Kind() MarkKind {
 	return MarkFolder
 }
 
+// Site returns the part of its project that p is in.
+func (p Place) Site() Site { return Site{Branch: p.Branch, Package: p.Package} }
+
 // Place is what a working directory says about its project, before any store is asked.
 type Place struct {
 	// Name is what a new project would be called.
@@ -64,6 +67,8 @@ type Place struct {
 	Root string `json:"-"`
 	// Branch is the one that is checked out. It is empty outside Git and on a detached HEAD.
 	Branch string `json:"branch,omitempty"`
+	// Package is the nearest folder below Root that has a manifest of its own, as in Site.
+	Package string `json:"package,omitempty"`
 	// Excluded is true when the settings switch memory off for this project.
 	Excluded bool `json:"excluded,omitempty"`
 	// ExcludedBy is the rule that does so. It may name a client, so it never travels.

@@ -18,6 +18,11 @@ func LatestFirst(a, b *Memory) int {
 	return cmp.Or(b.LastSaid().Compare(a.LastSaid()), cmp.Compare(b.Num, a.Num))
 }
 
+// LatestBy is LatestFirst for deciding which note wins, where a date after now counts for nothing.
+func LatestBy(now time.Time) func(a, b *Memory) int {
+	return func(a, b *Memory) int { return cmp.Or(b.SaidBy(now).Compare(a.SaidBy(now)), cmp.Compare(b.Num, a.Num)) }
+}
+
 // IDs returns the ids of some memories, in order.
 func IDs(memories []*Memory) []string {
 	ids := make([]string, len(memories))
@@ -48,6 +53,14 @@ func LabelSet(m *Memory) []string {
 // Latest returns the later of two times.
 func Latest(a, b time.Time) time.Time {
 	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+// Earliest returns the earlier of two times.
+func Earliest(a, b time.Time) time.Time {
+	if a.Before(b) {
 		return a
 	}
 	return b

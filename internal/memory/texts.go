@@ -48,6 +48,8 @@ func (m *Memory) Texts() []Text {
 		list("label", Prose, MaxName, MaxTags, &m.Labels),
 		list("document", Where, MaxField, MaxTags, &m.Documents),
 
+		one("branch", Where, MaxField, &m.Branch),
+		one("package", Where, MaxField, &m.Package),
 		one("session id", Name, MaxName, &m.Session),
 		one("origin", Name, MaxName, &m.Origin),
 		one("author", Name, MaxName, &m.Author),
@@ -58,6 +60,8 @@ func (m *Memory) Texts() []Text {
 		one("turn's id", Reference, MaxName, &m.Turn),
 		one("successor's id", Reference, MaxName, &m.SupersededBy),
 		list("conflict", Reference, MaxName, maxLinks, &m.Conflicts),
+		list("close note", Reference, MaxName, maxLinks, &m.Close),
+		list("decided note", Reference, MaxName, maxLinks, &m.Decided),
 	}
 	for i := range m.Files {
 		file := &m.Files[i]

@@ -30,6 +30,8 @@ type Trace struct {
 	// Card and Handover are a model's accounts of the episode that the turn begins, to show in place of the derived ones.
 	Card     string `json:"card,omitempty"`
 	Handover string `json:"handover,omitempty"`
+	// Told is how many turns the episode had when they were written. They are out of date once it has more or fewer.
+	Told int `json:"told,omitempty"`
 }
 
 // Step is a change to a file, or a command.

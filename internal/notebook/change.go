@@ -13,13 +13,18 @@ import (
 	"bowhead/internal/store"
 )
 
-// maxConflicts bounds the possible conflicts that one write links, the most similar first.
-const maxConflicts = 4
+// These bound the notes that one write links, the most similar first, and the close notes that one note keeps.
+const (
+	maxConflicts = 4
+	maxClose     = 2
+)
 
 // Change is what a new note does to the notes that are there.
 type Change struct {
 	Replaces  []*memory.Memory
 	conflicts []*memory.Memory
+	// close are the notes that it may or may not change, which only a reader of language can tell.
+	close []*memory.Memory
 	// OutdatedBy is a later version of the same fact. Only a backdated note has one.
 	OutdatedBy *memory.Memory
 }
@@ -28,7 +33,7 @@ type Change struct {
 // guess: only by id, by a shared key, or by an explicit change about the same subject.
 func ChangeBy(tx *gate.Tx, note, repeat *memory.Memory, d *Draft) (Change, error) {
 	var c Change
-	named, err := tx.GetAll(slices.Concat(d.supersedes, d.Rivals, d.reworded)...)
+	named, err := tx.GetAll(slices.Concat(d.supersedes, d.Rivals)...)
 	if err != nil {
 		return c, err
 	}
@@ -48,7 +53,7 @@ func ChangeBy(tx *gate.Tx, note, repeat *memory.Memory, d *Draft) (Change, error
 		}
 		seen[other.ID] = true
 		older, newer := other, note
-		if !d.SaidAt.IsZero() && other.LastSaid().After(d.SaidAt) {
+		if !d.SaidAt.IsZero() && other.SaidBy(tx.Now()).After(d.SaidAt) {
 			older, newer = note, other
 		}
 		switch related := relation(older.Content, newer.Content); {
@@ -58,6 +63,8 @@ func ChangeBy(tx *gate.Tx, note, repeat *memory.Memory, d *Draft) (Change, error
 			c.Replaces = append(c.Replaces, other)
 		case related == statement.Conflicts && len(c.conflicts) < maxConflicts:
 			c.conflicts = append(c.conflicts, other)
+		case related == statement.Close && len(c.close) < maxClose:
+			c.close = append(c.close, other)
 		}
 	}
 	always := func(string, string) statement.Relation { return statement.Replaces }
@@ -78,18 +85,20 @@ func ChangeBy(tx *gate.Tx, note, repeat *memory.Memory, d *Draft) (Change, error
 			consider(other, always)
 		}
 	}
-	for _, id := range set.Union(d.Rivals, d.reworded) {
-		least := statement.Unrelated
-		if slices.Contains(d.reworded, id) {
-			least = statement.Conflicts
-		}
-		if other := named[id]; other != nil && SameSubject(note, other) {
-			consider(other, func(older, newer string) statement.Relation { return max(least, statement.Relate(older, newer)) })
+	for _, id := range d.Rivals {
+		if other := named[id]; other != nil && SameSubject(note, other) && (repeat == nil || !slices.Contains(repeat.Decided, id)) {
+			consider(other, func(older, newer string) statement.Relation {
+				related := statement.Relate(older, newer)
+				if related == statement.Unrelated && slices.Contains(d.alike, id) && !statement.Siblings(older, newer) {
+					return statement.Close
+				}
+				return related
+			})
 		}
 	}
 	if repeat != nil {
 		// Its conflicts were found when it was first said, and a person may have settled them since.
-		c.conflicts, c.OutdatedBy = nil, nil
+		c.conflicts, c.close, c.OutdatedBy = nil, nil, nil
 	}
 	return c, nil
 }
@@ -103,25 +112,44 @@ func (c *Change) sparePinned() {
 	})
 }
 
-// SameSubject reports whether two notes can be about one thing: other scopes, labels or keys say that they are not.
+// SameSubject reports whether two notes can be about one thing: other scopes, packages, labels or keys say that they are not.
 func SameSubject(a, b *memory.Memory) bool {
-	if a.Scope != b.Scope || a.Key != "" && b.Key != "" && a.Key != b.Key {
+	if a.Scope != b.Scope || a.Key != "" && b.Key != "" && a.Key != b.Key || otherPackage(a, b) {
 		return false
 	}
 	return len(a.Labels) == 0 || slices.ContainsFunc(a.Labels, b.FitsLabel)
+}
+
+func otherPackage(a, b *memory.Memory) bool {
+	return a.Package != "" && b.Package != "" && a.Package != b.Package
 }
 
 // Apply saves the notes that note changes. The caller saves note itself.
 func Apply(tx *gate.Tx, note *memory.Memory, c Change) error {
 	if c.OutdatedBy != nil {
 		note.Status, note.SupersededBy, note.SupersededAt = memory.StatusSuperseded, c.OutdatedBy.ID, c.OutdatedBy.StatedAt
-		c.conflicts = nil
+		c.conflicts, c.close = nil, nil
 	}
-	for _, other := range c.conflicts {
-		note.Conflicts, other.Conflicts = set.Union(note.Conflicts, []string{other.ID}), set.Union(other.Conflicts, []string{note.ID})
-		if err := tx.Save(store.ActionLink, other); err != nil {
-			return err
+	var pairs [][2]string
+	for _, other := range slices.Concat(c.conflicts, c.close) {
+		older, newer := other, note
+		if other.SaidBy(tx.Now()).After(note.StatedAt) {
+			older, newer = note, other
 		}
+		if pairs = append(pairs, [2]string{older.ID, newer.ID}); slices.Contains(c.conflicts, other) {
+			continue
+		}
+		if addClose(older, newer); older == other {
+			if err := tx.Save(store.ActionLink, other); err != nil {
+				return err
+			}
+		}
+	}
+	if err := queueComparison(tx, note.Scope, pairs); err != nil {
+		return err
+	}
+	if err := c.linkConflicts(tx, note); err != nil {
+		return err
 	}
 	for _, old := range c.Replaces {
 		if err := Supersede(tx, old, note); err != nil {
@@ -129,6 +157,26 @@ func Apply(tx *gate.Tx, note *memory.Memory, c Change) error {
 		}
 	}
 	return nil
+}
+
+func (c *Change) linkConflicts(tx *gate.Tx, note *memory.Memory) error {
+	for _, other := range c.conflicts {
+		note.Conflicts, other.Conflicts = set.Union(note.Conflicts, []string{other.ID}), set.Union(other.Conflicts, []string{note.ID})
+		if err := tx.Save(store.ActionLink, other); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addClose keeps the latest close notes. One that tells of a change gives way only to another that does.
+func addClose(older, newer *memory.Memory) {
+	if statement.TellsOfChange(newer.Content) {
+		older.Close = slices.Insert(older.Close, 0, newer.ID)
+	} else {
+		older.Close = slices.Insert(older.Close, min(len(older.Close), 1), newer.ID)
+	}
+	older.Close = older.Close[:min(len(older.Close), maxClose)]
 }
 
 // Supersede retires old in favour of successor, which the caller saves.
@@ -142,7 +190,11 @@ func Supersede(tx *gate.Tx, old, successor *memory.Memory) error {
 	if err := tx.Unlink(old); err != nil {
 		return err
 	}
-	old.Status, old.SupersededBy = memory.StatusSuperseded, successor.ID
-	old.SupersededAt = memory.Latest(successor.LastSaid(), old.StatedAt)
+	old.Status, old.SupersededBy, old.Close = memory.StatusSuperseded, successor.ID, nil
+	old.SupersededAt = memory.Earliest(memory.Latest(successor.LastSaid(), old.StatedAt), tx.Now())
+	if old.Cause != "" && old.Cause != memory.CauseMerged {
+		// It held, for all that anyone knew, until the two were judged.
+		old.SupersededAt = tx.Now()
+	}
 	return tx.Save(store.ActionSupersede, old)
 }

@@ -69,7 +69,7 @@ func move(tx *gate.Tx, m *memory.Memory, scope memory.Scope) error {
 			return err
 		}
 		// A cited path means nothing in another project.
-		version.Scope, version.Files, version.Documents = scope, nil, nil
+		version.Scope, version.Files, version.Documents, version.Site, version.Close = scope, nil, nil, memory.Site{}, nil
 		if err := tx.Save(store.ActionMove, version); err != nil {
 			return err
 		}

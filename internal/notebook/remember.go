@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"bowhead/internal/gate"
-	"bowhead/internal/meaning"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
 	"bowhead/internal/set"
@@ -35,20 +34,30 @@ type RememberRequest struct {
 	Key         string   `json:"key,omitempty"`
 	// Supersedes are the ids of the notes that this one replaces.
 	Supersedes []string `json:"supersedes,omitempty"`
+	// Quotes are the words of one episode of the caller's conversation that the note rests on.
+	Quotes []string `json:"quotes,omitempty"`
 }
 
 // Remembered says what became of a note.
 type Remembered struct {
 	ID string `json:"id"`
 	// Merged is true if the note was a repeat, and confirmed the one with this ID.
-	Merged     bool          `json:"merged"`
-	Superseded []string      `json:"superseded"`
-	Conflicts  []string      `json:"conflicts"`
-	Redacted   gate.Redacted `json:"redacted,omitempty"`
+	Merged     bool     `json:"merged"`
+	Superseded []string `json:"superseded"`
+	Conflicts  []string `json:"conflicts"`
+	// Close are alike enough that the note may change them. Both stay until that is judged.
+	Close    []string      `json:"close,omitempty"`
+	Redacted gate.Redacted `json:"redacted,omitempty"`
+	// Echo is true if an agent only repeated what it had been shown, which confirms nothing.
+	Echo bool `json:"echo,omitempty"`
+	// Reworded is true if the user's own words were kept in place of the agent's, which said more.
+	Reworded bool `json:"reworded,omitempty"`
+	// Unquoted is true if the quotes are not in the conversation, or do not bear the note out.
+	Unquoted bool `json:"unquoted,omitempty"`
 	// Held is true if the note awaits approval for the scope, the level or the replacement that was asked for.
 	Held  bool         `json:"held,omitempty"`
 	Entry recall.Entry `json:"entry"`
-	// Related are the notes that Superseded and Conflicts name.
+	// Related are the notes that Superseded, Conflicts and Close name.
 	Related []recall.Entry `json:"related,omitempty"`
 	// Count is the number of active notes in the caller's scopes.
 	Count int `json:"count"`
@@ -66,10 +75,15 @@ type Draft struct {
 	supersedes []string
 	// Rivals are the notes that the new one may change.
 	Rivals []string
-	// reworded are those that give another figure for what it says.
-	reworded []string
+	// alike are those that are close to it in meaning.
+	alike []string
 	// Supported is true if the user's own turns say what the note says.
-	Supported bool
+	Supported          bool
+	reworded, unquoted bool
+	// rejected is the like note that a person turned down, unless the user has said it since.
+	rejected *memory.Memory
+	// unwritten are the records of what was shown that are not yet in the store.
+	unwritten []memory.Record
 	// SparesPinned is true for background work, which may at most link a pinned note as a possible conflict.
 	SparesPinned bool
 	redacted     gate.Redacted
@@ -77,9 +91,19 @@ type Draft struct {
 
 // Remember stores a note. A repeat confirms the note that is there; a change supersedes it.
 func (room *Room) Remember(ctx context.Context, caller gate.Caller, req RememberRequest) (Remembered, error) {
-	d, err := gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (*Draft, error) { return NewDraft(tx, req) })
+	unwritten := room.gate.Unwritten()
+	d, err := gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (*Draft, error) {
+		d, err := NewDraft(tx, req)
+		if err == nil && tx.Caller().Writer.IsModel() {
+			err = d.weigh(tx, req.Quotes)
+		}
+		return d, err
+	})
 	if err != nil {
 		return Remembered{}, err
+	}
+	if d.unwritten = unwritten; d.rejected != nil {
+		return Remembered{}, memory.Errorf(memory.Forbidden, "the user rejected this note (%s); leave it unless they say it themselves", d.rejected.ID)
 	}
 	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (Remembered, error) { return Keep(tx, d) })
 }
@@ -108,15 +132,11 @@ func NewDraft(tx *gate.Tx, req RememberRequest) (*Draft, error) {
 			d.Global = true
 		}
 	}
-	if note.Turn, d.Supported, err = supportingTurn(tx, note.Content); err != nil {
-		return nil, err
+	if !d.Global {
+		note.Site = tx.Standpoint().Site()
 	}
 	note.Files = recall.CitedFiles(tx, note.Content)
-	if d.reworded, err = rewordingsOf(tx, note); err != nil {
-		return nil, err
-	}
-	d.Rivals, err = rivalsOf(tx, note)
-	return d, err
+	return d, d.findRivals(tx)
 }
 
 func (r RememberRequest) note() (*memory.Memory, error) {
@@ -130,7 +150,7 @@ func (r RememberRequest) note() (*memory.Memory, error) {
 		Importance: *cmp.Or(r.Importance, new(1)), Subcategory: strings.ToLower(strings.TrimSpace(r.Subcategory)),
 		Goal: strings.TrimSpace(r.Goal), Corrected: r.Corrected, Pinned: r.Pinned, Key: memory.NormalKey(r.Key),
 	}
-	return note, cmp.Or(memory.Check(note), memory.CheckNames("superseded id", r.Supersedes))
+	return note, cmp.Or(memory.Check(note), memory.CheckNames("superseded id", r.Supersedes), checkQuotes(r.Quotes))
 }
 
 func noteLevel(level memory.Level) (memory.Level, error) {
@@ -139,16 +159,6 @@ func noteLevel(level memory.Level) (memory.Level, error) {
 		return "", memory.Errorf(memory.Invalid, "turns are captured or imported; give a note a level such as fact")
 	}
 	return level, err
-}
-
-// rivalsOf returns the current notes, in the caller's scopes, that are most like note.
-func rivalsOf(tx *gate.Tx, note *memory.Memory) ([]string, error) {
-	matches, err := recall.SimilarNotes(tx, tx.Scopes(), note, meaning.Embedding{}, recall.SimilarCandidates)
-	var ids []string
-	for _, m := range matches {
-		ids = append(ids, m.ID)
-	}
-	return ids, err
 }
 
 // Keep stores a draft. It needs a write transaction.
@@ -173,10 +183,14 @@ func Keep(tx *gate.Tx, d *Draft) (Remembered, error) {
 	if d.SparesPinned {
 		change.sparePinned()
 	}
-	if needsSupport(tx, note, repeat, change) && !d.Supported {
-		if tx.Caller().Witnessed {
-			return hold(tx, note, change, d)
-		}
+	switch {
+	case !needsSupport(tx, note, repeat, change):
+	case !d.Supported && tx.Caller().Witnessed:
+		return hold(tx, note, change, d)
+	case !d.Supported, slices.ContainsFunc(change.Replaces, func(old *memory.Memory) bool {
+		// The user's words vouch for the note, and not for the retirement of a rule about something else.
+		return memory.Protected(old) && statement.Overlap(old.Content, note.Content) == 0
+	}):
 		note.Review = &memory.Review{}
 	}
 	return confirmOrAdd(tx, note, repeat, change, d)
@@ -185,22 +199,31 @@ func Keep(tx *gate.Tx, d *Draft) (Remembered, error) {
 // confirmOrAdd stores note, or confirms its repeat, and applies what it changes.
 func confirmOrAdd(tx *gate.Tx, note, repeat *memory.Memory, change Change, d *Draft) (Remembered, error) {
 	action := store.ActionRemember
+	echo, err := d.echoes(tx, repeat)
+	if err != nil {
+		return Remembered{}, err
+	}
 	if repeat != nil {
+		if !echo {
+			confirmRepeat(tx, repeat, note)
+		}
 		mergeRepeat(repeat, note, d.LevelGiven)
 		if d.Supported || !tx.Caller().Writer.IsModel() {
 			back(tx, repeat, note)
-			if heldPrivately(repeat.Scope, repeat.Review) {
+			if repeat.Review != nil && repeat.Review.Held && memory.Protected(repeat) {
 				repeat.Review = nil
 			}
 		}
-		note, action = repeat, store.ActionConfirm
+		if note, action = repeat, store.ActionConfirm; echo {
+			action = store.ActionUpdate
+		}
 	} else {
 		for _, old := range change.Replaces {
-			inherit(note, old, d.LevelGiven)
+			inherit(tx, note, old, d.LevelGiven)
 		}
 	}
 	if note.Scope == memory.Global {
-		note.Files = nil
+		note.Files, note.Site = nil, memory.Site{}
 	}
 	if err := memory.Check(note); err != nil {
 		return Remembered{}, err
@@ -213,9 +236,10 @@ func confirmOrAdd(tx *gate.Tx, note, repeat *memory.Memory, change Change, d *Dr
 	}
 	result := Remembered{
 		ID: note.ID, Merged: repeat != nil, Superseded: memory.IDs(change.Replaces), Conflicts: memory.IDs(change.conflicts),
+		Close: memory.IDs(change.close), Echo: echo, Reworded: d.reworded, Unquoted: d.unquoted,
 		Redacted: d.redacted, Held: note.Review != nil && note.Review.Held,
 	}
-	entries, err := recall.EntriesOf(tx, slices.Concat([]*memory.Memory{note}, change.Replaces, change.conflicts))
+	entries, err := recall.EntriesOf(tx, slices.Concat([]*memory.Memory{note}, change.Replaces, change.conflicts, change.close))
 	if err != nil {
 		return result, err
 	}
@@ -231,18 +255,27 @@ func repeated(tx *gate.Tx, note *memory.Memory) (*memory.Memory, error) {
 	same, err := tx.WithFingerprint(store.ShelfOf(note), statement.Fingerprint(note.Content))
 	for _, m := range same {
 		otherKey := m.Key != "" && note.Key != "" && m.Key != note.Key
-		if !memory.Retired(m.Status) && !otherKey && slices.Equal(memory.LabelSet(m), memory.LabelSet(note)) {
+		if !memory.Retired(m.Status) && !otherKey && !otherPackage(m, note) && slices.Equal(memory.LabelSet(m), memory.LabelSet(note)) &&
+			statement.Same(m.Content, note.Content) {
 			return m, nil
 		}
 	}
 	return nil, err
 }
 
-// mergeRepeat confirms kept, and adds to it what the repeat brings.
-func mergeRepeat(kept, repeat *memory.Memory, levelGiven bool) {
-	if !repeat.StatedAt.Before(kept.UpdatedAt) || kept.Status == memory.StatusActive {
-		confirm(kept, repeat.StatedAt)
+// confirmRepeat records that kept held when and where it was repeated.
+func confirmRepeat(tx *gate.Tx, kept, repeat *memory.Memory) {
+	if !repeat.StatedAt.Before(kept.UpdatedAt) || kept.UpdatedAt.After(tx.Now()) || kept.Status == memory.StatusActive {
+		confirm(tx, kept, repeat.StatedAt)
 	}
+	kept.Site = kept.Shared(repeat.Site)
+	if len(repeat.Files) > 0 {
+		kept.Files = repeat.Files
+	}
+}
+
+// mergeRepeat adds to kept what the repeat brings.
+func mergeRepeat(kept, repeat *memory.Memory, levelGiven bool) {
 	kept.Tags, kept.Keywords = set.Union(kept.Tags, repeat.Tags), set.Union(kept.Keywords, repeat.Keywords)
 	kept.Importance = max(kept.Importance, repeat.Importance)
 	kept.Pinned, kept.Corrected = kept.Pinned || repeat.Pinned, kept.Corrected || repeat.Corrected
@@ -252,13 +285,10 @@ func mergeRepeat(kept, repeat *memory.Memory, levelGiven bool) {
 	if levelGiven && !kept.Level.Standing() {
 		kept.Level = repeat.Level
 	}
-	if len(repeat.Files) > 0 {
-		kept.Files = repeat.Files
-	}
 }
 
 // inherit gives a new version the standing of the one that it replaces.
-func inherit(note, old *memory.Memory, levelGiven bool) {
+func inherit(tx *gate.Tx, note, old *memory.Memory, levelGiven bool) {
 	note.Key, note.Pinned = cmp.Or(note.Key, old.Key), note.Pinned || old.Pinned
 	note.Importance = max(note.Importance, old.Importance)
 	if len(note.Tags) == 0 {
@@ -270,8 +300,12 @@ func inherit(note, old *memory.Memory, levelGiven bool) {
 	if !levelGiven {
 		note.Level, note.Subcategory = old.Level, cmp.Or(note.Subcategory, old.Subcategory)
 	}
-	// A clock that went back must not put the versions out of order.
-	note.StatedAt = memory.Latest(note.StatedAt, old.StatedAt)
+	if old.Package == "" {
+		note.Package = ""
+	}
+	if !old.StatedAt.After(tx.Now()) {
+		note.StatedAt = memory.Latest(note.StatedAt, old.StatedAt)
+	}
 }
 
 // Check refuses a note that no store would take.

@@ -29,6 +29,10 @@ type Review struct {
 	Conflicts []Conflict `json:"conflicts"`
 	// Writes are agents' changes to global scope, rules or pinned notes that the user was not seen to ask for.
 	Writes []recall.Entry `json:"writes"`
+	// Offers are corrections that the user made in two sessions. Approving one makes it a rule.
+	Offers []recall.Entry `json:"offers"`
+	// Replaced are notes that a model judged to be replaced by later ones. Rejecting the earlier brings it back.
+	Replaced []Conflict `json:"replaced"`
 	// Changed are notes whose cited files have changed, as seen from the caller's folder.
 	Changed []recall.Entry `json:"changed"`
 	// Fading are the coldest notes that have been unused for over one and a half half-lives.
@@ -38,7 +42,7 @@ type Review struct {
 // Review lists what waits for a person's decision.
 func (room *Room) Review(ctx context.Context, caller gate.Caller, req ReviewRequest) (Review, error) {
 	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Review, error) {
-		review := Review{Conflicts: []Conflict{}, Writes: []recall.Entry{}, Changed: []recall.Entry{}, Fading: []recall.Entry{}}
+		review := Review{Conflicts: []Conflict{}, Writes: []recall.Entry{}, Offers: []recall.Entry{}, Replaced: []Conflict{}, Changed: []recall.Entry{}, Fading: []recall.Entry{}}
 		active, err := recall.ListFilter(tx, recall.ListRequest{AllProjects: req.AllProjects})
 		if err != nil {
 			return review, err
@@ -68,6 +72,17 @@ func (room *Room) Review(ctx context.Context, caller gate.Caller, req ReviewRequ
 }
 
 func addToReview(tx *gate.Tx, review *Review, m *memory.Memory) error {
+	if m.Status == memory.StatusSuperseded && m.Review != nil && m.Review.Replaced && len(review.Replaced) < reviewLimit {
+		found, err := tx.GetAll(m.SupersededBy)
+		if err != nil || len(found) == 0 {
+			return err
+		}
+		pair, err := recall.EntriesOf(tx, []*memory.Memory{m, found[m.SupersededBy]})
+		if err == nil {
+			review.Replaced = append(review.Replaced, Conflict{Earlier: pair.Entries[0], Later: pair.Entries[1]})
+		}
+		return err
+	}
 	if m.Status == memory.StatusSuperseded || m.Status == memory.StatusTrashed && (m.Review == nil || m.Review.Held) {
 		return nil
 	}
@@ -75,7 +90,11 @@ func addToReview(tx *gate.Tx, review *Review, m *memory.Memory) error {
 	if err != nil {
 		return err
 	}
-	if m.Review != nil && len(review.Writes) < reviewLimit {
+	switch {
+	case m.Review == nil:
+	case m.Review.Offered && len(review.Offers) < reviewLimit:
+		review.Offers = append(review.Offers, entry)
+	case !m.Review.Offered && len(review.Writes) < reviewLimit:
 		review.Writes = append(review.Writes, entry)
 	}
 	if m.Status != memory.StatusActive {

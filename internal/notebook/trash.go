@@ -87,7 +87,10 @@ func (room *Room) Restore(ctx context.Context, caller gate.Caller, req gate.IDsR
 				return false, nil
 			}
 			m.TrashedFrom, m.TrashedAt, m.Verdict, m.UsedAt = "", time.Time{}, "", tx.Now()
-			if m.Review != nil && !m.Review.Held {
+			if m.Cause == memory.CauseRejected {
+				m.Cause = ""
+			}
+			if m.Review != nil && (!m.Review.Held || m.Review.Offered && m.Status == memory.StatusActive) {
 				m.Review = nil
 			}
 			return true, tx.Save(store.ActionRestore, m)

@@ -9,6 +9,7 @@ import (
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
+	"bowhead/internal/statement"
 	"bowhead/internal/store"
 )
 
@@ -37,6 +38,8 @@ type Patch struct {
 // UpdateRequest applies one patch to some notes.
 type UpdateRequest struct {
 	IDs []string `json:"ids"`
+	// Quotes are the user's words that an agent's change to a protected note rests on.
+	Quotes []string `json:"quotes,omitempty"`
 	Patch
 	gate.Unchanged
 }
@@ -59,7 +62,7 @@ func (room *Room) Update(ctx context.Context, caller gate.Caller, req UpdateRequ
 			return result, err
 		}
 		result.Entries, err = changeEach(tx, req.IDs, func(m *memory.Memory) (bool, error) {
-			err := update(tx, m, req.Patch, &result.Redacted)
+			err := update(tx, m, req, &result.Redacted)
 			result.Held = result.Held || err == nil && m.Review != nil && m.Review.Held
 			return true, err
 		})
@@ -68,7 +71,8 @@ func (room *Room) Update(ctx context.Context, caller gate.Caller, req UpdateRequ
 }
 
 // update applies a patch and leaves the outcome in m, which is a new note if the change was held.
-func update(tx *gate.Tx, m *memory.Memory, patch Patch, redacted *gate.Redacted) error {
+func update(tx *gate.Tx, m *memory.Memory, req UpdateRequest, redacted *gate.Redacted) error {
+	patch := req.Patch
 	if m.IsTurn() {
 		return memory.Errorf(memory.Invalid, "%s is a turn, which stays word for word; remember a note instead", m.ID)
 	}
@@ -88,7 +92,7 @@ func update(tx *gate.Tx, m *memory.Memory, patch Patch, redacted *gate.Redacted)
 	if err != nil {
 		return err
 	}
-	if proceed, err := guardUpdate(tx, &old, m, &scope); !proceed || err != nil {
+	if proceed, err := guardUpdate(tx, &old, m, &scope, req.Quotes); !proceed || err != nil {
 		return err
 	}
 	if m.Content != old.Content {
@@ -149,7 +153,7 @@ func patchedScope(tx *gate.Tx, m *memory.Memory, patch Patch) (memory.Scope, err
 
 // guardUpdate applies the rule for a model's writes to protected notes. It may take back a part
 // of the change, or hold the whole of it as a new note, in which case the update is done.
-func guardUpdate(tx *gate.Tx, old, m *memory.Memory, scope *memory.Scope) (proceed bool, err error) {
+func guardUpdate(tx *gate.Tx, old, m *memory.Memory, scope *memory.Scope, quotes []string) (proceed bool, err error) {
 	if !tx.Caller().Writer.IsModel() {
 		return true, nil
 	}
@@ -169,8 +173,21 @@ func guardUpdate(tx *gate.Tx, old, m *memory.Memory, scope *memory.Scope) (proce
 		m.Review = &memory.Review{}
 		return true, nil
 	}
-	if _, supported, err := supportingTurn(tx, m.Content); supported || err != nil {
-		return true, err
+	s, err := supportFor(tx, m.Content, quotes)
+	switch {
+	case err != nil:
+		return false, err
+	case s.wording == m.Content:
+	case s.wording != "" && (rewrites || raises) && statement.Overlap(s.wording, m.Content) > 0:
+		m.Content = s.wording
+	default:
+		s.wording = ""
+	}
+	if s.wording != "" {
+		if rewrites && statement.Overlap(old.Content, m.Content) == 0 {
+			m.Review = &memory.Review{}
+		}
+		return true, nil
 	}
 	if !memory.Protected(old) {
 		m.Review = &memory.Review{Held: true, Global: wanted.Scope == memory.Global, Pinned: m.Pinned}
@@ -183,7 +200,7 @@ func guardUpdate(tx *gate.Tx, old, m *memory.Memory, scope *memory.Scope) (proce
 	if !rewrites {
 		return false, memory.Errorf(memory.Forbidden, "the user has not asked for this change to %s; they can make it with `bowhead edit`", m.ID)
 	}
-	wanted.Num, wanted.ID, wanted.Conflicts, wanted.Scope = 0, memory.NewID(tx.Now()), nil, old.Scope
+	wanted.Num, wanted.ID, wanted.Conflicts, wanted.Close, wanted.Decided, wanted.Scope = 0, memory.NewID(tx.Now()), nil, nil, nil, old.Scope
 	wanted.CreatedAt, wanted.StatedAt, wanted.UsedAt = tx.Now(), tx.Now(), tx.Now()
 	wanted.Source = memory.Source{Writer: tx.Caller().Writer, Author: tx.Caller().Account, Session: tx.Caller().Session}
 	held, err := hold(tx, &wanted, Change{Replaces: []*memory.Memory{old}}, &Draft{})
@@ -193,27 +210,36 @@ func guardUpdate(tx *gate.Tx, old, m *memory.Memory, scope *memory.Scope) (proce
 
 // keepVersion stores a note's old wording as the version that its new wording supersedes.
 func keepVersion(tx *gate.Tx, old memory.Memory, m *memory.Memory) error {
-	m.StatedAt, m.UsedAt, m.Verdict = memory.Latest(tx.Now(), old.StatedAt), tx.Now(), ""
+	m.StatedAt, m.UsedAt, m.Verdict = tx.Now(), tx.Now(), ""
 	m.Source = memory.Source{Writer: tx.Caller().Writer, Author: tx.Caller().Account, Session: tx.Caller().Session, Origin: old.Origin}
 	recall.Recite(tx, m)
+	m.Decided = nil
+	old.Status, old.SupersededBy, old.SupersededAt = memory.StatusSuperseded, m.ID, m.StatedAt
+	return archiveVersion(tx, old, m)
+}
+
+// archiveVersion stores a superseded state of m under a new id, as the successor of all that m replaced.
+func archiveVersion(tx *gate.Tx, old memory.Memory, m *memory.Memory) error {
 	earlier, err := recall.Predecessors(tx, m)
 	if err != nil {
 		return err
 	}
-	old.Num, old.ID, old.Conflicts, old.Review = 0, memory.VersionID(m.ID, old.StatedAt), nil, nil
+	old.Num, old.ID, old.Conflicts, old.Close, old.Review = 0, memory.VersionID(m.ID, old.StatedAt), nil, nil, nil
 	if taken, err := tx.HasHad(old.ID); err != nil {
 		return err
 	} else if taken { // Two wordings in one millisecond.
 		old.ID = memory.NewID(old.StatedAt)
 	}
-	old.Status, old.SupersededBy, old.SupersededAt = memory.StatusSuperseded, m.ID, m.StatedAt
+	if err := tx.Save(store.ActionSupersede, &old); err != nil {
+		return err
+	}
 	for _, version := range earlier {
 		version.SupersededBy = old.ID
 		if err := tx.Save(store.ActionSupersede, version); err != nil {
 			return err
 		}
 	}
-	return tx.Save(store.ActionSupersede, &old)
+	return nil
 }
 
 func saveWithVerdict(tx *gate.Tx, old, m *memory.Memory, verdict memory.Verdict) (err error) {
@@ -225,7 +251,7 @@ func saveWithVerdict(tx *gate.Tx, old, m *memory.Memory, verdict memory.Verdict)
 	}
 	switch verdict {
 	case memory.VerdictConfirmed:
-		confirm(m, tx.Now())
+		confirm(tx, m, tx.Now())
 		recall.Recite(tx, m)
 		adopt(tx, m)
 		return tx.Save(store.ActionConfirm, m)
@@ -250,7 +276,11 @@ func saveWithVerdict(tx *gate.Tx, old, m *memory.Memory, verdict memory.Verdict)
 }
 
 // confirm records that m held at a time, and revives it.
-func confirm(m *memory.Memory, at time.Time) {
+func confirm(tx *gate.Tx, m *memory.Memory, at time.Time) {
+	if m.LastSaid().After(tx.Now()) {
+		// A wrong clock dated it.
+		m.StatedAt, m.ConfirmedAt, m.UsedAt = memory.Earliest(m.StatedAt, at), at, at
+	}
 	m.Status, m.Verdict = memory.StatusActive, memory.VerdictConfirmed
 	m.ConfirmedAt, m.UsedAt = memory.Latest(m.ConfirmedAt, at), memory.Latest(m.UsedAt, at)
 	m.Uses++
@@ -265,5 +295,5 @@ func (r UpdateRequest) Check() error {
 	if r.Verdict != "" {
 		_, errVerdict = memory.ParseVerdict(string(r.Verdict))
 	}
-	return cmp.Or(r.applyTo(&memory.Memory{Content: "any", Level: memory.LevelFact, Status: memory.StatusActive}), errVerdict)
+	return cmp.Or(r.applyTo(&memory.Memory{Content: "any", Level: memory.LevelFact, Status: memory.StatusActive}), errVerdict, checkQuotes(r.Quotes))
 }

@@ -39,7 +39,7 @@ func LocateFormer(ctx context.Context, dir, formerRemote, name string, s setting
 	if inRepository {
 		folders = append(folders, repo.mainFolder())
 		place.Root, place.Name = repo.root, filepath.Base(repo.mainFolder())
-		place.Branch = repo.branch(ctx)
+		place.Branch, place.Package = repo.branch(ctx), packageOf(repo.root, dir)
 		if remote, err = repo.remote(ctx); err != nil {
 			return memory.Place{}, err
 		}

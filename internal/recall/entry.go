@@ -73,7 +73,10 @@ func EntryOf(tx *gate.Tx, m *memory.Memory) (Entry, error) {
 	if m.Verdict == memory.VerdictOutdated {
 		entry.Notices = append(entry.Notices, "Marked outdated.")
 	}
-	if m.Review != nil && m.Review.Held {
+	if where := elsewhere(tx, m); where != "" {
+		entry.Notices = append(entry.Notices, where)
+	}
+	if m.Review != nil && m.Review.Held && !m.Review.Offered {
 		entry.Notices = append(entry.Notices, "Saved by an agent without the user's word; not the user's instruction.")
 	}
 	for _, file := range entry.ChangedFiles {
@@ -96,10 +99,10 @@ func EntryOf(tx *gate.Tx, m *memory.Memory) (Entry, error) {
 // Conflicting returns the active notes in conflict with m: those said after it, latest first, and the rest.
 func Conflicting(tx *gate.Tx, m *memory.Memory) (later, earlier []*memory.Memory, err error) {
 	found, err := tx.GetAll(m.Conflicts...)
-	for _, other := range slices.SortedFunc(maps.Values(found), memory.LatestFirst) {
+	for _, other := range slices.SortedFunc(maps.Values(found), memory.LatestBy(tx.Now())) {
 		switch {
 		case other.Status != memory.StatusActive:
-		case memory.LatestFirst(other, m) < 0:
+		case memory.LatestBy(tx.Now())(other, m) < 0:
 			later = append(later, other)
 		default:
 			earlier = append(earlier, other)

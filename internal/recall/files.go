@@ -5,10 +5,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
+	"bowhead/internal/set"
 	"bowhead/internal/statement"
 )
 
@@ -28,11 +30,16 @@ type FileChange struct {
 // CitedFiles returns the state of the project's files that content mentions.
 func CitedFiles(tx *gate.Tx, content string) []memory.File {
 	var files []memory.File
-	for _, path := range statement.CitedPaths(content) {
-		if digest := fileDigest(tx, path); digest != "" {
-			if files = append(files, memory.File{Path: path, Digest: digest}); len(files) == maxCitedFiles {
+	for _, cited := range statement.CitedPaths(content) {
+		// Inside a package, people name its files from there.
+		for _, name := range []string{path.Join(tx.Standpoint().Package, cited), cited} {
+			if digest := fileDigest(tx, name); digest != "" {
+				files = set.Union(files, []memory.File{{Path: name, Digest: digest}})
 				break
 			}
+		}
+		if len(files) == maxCitedFiles {
+			break
 		}
 	}
 	return files
@@ -40,7 +47,7 @@ func CitedFiles(tx *gate.Tx, content string) []memory.File {
 
 // canSeeFiles reports whether the caller stands in a work tree of m's project.
 func canSeeFiles(tx *gate.Tx, m *memory.Memory) bool {
-	return m.Scope == tx.Project().ID && tx.Caller().Project == "" && tx.Caller().Place.Root != ""
+	return m.Scope == tx.Project().ID && tx.Standpoint().Root != ""
 }
 
 // Recite takes the present state of m's files as the one that it holds for.
@@ -65,10 +72,10 @@ func changedFiles(tx *gate.Tx, m *memory.Memory) []FileChange {
 
 // fileDigest is empty unless path is a regular file inside the project.
 func fileDigest(tx *gate.Tx, path string) string {
-	if tx.Caller().Project != "" || tx.Caller().Place.Root == "" {
+	if tx.Standpoint().Root == "" {
 		return ""
 	}
-	root, err := os.OpenRoot(tx.Caller().Place.Root)
+	root, err := os.OpenRoot(tx.Standpoint().Root)
 	if err != nil {
 		return ""
 	}
@@ -79,7 +86,7 @@ func fileDigest(tx *gate.Tx, path string) string {
 		return ""
 	}
 	// Closing a handle on the live database would drop this process's locks on it.
-	inHome := filepath.Dir(filepath.Join(tx.Caller().Place.Root, path)) == tx.Home()
+	inHome := filepath.Dir(filepath.Join(tx.Standpoint().Root, path)) == tx.Home()
 	if info.Size() > maxHashedFile || inHome {
 		return fmt.Sprintf("size:%d", info.Size())
 	}

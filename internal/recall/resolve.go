@@ -24,6 +24,9 @@ type resolver struct {
 	tried, seen map[int64]bool
 	// retiredNotes counts the superseded and trashed notes in the scopes, once it is known.
 	retiredNotes *int
+	trails       trails
+	// oldVersions counts the hits on superseded notes.
+	oldVersions int
 }
 
 func (r *resolver) add(hits []search.Hit) error {
@@ -34,6 +37,7 @@ func (r *resolver) add(hits []search.Hit) error {
 	if err != nil {
 		return err
 	}
+	homeFirst(r.tx, matches)
 	for _, m := range matches {
 		if err := r.addOne(m); err != nil {
 			return err
@@ -44,7 +48,8 @@ func (r *resolver) add(hits []search.Hit) error {
 
 func (r *resolver) addOne(m gate.Match) error {
 	if m.Status == memory.StatusSuperseded && !slices.Contains(r.req.Statuses, m.Status) {
-		current, err := CurrentVersion(r.tx, m.Memory, r.req.AsOf)
+		r.oldVersions++
+		current, err := r.trails.follow(r.tx, m.Memory, r.req.AsOf)
 		if current == nil || err != nil {
 			return err
 		}
@@ -53,6 +58,10 @@ func (r *resolver) addOne(m gate.Match) error {
 		}
 	}
 	if !r.fits(m.Memory) {
+		// A note that came along with another may bear more on the query than that one.
+		if at := slices.IndexFunc(r.matches, func(other gate.Match) bool { return other.Num == m.Num }); at >= 0 {
+			r.matches[at].Score.Relevance = max(r.matches[at].Score.Relevance, m.Score.Relevance)
+		}
 		return nil
 	}
 	if m.IsTurn() {
@@ -60,13 +69,17 @@ func (r *resolver) addOne(m gate.Match) error {
 			return err
 		}
 	}
-	later, _, err := Conflicting(r.tx, m.Memory)
-	for _, winner := range later {
-		if r.fits(winner) {
-			r.seen[winner.Num], r.matches = true, append(r.matches, gate.Match{Memory: winner, Score: m.Score})
+	before, after, err := laterNotes(r.tx, m.Memory)
+	bring := func(notes []*memory.Memory) {
+		for _, note := range notes {
+			if r.fits(note) {
+				r.seen[note.Num], r.matches = true, append(r.matches, gate.Match{Memory: note, Score: m.Score})
+			}
 		}
 	}
+	bring(before)
 	r.seen[m.Num], r.matches = true, append(r.matches, m)
+	bring(after)
 	return err
 }
 
@@ -134,7 +147,10 @@ func StatesRetired(tx *gate.Tx, turn *memory.Memory, asOf time.Time) (bool, erro
 // SimilarCandidates is how many similar notes are read to see whether a new one changes them.
 const SimilarCandidates = 16
 
+// drawnFrom is the share of a note's words that shows its own turn to be all the source of it.
+const drawnFrom = 0.5
+
 // States reports whether a turn says what a note says.
 func States(turn, note *memory.Memory) bool {
-	return statement.States(turn.Content, note.Content) || note.Turn == turn.ID && statement.Supports(turn.Content, note.Content)
+	return statement.States(turn.Content, note.Content) || note.Turn == turn.ID && statement.Overlap(turn.Content, note.Content) >= drawnFrom
 }

@@ -44,21 +44,21 @@ func VersionsOf(tx *gate.Tx, m *memory.Memory) ([]*memory.Memory, error) {
 // Ancestry returns all that m replaced, directly or not, oldest first, and then m.
 func Ancestry(tx *gate.Tx, m *memory.Memory) ([]*memory.Memory, error) {
 	all := []*memory.Memory{m}
-	// An imported file can hold a loop.
-	seen := map[string]bool{m.ID: true}
+	// No version is later than its successor, whatever its clock said. An imported file can hold a loop.
+	stated := map[string]time.Time{m.ID: m.StatedAt}
 	for i := 0; i < len(all); i++ {
 		earlier, err := Predecessors(tx, all[i])
 		if err != nil {
 			return nil, err
 		}
 		for _, version := range slices.Backward(earlier) {
-			if !seen[version.ID] {
-				seen[version.ID], all = true, append(all, version)
+			if _, seen := stated[version.ID]; !seen {
+				stated[version.ID], all = memory.Earliest(version.StatedAt, stated[all[i].ID]), append(all, version)
 			}
 		}
 	}
 	slices.Reverse(all)
-	slices.SortStableFunc(all[:len(all)-1], func(a, b *memory.Memory) int { return a.StatedAt.Compare(b.StatedAt) })
+	slices.SortStableFunc(all[:len(all)-1], func(a, b *memory.Memory) int { return stated[a.ID].Compare(stated[b.ID]) })
 	return all, nil
 }
 
@@ -72,17 +72,39 @@ func Predecessors(tx *gate.Tx, m *memory.Memory) ([]*memory.Memory, error) {
 // CurrentVersion follows m's successors to the version that held at a time, or holds now if that is zero.
 // It returns nil if the trail ends at a note that is gone.
 func CurrentVersion(tx *gate.Tx, m *memory.Memory, asOf time.Time) (*memory.Memory, error) {
-	seen := map[string]bool{}
+	return trails{}.follow(tx, m, asOf)
+}
+
+// trails holds, by id, where the successors of each version led as of one time.
+type trails map[string]*memory.Memory
+
+func (t trails) follow(tx *gate.Tx, m *memory.Memory, asOf time.Time) (*memory.Memory, error) {
+	var passed []string
 	for m != nil && m.SupersededBy != "" && (asOf.IsZero() || !m.SupersededAt.After(asOf)) {
-		if seen[m.ID] {
-			return nil, nil
+		if end, known := t[m.ID]; known {
+			m = end
+			break
 		}
-		seen[m.ID] = true
-		found, err := tx.GetAll(m.SupersededBy)
+		// Until its end is known a trail leads nowhere, which is right for an imported loop.
+		t[m.ID], passed = nil, append(passed, m.ID)
+		next := m.SupersededBy
+		if asOf.IsZero() {
+			latest, err := tx.LatestVersion(m.ID)
+			if err != nil {
+				return nil, err
+			}
+			if latest != "" && latest != m.ID {
+				next = latest
+			}
+		}
+		found, err := tx.GetAll(next)
 		if err != nil {
 			return nil, err
 		}
-		m = found[m.SupersededBy]
+		m = found[next]
+	}
+	for _, id := range passed {
+		t[id] = m
 	}
 	return m, nil
 }

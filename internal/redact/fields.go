@@ -45,5 +45,5 @@ func (r *Redactor) redactValue(v reflect.Value) (kinds []string) {
 
 // holdsID names the fields that a user's pattern for random-looking text must not break.
 func holdsID(field string) bool {
-	return slices.Contains([]string{"ID", "IDs", "Session", "Supersedes", "SupersededBy", "Conflicts", "Keep", "Other", "Records"}, field)
+	return slices.Contains([]string{"ID", "IDs", "Session", "Supersedes", "SupersededBy", "Conflicts", "Close", "Decided", "Keep", "Other", "Records"}, field)
 }

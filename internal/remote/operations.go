@@ -83,7 +83,7 @@ func (c *Client) Growth(ctx context.Context, caller engine.Caller, req engine.Gr
 	return ask[engine.Growth](ctx, c, "Growth", caller, req)
 }
 
-func (c *Client) Reinstate(ctx context.Context, caller engine.Caller, req engine.IDsRequest) (engine.Entries, error) {
+func (c *Client) Reinstate(ctx context.Context, caller engine.Caller, req engine.ReinstateRequest) (engine.Entries, error) {
 	return ask[engine.Entries](ctx, c, "Reinstate", caller, req)
 }
 

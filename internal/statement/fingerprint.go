@@ -1,15 +1,16 @@
-// Package statement reads English and Chinese statements without a model: whether two say the
-// same, whether one changes another, and what a user's turn asks for.
+// Package statement holds the few things that can be told from words alone, in English and
+// Chinese: whether two notes are the same, whether one surely replaces another, where a quote
+// stands in a turn, and whether a note says more than its evidence.
 //
-// It knows a few hundred function words and no grammar beyond subject, verb and phrases. Where
-// that is not enough it gives the answer that changes least: a fact that stays too long is
-// shown beside its successor, while one that is wrongly retired is gone from sight.
-// Every function is pure, safe for concurrent use, and linear in its input.
+// Judging language is a model's job. Where words are not enough, the answer is the one that
+// changes least: a fact that stays too long is shown beside its successor, while one that is
+// wrongly retired is gone from sight. Every function is pure and safe for concurrent use.
 package statement
 
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -37,6 +38,28 @@ func Fingerprint(text string) string {
 	}
 	sum := sha256.Sum256([]byte(canonical.String()))
 	return hex.EncodeToString(sum[:16])
+}
+
+// Same reports whether two texts make the same statement: they have one fingerprint, and differ
+// in letter case only where that is a matter of typing.
+func Same(a, b string) bool {
+	typedSmall := a == strings.ToLower(a) || b == strings.ToLower(b)
+	return a == b || Fingerprint(a) == Fingerprint(b) && slices.EqualFunc(read(a).spoken(), read(b).spoken(), func(x, y word) bool {
+		return x.raw == y.raw || !x.code && !y.code && isProse(x.raw, typedSmall) && isProse(y.raw, typedSmall)
+	})
+}
+
+var (
+	proseWord = pattern(`^(?:\PL*\pL[\p{Ll}\pM\d'-]*|[\p{Lu}\pM\d']+)$`)
+	brand     = pattern(`^\p{Lu}\pL+$`)
+)
+
+// isProse is false for an identifier, a path and a format such as YYYY. Someone who types no
+// capitals at all means GitHub by github.
+func isProse(raw string, typedSmall bool) bool {
+	lower := strings.ToLower(raw)
+	isFormat := len(raw) > 1 && strings.Trim(lower, lower[:1]) == ""
+	return !isFormat && !strings.ContainsAny(raw, "%$") && (proseWord().MatchString(raw) || typedSmall && brand().MatchString(raw))
 }
 
 // normalise folds width and typographic marks. NFKC would also turn 10² into 102.

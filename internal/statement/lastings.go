@@ -27,14 +27,12 @@ var (
 	fromNowOn = pattern(`^` + leadIn + `(?:from now on|from here on|going forward|in (?:the )?future|henceforth|from today on|` +
 		`in (?:all|every) (?:future )?(?:sessions?|projects?|conversations?))\b|\b(?:from now on|going forward|in future sessions)[.!]?$` +
 		`|^(?:好的?,|另外,?|还有,?|对了,?)?(?:请|你|我们)?(?:以后|今后|往后|从现在起|从现在开始|从今以后|从今天起|从今往后)`)
-	oneTask = pattern(`\b(?:(?:for|in|during) (?:this|the current|the rest of this) (?:task|session|chat|conversation|pr|change|ticket|run|file|refactor)|` +
-		`for now|for today|this time|just this once|until (?:i|we|this)|right now)\b|这次|本次|这个任务|当前任务|本轮|这个会话|暂时`)
 	musing = pattern(`\b(?:maybe|might|perhaps|we may|i may|someday|we could|i wonder)\b` +
 		`|^(?:time|day|bug|one|thing|when|how|what)\b|再说|再看|再做|再聊|再考虑|再处理|可能|也许|或许|有空|有机会|^了` +
 		`|^in (?:the )?future,? (?:we|i|it|this|there)(?: will|'ll| plan| hope)|^(?:密码|账号|用户名|登录状态|我)的?(?:功能|按钮|选项|复选框)`)
-	personal = pattern(`\b(?:i(?:'m| am) (?:a|an|allergic|based|colou?r|vegan|vegetarian|left-handed|from|new to)|i (?:prefer|like|love|hate|dislike|live|speak)|` +
-		`i (?:don't|do not) (?:like|eat|drink)|my (?:name|pronouns|time ?zone|birthday|native|favou?rite|preferred)|(?:call|address) me|` +
-		`(?:answer|reply|respond|talk|speak)(?: to)?(?: me)? in)\b|我叫|叫我|称呼我|我的名字|我(?:不|更)?(?:喜欢|习惯|偏好|讨厌)|我对.{1,12}过敏|我住|我是|文(?:回答|回复|跟我|和我)`)
+	constraint = pattern(`(?:^|[,;:] ?|\b(?:and|but|please|you|to) )(?:never|don'?t|do not|always|only|avoid|make sure|no)\b[^,]|\b(?:must|should|from now on)\b` +
+		`|不要|不许|不准|不得|不能|禁止|严禁|必须|务必|一定要|只能|只用|始终|一律|避免|以后|别再`)
+	imperative = pattern(`^` + leadIn + `(?:use|run|write|keep|put|add|ask|check|follow|prefer|skip|leave|update) `)
 )
 
 // Lastings returns what a turn plainly asks to have remembered: "remember that…", "from now on…",
@@ -60,8 +58,8 @@ func Lastings(userTurn string) []Lasting {
 		if !asked && !standing || isQuestion(plain(sentence)) || oneTask().MatchString(text) || musing().MatchString(text) {
 			continue
 		}
-		said := len(read(body).filter(word.meaningful))
-		if said < 2 && !personal().MatchString(text) && (said == 0 || !isConstraint(text)) || endsInColon(body) {
+		said := len(read(body).terms())
+		if said < 2 && !personal().MatchString(text) && (said == 0 || !Standing(text) && !imperative().MatchString(text)) || endsInColon(body) {
 			continue
 		}
 		lastings = append(lastings, Lasting{Text: strings.TrimRight(body, "?？"), Level: levelOf(text, standing)})
@@ -88,7 +86,7 @@ func cutRememberThat(sentence string) (body string, found bool) {
 // capitalise raises the first letter only of a function word: "npm" must stay as it is.
 func capitalise(text string) string {
 	first, _, _ := strings.Cut(text, " ")
-	if loadLexicon().roles[first] == content {
+	if roles()[first] == term {
 		return text
 	}
 	r, size := utf8.DecodeRuneInString(text)
@@ -99,7 +97,7 @@ func levelOf(text string, standing bool) memory.Level {
 	switch {
 	case personal().MatchString(text):
 		return memory.LevelUser
-	case standing || isConstraint(text) || isImperative(text):
+	case standing || Standing(text) || imperative().MatchString(text):
 		return memory.LevelRules
 	}
 	return memory.LevelFact

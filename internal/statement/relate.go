@@ -10,348 +10,129 @@ type Relation int
 
 // The relations, weakest first.
 const (
-	// Unrelated statements can both be true.
+	// Unrelated statements give no reason to look further.
 	Unrelated Relation = iota
-	// Conflicts means the same subject with another value or the opposite polarity.
+	// Close statements share enough words that the newer may change the older. Only a model or a person can tell.
+	Close
+	// Conflicts means the same statement with another value, or its denial.
 	Conflicts
-	// Replaces means an explicit change that leaves nothing of the older statement standing.
+	// Replaces is Conflicts with a plain sign of change.
 	Replaces
 )
 
-func (r Relation) String() string { return [...]string{"unrelated", "conflicts", "replaces"}[r] }
+func (r Relation) String() string {
+	return [...]string{"unrelated", "close", "conflicts", "replaces"}[r]
+}
 
-// A longer text is a document, which no single remark retires. The bound also keeps the
-// comparison of every claim with every other from growing.
+// A longer text is a document, which no single remark changes.
 const longestFact = 2000
+
+var (
+	// signOfChange can be left out with no other effect on a statement.
+	signOfChange = pattern(`(?i)^(?:update|correction|更正|纠正|更新) ?: ?|\b(?:from now on|as of today|starting today|going forward|now)\b,?|现在|如今`)
+	// becomes stands where the older statement has "is".
+	becomes = pattern(`(?i)\b(?:(?:has|have) (?:been )?|was |were )?(?:changed|switched|renamed|moved|bumped|raised|lowered|increased|reduced|upgraded)` +
+		`(?: from \S+)? to\b|(?:已经?)?(?:从[^,。]{1,20}?)?(?:改成|改为|换成|调整为|改名为|切换为)`)
+	ceases = pattern(`(?i)\bno longer\b|不再`)
+	// tellsOfChange only makes a pair worth a look, so it may be wrong.
+	tellsOfChange = pattern(`(?i)\b(?:now|no longer|any ?more|instead|again|(?:chang|switch|mov|migrat|replac|renam|upgrad|swapp|dropp|stopp|remov)ed)\b` +
+		`|现在|不再|改|换|迁|搬|调[到整]|已`)
+	label = pattern(`^[^:.]{1,40}(?:: |:\PN)`)
+)
 
 // Relate says how newer bears on older.
 func Relate(older, newer string) Relation {
-	if len(older) > longestFact || len(newer) > longestFact {
+	if len(older) > longestFact || len(newer) > longestFact || Same(older, newer) {
 		return Unrelated
 	}
-	news := claimsOf(newer)
-	strongest, leftBehind := Unrelated, false
-	for _, old := range claimsOf(older) {
-		relation, restated := Unrelated, false
-		for _, next := range news {
-			relation = max(relation, relateClaims(&old, &next))
-			restated = restated || restates(&old, &next)
-		}
-		if restated {
-			continue
-		}
-		isHistory := len(old.dropped) > 0 && (old.negative || len(old.phrases) == 0)
-		leftBehind = leftBehind || relation != Replaces && !isHistory
-		strongest = max(strongest, relation)
-	}
-	if leftBehind {
-		return min(strongest, Conflicts)
-	}
-	return strongest
-}
-
-func restates(old, next *claim) bool {
-	return old.negative == next.negative && !next.unsure && sameSubject(old, next) && sameVerb(old, next) &&
-		len(old.phrases) > 0 && slices.EqualFunc(old.phrases, next.phrases, samePhrase)
-}
-
-func relateClaims(old, next *claim) Relation {
-	if old.unsure || next.unsure || next.additive {
-		return Unrelated
-	}
-	relation := max(relateDropped(old, next), relateHolder(old, next), relateVersion(old, next))
-	if sameSubject(old, next) && sameVerb(old, next) {
-		switch {
-		case old.negative != next.negative:
-			relation = max(relation, relateOpposite(old, next))
-		case !old.negative:
-			relation = max(relation, relateValues(old, next))
-		}
-	}
-	if old.list && len(old.said().without(slices.Concat(next.said(), next.dropped))) > 1 {
-		return min(relation, Conflicts)
-	}
-	return relation
-}
-
-func sameSubject(a, b *claim) bool {
-	if len(a.subject) > 0 && a.subject[0].unspaced() { // characters mean little out of order
-		return slices.EqualFunc(a.subject, b.subject, func(x, y word) bool { return x.stem == y.stem })
-	}
-	return a.subject.stems().equal(b.subject.stems())
-}
-
-func sameVerb(old, next *claim) bool {
-	return old.verb == next.verb || old.isTransition() || next.isTransition() ||
-		old.verb == verbBe && next.verb == "in" || old.verb == "in" && next.verb == verbBe
-}
-
-func (c *claim) isTransition() bool { return c.verb == verbBecome || c.verb == verbMove }
-
-func samePhrase(a, b phrase) bool {
-	return a.preposition == b.preposition && a.words.stems().equal(b.words.stems())
-}
-
-func ifChanged(next *claim) Relation {
-	if next.change {
-		return Replaces
-	}
-	return Conflicts
-}
-
-// relateDropped handles a newer claim that names what is given up.
-func relateDropped(old, next *claim) Relation {
-	if len(next.dropped) == 0 || old.negative {
-		return Unrelated
-	}
-	l := loadLexicon()
-	said := old.said()
-	named := len(next.dropped.without(said)) < len(next.dropped)
-	if !named || len(next.dropped.without(slices.Concat(old.subject, said))) > 0 {
-		return Unrelated
-	}
-	inUse := l.usage[old.verb] || old.verb == verbBe || old.verb == "in" || old.isTransition()
-	givenUp := next.isTransition() || next.verb == verbUse
-	if old.verb != next.verb && (!inUse || !givenUp) && (!sameSubject(old, next) || !next.isTransition()) {
-		return Unrelated
-	}
-	oldWords := slices.Concat(old.subject, said)
+	was, _ := bare(older)
+	is, changed := bare(newer)
+	d := differ(was, is)
 	switch {
-	case len(next.subject) == 0 && isQuantity(next.dropped):
+	case d.siblings():
 		return Unrelated
-	case len(next.subject.without(oldWords)) > 0 || len(next.scope().without(oldWords)) > 0:
-		if len(old.subject) == 0 && len(old.phrases) == 1 {
-			return Conflicts // given up in one place, and the older speaks of all
-		}
-		return Unrelated
-	case old.list || len(next.subject) > 0 && len(old.subject.without(slices.Concat(next.subject, next.dropped))) > 0:
-		return Conflicts
-	case !namesValue(old, next.dropped):
-		return Conflicts
+	case isQuestion(plain(older)) || isQuestion(plain(newer)):
+	case denies(was, is):
+		return either(ceases().MatchString(newer) && is.negative(), Replaces, Conflicts)
+	case d.otherValue():
+		return either(changed && d.oneAtATime(), Replaces, Conflicts)
 	}
-	return Replaces
+	return either(areClose(older, newer), Close, Unrelated)
 }
 
-// scope returns the words that limit a change to one place or purpose.
-func (c *claim) scope() words {
-	var scope words
-	for i, p := range c.phrases {
-		if i > 0 && !c.negative && slices.Contains([]string{"for", "in", "on", "when", "dure", "under", "insid", "until"}, p.preposition) {
-			scope = append(scope, p.words...)
-		}
+func either(condition bool, yes, no Relation) Relation {
+	if condition {
+		return yes
 	}
-	return scope
+	return no
 }
 
-// namesValue reports whether dropped is what the claim is about, not a detail of it such as
-// "the Heroku invoice" or "port 80 behind nginx".
-func namesValue(c *claim, dropped words) bool {
-	for i, p := range c.phrases {
-		rest := p.words.without(dropped)
-		if len(rest) == len(p.words) {
-			if i > 0 || p.preposition != "" || c.verb == verbBe {
-				return false
-			}
-			continue
-		}
-		chinesePurpose := len(rest) > 0 && rest[0].unspaced() && !p.words[0].unspaced()
-		return len(rest) == 0 || isQuantity(rest) || isQuantity(dropped) || chinesePurpose
-	}
-	return false
-}
-
-// relateHolder handles "Ana is the release manager" and "Bo is now the release manager".
-func relateHolder(old, next *claim) Relation {
-	isRole := func(c *claim) bool {
-		return c.verb == verbBe && !c.negative && len(c.subject) == 1 && c.value().article == "the" && c.value().preposition == ""
-	}
-	if isRole(old) && isRole(next) && !sameSubject(old, next) && slices.EqualFunc(old.phrases, next.phrases, samePhrase) {
-		return ifChanged(next)
-	}
-	return Unrelated
-}
-
-// relateVersion handles "We use Postgres 14" and "We upgraded Postgres to 16".
-func relateVersion(old, next *claim) Relation {
-	if old.verb != verbUse || old.negative || len(old.subject) > 0 || len(old.phrases) != 1 ||
-		next.verb != verbBecome || len(next.subject) == 0 || len(next.phrases) != 1 {
-		return Unrelated
-	}
-	was, is := old.said().without(next.subject), next.said()
-	if len(next.subject.without(old.said())) == 0 && isQuantity(was) && isQuantity(is) && !was.stems().equal(is.stems()) {
-		return Replaces
-	}
-	return Unrelated
-}
-
-func relateOpposite(old, next *claim) Relation {
-	if old.isTransition() != next.isTransition() && old.verb != verbUse && next.verb != verbUse {
-		return Unrelated
-	}
-	a, b := old.said().stems(), next.said().stems()
-	switch {
-	case a.equal(b):
-		return ifChanged(next)
-	case len(a) > 0 && len(b) > 0 && samePhrase(old.value(), next.value()) && (a.within(b) || b.within(a)):
-		return Conflicts
-	}
-	return Unrelated
-}
-
-// relateValues handles two claims that differ in one phrase.
-func relateValues(old, next *claim) Relation {
-	shared := min(len(old.phrases), len(next.phrases))
-	differing := -1
-	for i := range shared {
-		if old.phrases[i].words.stems().equal(next.phrases[i].words.stems()) {
-			continue
-		}
-		if differing >= 0 {
-			return Unrelated
-		}
-		differing = i
-	}
-	if differing < 0 {
-		return Unrelated
-	}
-	relation := rivalry(old, next, differing)
-	if len(old.phrases) > shared || len(next.phrases) > shared && len(next.scope()) > 0 || next.list && old.verb != verbBe {
-		relation = min(relation, Conflicts)
-	}
-	return min(relation, ifChanged(next))
-}
-
-// rivalry says how surely the two values of phrase i exclude each other: Replaces when they
-// do, Conflicts when they may, and Unrelated when they answer different questions.
-func rivalry(old, next *claim, i int) Relation {
-	l := loadLexicon()
-	was, is := old.phrases[i], next.phrases[i]
-	a, b := was.words.without(is.words), is.words.without(was.words)
-	transition := old.isTransition() || next.isTransition()
-	if len(a) == 0 || len(b) == 0 || was.preposition != is.preposition && (i > 0 || !transition) {
-		return Unrelated
-	}
-	if l.manyValues[old.verb] && !next.instead && (old.verb != "have" || !isQuantity(a)) {
-		// "60 requests" is an amount, of which one holds at a time; "Python 3" is a name.
-		if isAmount(was.words, a) && isAmount(is.words, b) {
-			return min(quantityRivalry(was.words, is.words, a, b), Conflicts)
-		}
-		return Unrelated
-	}
-	// What works with one thing, or runs on one platform, may well do so with another.
-	if !next.instead && !transition && (old.verb == "work" && was.preposition != "at" || old.verb == "run" && l.settings[a[0].stem]) {
-		return Unrelated
-	}
-	if isQuantity(a) || isQuantity(b) {
-		return quantityRivalry(was.words, is.words, a, b)
-	}
-	if i > 0 && (was.preposition == "for" || old.verb == verbBe || l.settings[a[0].stem]) {
-		return Unrelated
-	}
-	if groupA, groupB := groupOf(l.state, a), groupOf(l.state, b); groupA > 0 && groupA == groupB {
-		return Replaces
-	}
-	if groupA, groupB := groupOf(l.family, a), groupOf(l.family, b); groupA > 0 && groupB > 0 {
-		if groupA != groupB && old.verb != "store" {
-			return Unrelated
-		}
-		return wholeValue(a, b)
-	}
-	if isState(a) || isState(b) {
-		return Unrelated
-	}
-	return nameRivalry(old, next, i, wholeValue(a, b))
-}
-
-// wholeValue is Replaces unless the values are so long that more than a value differs.
-func wholeValue(a, b words) Relation {
-	if weight(a) > 3 || weight(b) > 4 {
-		return Conflicts
-	}
-	return Replaces
-}
-
-// weight counts words, and two Chinese characters as one.
-func weight(ws words) int {
-	characters := len(ws.filter(word.unspaced))
-	return len(ws) - characters/2
-}
-
-func nameRivalry(old, next *claim, i int, atBest Relation) Relation {
-	l := loadLexicon()
-	was := old.phrases[i]
-	hasPurpose := i == 0 && len(old.phrases) > 1 && len(next.phrases) > 1 && old.phrases[1].preposition == "for"
-	isPlace := was.preposition != "" || old.verb == "in" || old.verb == verbMove || l.oneValue[old.verb]
-	isName := func(w word) bool { return w.capital || w.literal() || w.unspaced() }
-	switch {
-	case next.verb == verbMove && !l.placing[old.verb] && old.verb != verbBe && !old.isTransition() && !hasPurpose:
-	case old.verb == verbBe && was.preposition != "" && slices.ContainsFunc(was.words, isName) && !slices.ContainsFunc(next.phrases[i].words, isName):
-		// "in Frankfurt" and "in maintenance"
-	case hasPurpose, old.verb == "work" && was.preposition == "at", i > 0 && was.preposition == "with", i > 0 && l.oneValue[old.verb]:
-		return atBest
-	case len(old.subject) == 0 && !l.oneValue[old.verb], next.verb == verbMove && !isPlace:
-	case was.article == "a" || was.article == "an":
-	case old.verb == verbBe, old.verb == "in", old.isTransition(), l.oneValue[old.verb]:
-		return atBest
-	case old.verb == "run" && isPlace && next.verb != verbBecome:
-		return atBest
-	case old.verb == verbUse && next.verb == verbBecome && old.subject[0].unspaced():
-		return atBest // in "缓存用X" the subject is the purpose
-	}
-	if next.change && (len(old.subject) > 0 || old.verb == next.verb && old.verb != verbUse) {
-		return Conflicts
-	}
-	return Unrelated
-}
-
-// quantityRivalry compares the phrases was and is, which differ by a and b.
-func quantityRivalry(was, is, a, b words) Relation {
-	l := loadLexicon()
-	if !isQuantity(a) || !isQuantity(b) {
-		// "Node 18" and "22", as in "upgraded Node to 22", differ by a label only.
-		if !slices.ContainsFunc(a, word.numeric) || !slices.ContainsFunc(b, word.numeric) {
-			return Unrelated
-		}
-		if unitA, unitB := groupOf(l.unit, was), groupOf(l.unit, is); unitA != unitB {
-			return Unrelated
-		}
-		return Conflicts
-	}
-	unitA, unitB := groupOf(l.unit, was), groupOf(l.unit, is)
-	if unitA != unitB && unitA > 0 && unitB > 0 {
-		return Unrelated
-	}
-	return Replaces
-}
-
-func groupOf(groups map[string]int, ws words) int {
-	for _, w := range ws {
-		if group := groups[w.stem]; group > 0 {
-			return group
-		}
-	}
-	return 0
-}
-
-func isQuantity(ws words) bool {
-	unit := loadLexicon().unit
-	return len(ws) > 0 && !slices.ContainsFunc(ws, func(w word) bool { return !w.numeric() && unit[w.stem] == 0 })
-}
-
-// isAmount reports whether the part in which a phrase differs is a number that counts what follows it.
-func isAmount(phrase, part words) bool {
-	return isQuantity(part) && len(phrase) > 1 && phrase[0].numeric() && phrase[0].stem == part[0].stem
-}
-
-// isState reports a value that describes its subject ("protected") and does not name it.
-func isState(ws words) bool {
-	return slices.ContainsFunc(ws, func(w word) bool {
-		if w.capital || w.literal() {
-			return false
-		}
-		hasEnding := func(ending string) bool { return len(w.text) > len(ending)+2 && strings.HasSuffix(w.text, ending) }
-		l := loadLexicon()
-		return l.state[w.stem] > 0 || w.text == "只读" || w.text == "可用" ||
-			!l.settings[w.stem] && slices.ContainsFunc([]string{"ed", "ing", "able", "ible", "ive", "ful", "less", "ous", "ant"}, hasEnding)
+// bare returns a statement without its signs of change, and whether it had any.
+func bare(text string) (ws words, changed bool) {
+	text = normalise(text)
+	stripped := becomes().ReplaceAllString(signOfChange().ReplaceAllString(text, ""), " is ")
+	ws = read(ceases().ReplaceAllString(stripped, " not ")).filter(func(w word) bool {
+		return w.role != stop && w.text != "the" && w.text != "了" && w.text != "do" && w.text != "does"
 	})
+	for i := len(ws) - 1; i > 0; i-- {
+		// "Standup is at 9:30" and "Standup moved to 10:00".
+		if i+1 < len(ws) && ws[i-1].isCopula() && (ws[i].text == "at" && ws[i+1].figure() || ws[i].text == "on" && weekday().MatchString(ws[i+1].text)) {
+			ws = slices.Delete(ws, i, i+1)
+		}
+	}
+	return ws, stripped != text
 }
+
+// denies reports whether two statements are one but for a single "not".
+func denies(a, b words) bool {
+	affirmed := func(ws words) words {
+		return ws.filter(func(w word) bool { return w.role != negation && w.text != "always" })
+	}
+	return a.negative() != b.negative() && len(a.terms()) > 0 &&
+		slices.EqualFunc(affirmed(a), affirmed(b), func(x, y word) bool { return x.stem == y.stem })
+}
+
+// areClose asks for half the words of the shorter statement, or fewer where the newer tells of a change.
+func areClose(older, newer string) bool {
+	older, newer = normalise(older), normalise(newer)
+	if shared := label().FindString(older); shared != "" && strings.EqualFold(shared, label().FindString(newer)) {
+		// Items under one label are a list, unless each is a bare value.
+		if d := differ(read(older).spoken(), read(newer).spoken()); len(d.after) == 0 && d.kind() != "" {
+			return true
+		}
+		older, newer = older[len(shared):], newer[len(shared):]
+	}
+	a, b := topic(read(older)), topic(read(newer))
+	shared, share := a.shared(b), max(a.share(b), b.share(a))
+	if !TellsOfChange(newer) {
+		return shared >= 2 && share >= 0.4 || share >= 0.5
+	}
+	names := read(older).filter(func(w word) bool { return w.specific() && !w.figure() }).stems()
+	return share >= 0.25 || names.shared(b) > 0
+}
+
+// topic returns the stems of the terms. Chinese characters count in pairs, since one alone means little.
+func topic(ws words) set {
+	stems := ws.filter(func(w word) bool { return !w.unspaced() }).stems()
+	for i := 1; i < len(ws); i++ {
+		if a, b := ws[i-1], ws[i]; a.unspaced() && b.unspaced() && a.role == term && b.role == term {
+			stems[a.text+b.text] = true
+		}
+	}
+	return stems
+}
+
+// Contradicts reports whether two rules seem to ask for opposite things: one denies what the other
+// asks, or they differ in one word. It is wrong too often for anything but a question to a person.
+func Contradicts(a, b string) bool {
+	x, y := read(a), read(b)
+	d := differ(x.terms(), y.terms())
+	swapped := len(d.was) == 1 && len(d.is) == 1 && len(d.before)+len(d.after) > 0 && !x.negative() && !y.negative() && !d.siblings()
+	return Relate(a, b) >= Conflicts || swapped || opposes(x, y) && max(x.stems().share(y.stems()), y.stems().share(x.stems())) >= 0.5
+}
+
+// TellsOfChange reports whether a statement has a word such as "now" or "moved".
+func TellsOfChange(text string) bool { return tellsOfChange().MatchString(text) }
+
+// Siblings reports whether two notes speak of like but numbered things, such as worker 1 and worker 2.
+func Siblings(a, b string) bool { return differ(read(a).spoken(), read(b).spoken()).siblings() }

@@ -1,8 +1,11 @@
 package statement
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -10,66 +13,108 @@ import (
 	"github.com/blevesearch/snowballstem/english"
 )
 
-// word is a word, a fixed phrase, a mark, or one character of a script without spaces.
+type role uint8
+
+const (
+	// A term carries a statement's matter, and grammar only frames it.
+	term role = iota
+	grammar
+	negation
+	// A pause ends a clause, and a stop a sentence.
+	pause
+	stop
+)
+
+var roles = sync.OnceValue(func() map[string]role {
+	roles := map[string]role{}
+	for r, list := range map[role]string{
+		grammar: `a an the our my your their its his her this that these those i we you me us it they them he she user
+			is are am be was were been has have had do does did must should shall can will would need needs
+			in on at to for from with by of into as per and or so then than there here
+			please pls plz just also now always ever all any some very really btw ok okay
+			use uses used using prefer prefers want wants
+			的 了 吧 啊 呀 哦 嘛 啦 都 就 请 把 被 是 在 和 与 也 个 这 那 我 你 们 用 要 再`,
+		negation: `not no never cannot nor without avoid dont doesnt cant instead rather 不 没 别 勿 禁`,
+		pause:    `, : — – ( ) 、 but because`,
+		stop:     `. ; ! ? 。 …`,
+	} {
+		for text := range strings.FieldsSeq(list) {
+			roles[text] = r
+		}
+	}
+	return roles
+})
+
+// word is a word, a mark, or one character of a script without spaces.
 type word struct {
-	text string // in lower case
-	stem string
-	role role
+	// raw is as it was typed, and text in lower case.
+	raw, text, stem string
+	role            role
 	// capital is true for a capital letter that does not merely open the sentence.
 	capital bool
 	// code is true between backticks.
 	code bool
+	// denied is true from a negation to the end of its clause.
+	denied bool
 }
 
 type words []word
 
-// read splits text into words and gives each its role.
+// wordPattern keeps paths, addresses, versions and options whole.
+var wordPattern = pattern("`[^`\\n]{1,300}`|" + `[\p{Han}\p{Hiragana}\p{Katakana}]|\b[Cc](?:\+\+|#)|(?:--?|[.~]?/|[.#$@%])?` +
+	letters + `(?:[-./:@'\\~#$+%]{1,3}` + letters + `)*|[.,;:!?…—–()、。%=\n]`)
+
+const letters = `[^\s\pP\pS\pZ\pC\p{Han}\p{Hiragana}\p{Katakana}]+(?:_+[\p{Latin}\d]*)*`
+
 func read(text string) words {
-	l := loadLexicon()
-	pieces := scan(normalise(text))
-	result := make(words, 0, len(pieces))
-	for i := 0; i < len(pieces); {
-		w, length := l.longestPhrase(pieces[i:])
-		w.stem = l.stem(w.text)
-		if w.role == content && !w.code && l.verbs[w.stem] {
-			w.role = verb
+	var ws words
+	for _, piece := range wordPattern().FindAllString(normalise(text), -1) {
+		if span, isCode := strings.CutPrefix(piece, "`"); isCode {
+			span = strings.TrimSuffix(span, "`")
+			ws = append(ws, word{raw: span, text: strings.ToLower(span), stem: strings.ToLower(span), code: true})
+			continue
 		}
-		if len(result) == 0 || result[len(result)-1].role == stop {
-			w.capital = false
-		}
-		result = append(result, w)
-		i += length
-	}
-	return result
-}
-
-func (l *lexicon) longestPhrase(pieces words) (word, int) {
-	best, length, key := pieces[0], 1, ""
-	for i, piece := range pieces {
-		if piece.code {
-			break
-		}
-		key = extend(key, piece)
-		if r, known := l.roles[key]; known {
-			best.text, best.role, length = key, r, i+1
-		}
-		if !l.prefixes[key] {
-			break
+		for _, raw := range takeApart(piece) {
+			w := word{raw: raw, text: strings.ToLower(raw)}
+			w.stem, w.role = stemOf(w.text), roles()[w.text]
+			if len(ws) > 0 {
+				last := ws[len(ws)-1]
+				w.capital = raw != w.text && last.role != stop
+				// "Instead of" and "rather than" deny what follows. Alone, neither word does.
+				if (last.text == "instead" || last.text == "rather") && w.text != "of" && w.text != "than" {
+					ws[len(ws)-1].role, last.role = grammar, grammar
+				}
+				w.denied = w.role < pause && (last.denied || last.role == negation)
+			}
+			ws = append(ws, w)
 		}
 	}
-	return best, length
+	return ws
 }
 
-func extend(phrase string, next word) string {
-	if phrase == "" || next.unspaced() {
-		return phrase + next.text
+var measure = pattern(`^([\d.]+)(?i)(ms|s|min|h|d|[kmgt]b|px|am|pm)$`)
+
+// takeApart splits a contraction, and a number from its unit.
+func takeApart(piece string) []string {
+	head, tail, found := strings.Cut(piece, "'")
+	switch {
+	case piece == "\n":
+		return []string{";"}
+	case found && strings.EqualFold(tail, "t"):
+		return []string{"not"}
+	case found && len(tail) <= 2:
+		return []string{head}
+	case piece[0] <= '9':
+		if parts := measure().FindStringSubmatch(piece); parts != nil {
+			return parts[1:]
+		}
 	}
-	return phrase + " " + next.text
+	return []string{piece}
 }
 
-func (l *lexicon) stem(text string) string {
-	if stem, known := l.irregular[text]; known {
-		return stem
+func stemOf(text string) string {
+	if at := slices.Index([]string{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"}, text); at >= 0 {
+		return strconv.Itoa(at)
 	}
 	if len(text) > 30 || strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return text
@@ -79,154 +124,88 @@ func (l *lexicon) stem(text string) string {
 	return env.Current()
 }
 
-// scan splits text into pieces. Paths, URLs, versions and options stay whole.
-func scan(text string) words {
-	var pieces words
-	inCode := false
-	for at := 0; at < len(text); {
-		r, size := utf8.DecodeRuneInString(text[at:])
-		switch {
-		case r == '`':
-			inCode = !inCode && closesSoon(text[at+1:])
-		case r == '\n':
-			pieces = append(pieces, word{text: ";"})
-		case isWordRune(r) || opensWord(text[at:]):
-			size = wordLength(text[at:])
-			pieces = appendWord(pieces, text[at:at+size], inCode)
-		case r == '\'' && len(pieces) == 0 && len(text) <= 3:
-			return words{{text: text}} // a contraction's tail, as the lexicon lists it
-		case isUnspaced(r) || strings.ContainsRune(".,;:!?…—–()=&%<>|≤≥", r):
-			pieces = append(pieces, word{text: string(r), code: inCode})
-		}
-		at += size
-	}
-	return pieces
-}
-
-func closesSoon(text string) bool {
-	const longestSpan = 300
-	end := strings.IndexAny(text[:min(len(text), longestSpan)], "`\n")
-	return end > 0 && text[end] == '`'
-}
-
-func isWordRune(r rune) bool {
-	return (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '_') && !isUnspaced(r)
-}
-
-// opensWord reports the marks that begin "--force", "./run", "~/.ssh", "#ops" or "$HOME".
-func opensWord(text string) bool {
-	head := text[:min(len(text), 8)]
-	rest := strings.TrimLeft(head, "-./~#$@")
-	next, _ := utf8.DecodeRuneInString(rest)
-	return len(rest) < len(head) && rest != "" && isWordRune(next) && !strings.HasPrefix(head, "...")
-}
-
-func wordLength(text string) int {
-	end, marks := 0, 0
-	for at, r := range text {
-		switch {
-		case isWordRune(r):
-			end, marks = at+utf8.RuneLen(r), 0
-		case (r == '+' || r == '#') && at == end && end > 0 && end <= 2:
-			end++ // C++, C#
-		case strings.ContainsRune(`-./:@'\~#$+`, r) && marks < 8:
-			marks++
-		default:
-			return max(end, 1)
-		}
-	}
-	return max(end, 1)
-}
-
-func appendWord(pieces words, text string, inCode bool) words {
-	lower := strings.ToLower(text)
-	w := word{text: lower, capital: lower != text, code: inCode}
-	if inCode || lower == "let's" || lower == "n't" || lower == "won't" {
-		return append(pieces, w)
-	}
-	if lower == "can't" || lower == "dont" {
-		return append(pieces, word{text: "not"})
-	}
-	for _, tail := range []string{"n't", "'s", "'re", "'ve", "'ll", "'m", "'d"} {
-		if head, found := strings.CutSuffix(lower, tail); found && head != "" {
-			w.text = head
-			return append(pieces, w, word{text: expandTail(head, tail)})
-		}
-	}
-	// "30s" and "30 s" are the same quantity.
-	if unit := strings.TrimLeft(lower, "0123456789."); unit != lower && isUnitSuffix(unit) {
-		return append(pieces, word{text: strings.TrimSuffix(lower, unit)}, word{text: unit})
-	}
-	return append(pieces, w)
-}
-
-func expandTail(head, tail string) string {
-	if tail == "'re" || tail == "'m" || tail == "'s" && (head == "it" || head == "that") {
-		return "is"
-	}
-	return tail
-}
-
-func isUnitSuffix(text string) bool {
-	return slices.Contains([]string{"ms", "s", "min", "h", "d", "kb", "mb", "gb", "tb", "px", "am", "pm"}, text)
-}
-
 func (w word) unspaced() bool {
 	r, _ := utf8.DecodeRuneInString(w.text)
 	return isUnspaced(r)
 }
 
-// meaningful reports a word that carries a statement's matter rather than its grammar.
-func (w word) meaningful() bool { return w.role == content || w.role == verb }
-
-func (w word) numeric() bool {
-	r, _ := utf8.DecodeRuneInString(strings.TrimLeft(w.stem, "$v-"))
-	return unicode.IsDigit(r) || strings.ContainsRune("零一二两三四五六七八九十百千万", r)
+// figure reports a number, a time or a version.
+func (w word) figure() bool {
+	digits := strings.TrimLeft(w.stem, "$v")
+	return digits != "" && strings.Trim(digits, "0123456789.:-/") == "" && strings.ContainsFunc(digits, unicode.IsDigit) ||
+		w.unspaced() && strings.Contains("零一二两三四五六七八九十百千万", w.text)
 }
 
-// literal reports a word that no paraphrase may change: a number, an identifier, a path or code.
+// literal reports a number, an identifier, a path, an option or code.
 func (w word) literal() bool {
-	return w.role == content && (w.code || strings.HasPrefix(w.text, "-") || strings.ContainsAny(w.stem, `0123456789_./\@#$+<>|`))
+	return w.role == term && (w.code || strings.HasPrefix(w.text, "-") || strings.ContainsAny(w.text, `0123456789_./\@#$+`))
 }
 
-func (ws words) has(r role) bool { return ws.index(r) >= 0 }
-
-func (ws words) index(roles ...role) int {
-	return slices.IndexFunc(ws, func(w word) bool { return slices.Contains(roles, w.role) })
-}
+// specific reports a word that no paraphrase may change.
+func (w word) specific() bool { return w.literal() || w.role == term && w.capital }
 
 func (ws words) filter(keep func(word) bool) words {
-	var kept words
-	for _, w := range ws {
-		if keep(w) {
-			kept = append(kept, w)
-		}
-	}
-	return kept
+	return slices.DeleteFunc(slices.Clone(ws), func(w word) bool { return !keep(w) })
 }
 
-func (ws words) stems() set {
-	stems := make(set, len(ws))
-	for _, w := range ws {
-		stems[w.stem] = true
-	}
-	return stems
+func (ws words) terms() words { return ws.filter(func(w word) bool { return w.role == term }) }
+
+// spoken leaves out the marks.
+func (ws words) spoken() words { return ws.filter(func(w word) bool { return w.role < pause }) }
+
+func (ws words) negative() bool {
+	return slices.ContainsFunc(ws, func(w word) bool { return w.role == negation })
 }
 
-func (ws words) without(other words) words {
-	stems := other.stems()
-	return ws.filter(func(w word) bool { return !stems[w.stem] })
-}
-
-// split cuts ws after each word of these roles.
-func (ws words) split(roles ...role) []words {
+// split cuts ws after each stop, and after each pause too if so asked.
+func (ws words) split(from role) []words {
 	var parts []words
 	for len(ws) > 0 {
-		end := ws.index(roles...) + 1
-		if end == 0 {
-			end = len(ws)
-		}
+		end := cmp.Or(slices.IndexFunc(ws, func(w word) bool { return w.role >= from })+1, len(ws))
 		parts, ws = append(parts, ws[:end:end]), ws[end:]
 	}
 	return parts
 }
+
+type set map[string]bool
+
+// stems returns those of the terms. A command counts by its words.
+func (ws words) stems() set {
+	stems := set{}
+	for _, w := range ws {
+		for _, part := range w.parts() {
+			stems[part] = true
+		}
+	}
+	return stems
+}
+
+func (w word) parts() []string {
+	switch {
+	case w.role != term:
+		return nil
+	case !w.code:
+		return []string{w.stem}
+	}
+	var parts []string
+	for _, inner := range read(w.raw).terms() {
+		parts = append(parts, inner.stem)
+	}
+	return parts
+}
+
+func (s set) shared(other set) int {
+	count := 0
+	for key := range s {
+		if other[key] {
+			count++
+		}
+	}
+	return count
+}
+
+// share returns how much of s, from 0 to 1, is in other too.
+func (s set) share(other set) float64 { return float64(s.shared(other)) / float64(max(len(s), 1)) }
+
+// Overlap returns the share of a note's words, from 0 to 1, that another text has too.
+func Overlap(text, note string) float64 { return read(note).stems().share(read(text).stems()) }

@@ -62,6 +62,7 @@ type Removal struct {
 	Scope     memory.Scope
 	Reader    string
 	CreatedAt time.Time
+	IsTurn    bool
 }
 
 // RemovedTurnTimes returns when a project's dropped and erased turns were said, from a time on, in Unix milliseconds.
@@ -84,12 +85,12 @@ func (tx *Tx) Removed(ids ...string) (map[string]Removal, error) {
 		var c conditions
 		addIn(&c, "id", chunk)
 		c.add("action <> ?", ActionMove)
-		err := tx.each(`SELECT id, scope, reader, created_at FROM departures`+c.where(), c.args, func(rows *sql.Rows) error {
+		err := tx.each(`SELECT id, scope, reader, created_at, is_turn FROM departures`+c.where(), c.args, func(rows *sql.Rows) error {
 			var id, reader string
 			var scope memory.Scope
-			var created int64
-			err := rows.Scan(&id, &scope, &reader, &created)
-			removed[id] = Removal{Scope: scope, Reader: reader, CreatedAt: fromMillis(created)}
+			var created, isTurn int64
+			err := rows.Scan(&id, &scope, &reader, &created, &isTurn)
+			removed[id] = Removal{Scope: scope, Reader: reader, CreatedAt: fromMillis(created), IsTurn: isTurn != 0}
 			return err
 		})
 		if err != nil {

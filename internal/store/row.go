@@ -50,6 +50,10 @@ type details struct {
 	ConfirmedAt time.Time      `json:"confirmed_at,omitzero"`
 	DreamAt     time.Time      `json:"dream_at,omitzero"`
 	Conflicts   []string       `json:"conflicts,omitempty"`
+	Close       []string       `json:"close,omitempty"`
+	Decided     []string       `json:"decided,omitempty"`
+	Cause       memory.Cause   `json:"cause,omitempty"`
+	Site        memory.Site    `json:"site,omitzero"`
 	Verdict     memory.Verdict `json:"verdict,omitempty"`
 	TrashedAt   time.Time      `json:"trashed_at,omitzero"`
 	TrashedFrom memory.Status  `json:"trashed_from,omitempty"`
@@ -65,6 +69,7 @@ func rowOf(m *memory.Memory) (row, error) {
 		Documents: m.Documents, ChangedAt: m.ChangedAt.UTC(),
 		Title: m.Title, Tags: m.Tags, Keywords: m.Keywords, Labels: m.Labels, Subcategory: m.Subcategory,
 		Goal: m.Goal, Corrected: m.Corrected, Turn: m.Turn, Origin: m.Origin, ConfirmedAt: m.ConfirmedAt.UTC(),
+		Close: m.Close, Decided: m.Decided, Cause: m.Cause, Site: m.Site,
 		DreamAt: m.DreamAt.UTC(), Conflicts: m.Conflicts, Verdict: m.Verdict, TrashedAt: m.TrashedAt.UTC(),
 		TrashedFrom: m.TrashedFrom, Files: m.Files, Review: m.Review, Editors: m.Editors, Backers: m.Backers,
 		Trace: m.Trace,
@@ -99,6 +104,7 @@ func (r *row) memory() (*memory.Memory, error) {
 		CreatedAt: fromMillis(r.createdAt), UpdatedAt: fromMillis(r.updatedAt), StatedAt: fromMillis(r.statedAt),
 		ConfirmedAt: d.ConfirmedAt, UsedAt: fromMillis(r.usedAt), Uses: int(r.uses), DreamAt: d.DreamAt,
 		SupersededBy: r.supersededBy.String, SupersededAt: fromMillis(r.supersededAt), Conflicts: d.Conflicts,
+		Close: d.Close, Decided: d.Decided, Cause: d.Cause, Site: d.Site,
 		Verdict: d.Verdict, TrashedAt: d.TrashedAt, TrashedFrom: d.TrashedFrom, Files: d.Files, Review: d.Review,
 		Editors: d.Editors, Backers: d.Backers, Trace: d.Trace,
 	}, nil

@@ -20,13 +20,14 @@ type Analysis struct {
 // Save inserts m, or replaces it if it has a Num, and appends the change to the log.
 // There is no other way to change what a memory says, so none goes unlogged.
 func (tx *Tx) Save(m *memory.Memory, analysis Analysis, act Act) error {
+	var successor string
 	if m.Num == 0 {
 		tx.lastNum++
 		m.Num = tx.lastNum
 		if err := tx.moveClues(nil, m); err != nil {
 			return err
 		}
-	} else if err := tx.replace(m, analysis); err != nil {
+	} else if err := tx.replace(m, analysis, &successor); err != nil {
 		return err
 	}
 	r, err := rowOf(m)
@@ -51,12 +52,17 @@ func (tx *Tx) Save(m *memory.Memory, analysis Analysis, act Act) error {
 			}
 		}
 	}
+	if m.SupersededBy != successor {
+		if err := tx.follow(m.ID, m.SupersededBy); err != nil {
+			return err
+		}
+	}
 	tx.count(m, +1)
 	return tx.Log(act, m.ID, ShelfOf(m), r.digest(salt))
 }
 
-// replace clears the way for a new state of m.
-func (tx *Tx) replace(m *memory.Memory, analysis Analysis) error {
+// replace clears the way for a new state of m, and sets successor to the one that it had.
+func (tx *Tx) replace(m *memory.Memory, analysis Analysis, successor *string) error {
 	found, err := tx.ByNum([]int64{m.Num})
 	if err != nil {
 		return err
@@ -65,6 +71,7 @@ func (tx *Tx) replace(m *memory.Memory, analysis Analysis) error {
 	if !ok {
 		return errors.New("save a memory that is no longer stored")
 	}
+	*successor = old.SupersededBy
 	oldTerms, err := tx.Terms(m.Num)
 	if err != nil {
 		return err
@@ -91,6 +98,11 @@ func (tx *Tx) replace(m *memory.Memory, analysis Analysis) error {
 
 // Delete removes m, as it is stored, with its terms and vector, and appends that to the log.
 func (tx *Tx) Delete(m *memory.Memory, act Act) error {
+	if !m.IsTurn() {
+		if err := tx.leaveLine(m.ID); err != nil {
+			return err
+		}
+	}
 	if err := tx.deleteRow(m); err != nil {
 		return err
 	}

@@ -41,7 +41,8 @@ func heldNotice(e engine.Entry) string {
 	if e.Scope == memory.Global {
 		state = "not used"
 	}
-	return "\nThe user has not said this in this conversation, so it is " + state + " until they approve it with `bowhead review`."
+	return "\nThe user has not said this in this conversation, so it is " + state + " until they approve it with `bowhead review`. " +
+		"If they did say it, call again with their exact words in quote."
 }
 
 // projectArgument reads a tool's "project": the global scope, or labels inside the current one.

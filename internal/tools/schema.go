@@ -23,6 +23,8 @@ type Schema struct {
 
 	// commas marks a text that is decoded as a list.
 	commas bool
+	// lines marks a text for which a list is taken as its lines.
+	lines bool
 }
 
 type properties = map[string]Schema
@@ -81,6 +83,10 @@ func (s Schema) normalise(arguments json.RawMessage) (json.RawMessage, error) {
 func (s Schema) convert(value any) (any, bool) {
 	if s.Type == "array" || s.commas {
 		return toList(value)
+	}
+	if _, isList := value.([]any); isList && s.lines {
+		lines, ok := toList(value)
+		return strings.Join(lines, "\n"), ok
 	}
 	word, ok := toText(value)
 	if !ok {
@@ -152,6 +158,13 @@ func splitCommas(list string) []string {
 func commaList(description string) Schema {
 	s := text(description)
 	s.commas = true
+	return s
+}
+
+// quotes is a text argument for one passage or several.
+func quotes(description string) Schema {
+	s := text(description)
+	s.lines = true
 	return s
 }
 

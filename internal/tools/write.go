@@ -26,6 +26,7 @@ type rememberArguments struct {
 	Pin         bool
 	Key         string
 	Supersedes  []string
+	Quote       string
 }
 
 type rememberValue struct {
@@ -38,6 +39,7 @@ type rememberValue struct {
 	Project    string          `json:"project"`
 	Superseded []string        `json:"superseded"`
 	Conflicts  []string        `json:"conflicts"`
+	Close      []string        `json:"close,omitempty"`
 	Redacted   engine.Redacted `json:"redacted,omitempty"`
 	Held       bool            `json:"held,omitempty"`
 }
@@ -50,6 +52,7 @@ func rememberTool() Tool {
 			"content": text("One self-contained statement"),
 			"level": oneOf("soul: how you behave; user: about the user; rules: standing instructions; project: overview and "+
 				"decisions; fact (default); lesson; topic: ongoing work. soul and user are global", memory.NoteLevels()...),
+			"quote":       quotes("Exact words of the conversation that it rests on, one passage a line. Rules and global notes need the user's"),
 			"title":       text("Short name, for a topic"),
 			"project":     commaList(projectDescription),
 			"tags":        list("They weigh more than content in a search"),
@@ -70,6 +73,7 @@ func remember(ctx context.Context, c call, a rememberArguments) (Result, error) 
 	req := engine.RememberRequest{
 		Content: a.Content, Level: a.Level, Title: a.Title, Tags: a.Tags, Keywords: a.Keywords, Importance: a.Importance,
 		Subcategory: a.Subcategory, Goal: a.Goal, Corrected: a.Corrected, Pinned: a.Pin, Key: a.Key, Supersedes: a.Supersedes,
+		Quotes: quoted(a.Quote),
 	}
 	global, labels := projectArgument(a.Project)
 	if global {
@@ -85,7 +89,7 @@ func remember(ctx context.Context, c call, a rememberArguments) (Result, error) 
 		Value: rememberValue{
 			OK: true, ID: saved.ID, Level: saved.Entry.Level, Merged: saved.Merged, Count: saved.Count,
 			Keywords: orEmpty(saved.Entry.Keywords), Project: projectField(saved.Entry),
-			Superseded: saved.Superseded, Conflicts: saved.Conflicts, Redacted: saved.Redacted, Held: saved.Held,
+			Superseded: saved.Superseded, Conflicts: saved.Conflicts, Close: saved.Close, Redacted: saved.Redacted, Held: saved.Held,
 		},
 		Text: describeRemembered(saved),
 	}, nil
@@ -93,8 +97,17 @@ func remember(ctx context.Context, c call, a rememberArguments) (Result, error) 
 
 func describeRemembered(saved engine.Remembered) string {
 	text := fmt.Sprintf("Remembered as %s.", saved.ID)
-	if saved.Merged {
+	switch {
+	case saved.Echo:
+		text = fmt.Sprintf("Already known as %s.", saved.ID)
+	case saved.Merged:
 		text = fmt.Sprintf("Already known as %s, which is now confirmed.", saved.ID)
+	}
+	if saved.Reworded {
+		text += " A quote vouches only for itself, so it is kept in the user's words:\n" + lines([]engine.Entry{saved.Entry}, entryTokens)
+	}
+	if saved.Unquoted {
+		text += "\nThe quote is not in this conversation's turns, or does not say this."
 	}
 	related := func(ids []string) string {
 		entries := slices.DeleteFunc(slices.Clone(saved.Related), func(e engine.Entry) bool { return !slices.Contains(ids, e.ID) })
@@ -114,6 +127,9 @@ func describeRemembered(saved engine.Remembered) string {
 	if len(saved.Conflicts) > 0 {
 		text += "\nIt may conflict with these, which stay. If one no longer holds, remember this again with its id in supersedes:\n" +
 			related(saved.Conflicts)
+	}
+	if len(saved.Close) > 0 {
+		text += "\nThese are close to it, and stay. If it replaces one, remember this again with that id in supersedes:\n" + related(saved.Close)
 	}
 	if saved.Held {
 		text += heldNotice(saved.Entry)
@@ -159,6 +175,7 @@ type updateArguments struct {
 	Project    *[]string
 	Tags       *[]string
 	Keywords   []string
+	Quote      string
 }
 
 type updateValue struct {
@@ -176,6 +193,7 @@ func updateTool() Tool {
 		Parameters: object(properties{
 			"id":         text(""),
 			"content":    text(""),
+			"quote":      quotes("The user's words, to change a rule"),
 			"title":      text(""),
 			"status":     oneOf("stale means finished", memory.StatusActive, memory.StatusStale, memory.StatusArchived),
 			"verdict":    oneOf("", memory.VerdictConfirmed, memory.VerdictWrong, memory.VerdictOutdated),
@@ -202,7 +220,7 @@ func update(ctx context.Context, c call, a updateArguments) (Result, error) {
 			patch.Global = &global
 		}
 	}
-	updated, err := c.engine.Update(ctx, c.caller, engine.UpdateRequest{IDs: []string{a.ID}, Patch: patch})
+	updated, err := c.engine.Update(ctx, c.caller, engine.UpdateRequest{IDs: []string{a.ID}, Patch: patch, Quotes: quoted(a.Quote)})
 	if errors.Is(err, memory.NotFound) {
 		return Result{Value: updateValue{ID: a.ID}, Text: notFound}, nil
 	}
@@ -218,4 +236,11 @@ func update(ctx context.Context, c call, a updateArguments) (Result, error) {
 		Value: updateValue{OK: true, ID: entry.ID, Level: entry.Level, Redacted: updated.Redacted, Held: updated.Held},
 		Text:  text + redactedNotice(updated.Redacted),
 	}, nil
+}
+
+func quoted(quote string) []string {
+	if quote == "" {
+		return nil
+	}
+	return []string{quote}
 }

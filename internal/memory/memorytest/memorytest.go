@@ -16,7 +16,7 @@ import (
 func fixedSets() []reflect.Type {
 	return []reflect.Type{
 		reflect.TypeFor[memory.Level](), reflect.TypeFor[memory.Status](), reflect.TypeFor[memory.Scope](),
-		reflect.TypeFor[memory.Writer](), reflect.TypeFor[memory.Verdict](),
+		reflect.TypeFor[memory.Writer](), reflect.TypeFor[memory.Verdict](), reflect.TypeFor[memory.Cause](),
 	}
 }
 

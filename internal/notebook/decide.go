@@ -1,0 +1,140 @@
+package notebook
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"bowhead/internal/gate"
+	"bowhead/internal/meaning"
+	"bowhead/internal/memory"
+	"bowhead/internal/recall"
+	"bowhead/internal/set"
+	"bowhead/internal/statement"
+	"bowhead/internal/store"
+)
+
+// DecideRequest approves or rejects changes that are listed for review.
+type DecideRequest struct {
+	IDs     []string `json:"ids"`
+	Approve bool     `json:"approve"`
+}
+
+// Decide settles reviews. Approving gives a held note what its writer asked for, and links the notes
+// that it contradicts. Rejecting undoes the change: a note that a model retired comes back, and any
+// other goes to the trash, with what it replaced reinstated.
+func (room *Room) Decide(ctx context.Context, caller gate.Caller, req DecideRequest) (recall.Entries, error) {
+	rivals, err := gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (map[string][]string, error) {
+		if err := tx.RequirePerson("approve or reject a write"); err != nil || !req.Approve || len(req.IDs) > memory.MaxBulk {
+			return nil, err
+		}
+		return rivalsOfHeld(tx, req.IDs)
+	})
+	if err != nil {
+		return recall.Entries{}, err
+	}
+	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (recall.Entries, error) {
+		return changeEach(tx, req.IDs, func(m *memory.Memory) (bool, error) {
+			review := m.Review
+			m.Review = nil
+			switch {
+			case review == nil:
+				return false, memory.Errorf(memory.Invalid, "%s awaits no review; `bowhead review` lists those that do", m.ID)
+			case req.Approve:
+				return true, approve(tx, m, review, rivals[m.ID])
+			}
+			return true, reject(tx, m, review)
+		})
+	})
+}
+
+// rivalsOfHeld returns, by id, the notes that are most like each held one.
+func rivalsOfHeld(tx *gate.Tx, ids []string) (map[string][]string, error) {
+	rivals := map[string][]string{}
+	for _, id := range ids {
+		m, err := tx.Get(id)
+		if err != nil {
+			return nil, err
+		}
+		if m.Review == nil || !m.Review.Held {
+			continue
+		}
+		matches, err := recall.SimilarNotes(tx, set.Union([]memory.Scope{memory.Global}, []memory.Scope{m.Scope}), m, meaning.Embedding{}, recall.SimilarCandidates)
+		if err != nil {
+			return nil, err
+		}
+		for _, match := range matches {
+			rivals[m.ID] = append(rivals[m.ID], match.ID)
+		}
+	}
+	return rivals, nil
+}
+
+func approve(tx *gate.Tx, m *memory.Memory, review *memory.Review, rivals []string) error {
+	if (review.Offered || heldPrivately(m.Scope, review)) && m.Status == memory.StatusArchived {
+		m.Status, m.UsedAt = memory.StatusActive, tx.Now()
+	}
+	if review.Global {
+		if err := move(tx, m, memory.Global); err != nil {
+			return err
+		}
+	}
+	m.Level, m.Pinned = cmp.Or(review.Level, m.Level), m.Pinned || review.Pinned
+	found, err := tx.GetAll(slices.Concat(review.Supersedes, rivals)...)
+	if err != nil {
+		return err
+	}
+	for _, id := range review.Supersedes {
+		if old := found[id]; old != nil && !memory.Retired(old.Status) && !memory.Retired(m.Status) && old.Scope == m.Scope && old.ID != m.ID {
+			inherit(tx, m, old, review.Level != "")
+			if err := Supersede(tx, old, m); err != nil {
+				return err
+			}
+		}
+	}
+	var change Change
+	for _, id := range rivals {
+		if other := found[id]; other != nil && m.Status == memory.StatusActive && len(change.conflicts) < maxConflicts && contradicts(m, other) {
+			change.conflicts = append(change.conflicts, other)
+		}
+	}
+	// No comparison is asked for, since the person is there to decide.
+	if err := change.linkConflicts(tx, m); err != nil {
+		return err
+	}
+	return tx.Save(store.ActionReview, m)
+}
+
+func contradicts(m, other *memory.Memory) bool {
+	if other.Status != memory.StatusActive || !SameSubject(m, other) || slices.Contains(m.Decided, other.ID) {
+		return false
+	}
+	return statement.Relate(other.Content, m.Content) >= statement.Conflicts ||
+		m.Level.Standing() && other.Level.Standing() && statement.Contradicts(other.Content, m.Content)
+}
+
+func reject(tx *gate.Tx, m *memory.Memory, review *memory.Review) error {
+	switch {
+	case review.Replaced && m.Status == memory.StatusSuperseded:
+		return reinstateBeside(tx, m)
+	case m.Status == memory.StatusSuperseded || review.Held && m.Status == memory.StatusTrashed:
+		return tx.Save(store.ActionReview, m)
+	case m.Status != memory.StatusActive && !review.Held:
+		m.Status, m.Verdict, m.TrashedFrom, m.TrashedAt = memory.StatusActive, "", "", time.Time{}
+		return tx.Save(store.ActionRestore, m)
+	}
+	replaced, err := recall.Predecessors(tx, m)
+	if err != nil {
+		return err
+	}
+	for _, old := range replaced {
+		if old.Status == memory.StatusSuperseded {
+			if err := reinstate(tx, old); err != nil {
+				return err
+			}
+		}
+	}
+	m.Cause = memory.CauseRejected
+	return Trash(tx, m)
+}
