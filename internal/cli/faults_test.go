@@ -24,6 +24,8 @@ type rig struct {
 	// before is a line of shell that runs ahead of each command.
 	before string
 	user   *syscall.Credential
+	// held, unless nil, stays open in each command and in whatever that starts.
+	held *os.File
 }
 
 func newRig(t *testing.T) *rig {
@@ -46,6 +48,9 @@ func (r *rig) command(args ...string) *exec.Cmd {
 	cmd := exec.Command("sh", append([]string{"-c", r.before + `; exec "$@"`, "sh", r.program}, args...)...)
 	cmd.Dir, cmd.SysProcAttr = r.dir, &syscall.SysProcAttr{Credential: r.user}
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + r.dir, "BOWHEAD_HOME=" + r.home, "BOWHEAD_EMBEDDING_MODEL=none", "DSH_BIN=none"}
+	if r.held != nil {
+		cmd.ExtraFiles = []*os.File{r.held}
+	}
 	return cmd
 }
 
@@ -105,11 +110,11 @@ func TestAFullDiskLosesNothingAcknowledged(t *testing.T) {
 		r.before = fmt.Sprint("ulimit -f ", blocks)
 		r.says(5, "free some space", "remember", strings.Repeat("It does not fit. ", 3800))
 		r.says(5, "free some space", "backup", "create")
+		r.says(0, "Quuxcorp", "recall", "--limit", "300", "buyer shard")
+		r.says(0, "Quuxcorp", "export")
 		r.says(5, "free some space", "import", r.lines(500))
 		r.says(5, "free some space", "backup", "restore", "--yes")
 	}
-	// Reading needs room for SQLite's shared memory, but not for the record of the recall.
-	r.says(0, "Quuxcorp", "recall", "--limit", "300", "buyer shard")
 	r.before = ":"
 	r.wantWhole(301)
 
@@ -119,8 +124,8 @@ func TestAFullDiskLosesNothingAcknowledged(t *testing.T) {
 	r.says(5, "not yet from every file", "erase", "--yes", "--matching", "quuxcorp")
 	r.before = ":"
 	r.exits(0, "remember", "The office is in Lisbon.")
-	if found, _ := exec.Command("grep", "-rl", "Quuxcorp", r.home).Output(); len(found) > 0 {
-		t.Fatalf("the next write left the text in %s", found)
+	if exec.Command("sh", "-c", `find "$0" -type f -exec gzip -cdf {} + | grep -q Quuxcorp`, r.home).Run() == nil {
+		t.Fatal("the next write left the text in a file")
 	}
 	r.wantWhole(301)
 }
@@ -143,6 +148,8 @@ func TestAReadOnlyFolderIsNamedAndLeftAlone(t *testing.T) {
 		r.says(5, "writable", "remember", "The mascot is a heron.")
 		r.says(5, "writable", "erase", "--yes", "--matching", "lisbon")
 		r.says(1, "writable", "doctor")
+		r.says(0, "Lisbon", "recall", "office")
+		r.says(0, "Lisbon", "export")
 		check(t, exec.Command("chmod", append([]string{"u+w"}, paths...)...).Run())
 		r.wantWhole(1)
 	}
@@ -181,16 +188,9 @@ func TestADamagedStoreIsNeverOverwrittenAndComesBack(t *testing.T) {
 
 func TestAHookAloneGetsTheDailyBackupMade(t *testing.T) {
 	r := newRig(t)
-	hook := r.command("hook")
-	hook.Stdin = strings.NewReader(`{"hook_event_name": "UserPromptSubmit", "session_id": "s", "cwd": ".", "prompt": "Add a canary."}`)
-	// Whatever is still at work after the hook's exit keeps this pipe open.
-	ended, held, err := os.Pipe()
-	check(t, err)
-	hook.ExtraFiles = []*os.File{held}
-	check(t, hook.Run())
-	check(t, held.Close())
-	_, err = io.ReadAll(ended)
-	check(t, err)
+	wait := r.follow()
+	r.prompt("s", "Add a canary.")
+	wait()
 	r.says(0, "daily", "backup", "list")
 }
 

@@ -113,7 +113,7 @@ func (c *Cache) trySearch(rows Rows, shelves []store.Shelf, model string, fn fun
 	for i, index := range held {
 		index.mu.RLock()
 		defer index.mu.RUnlock()
-		if head := rows.Head(); index.head.Epoch != head.Epoch || index.head.Change < head.Change {
+		if head := rows.Head(); index.head.Epoch != head.Epoch || index.head.Change < head.Change && !c.Behind() {
 			return nil, errSetBack
 		}
 		sources[i] = search.Source{Index: index.words}
