@@ -40,7 +40,7 @@ func LocateFormer(ctx context.Context, dir, formerRemote, name string, s setting
 		folders = append(folders, repo.mainFolder())
 		place.Root, place.Name = repo.root, filepath.Base(repo.mainFolder())
 		place.Branch, place.Package = repo.branch(ctx), packageOf(repo.root, dir)
-		if remote, err = repo.remote(ctx); err != nil {
+		if remote, err = repo.remote(); err != nil {
 			return memory.Place{}, err
 		}
 	}

@@ -1,13 +1,12 @@
 package project
 
 import (
-	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -66,27 +65,19 @@ func (r repository) mainFolder() string {
 	return r.root
 }
 
-// remote returns origin, else the first remote, normalised; it is empty with no remote or no Git.
-func (r repository) remote(ctx context.Context) (string, error) {
-	config := filepath.Join(r.gitDir, "config")
-	git := exec.CommandContext(ctx, "git", "config", "--file", config, "--null", "--get-regexp", `^remote\..*\.url$`)
-	git.Dir = filepath.VolumeName(config) + string(filepath.Separator)
-	out, err := git.Output()
-	const noSuchKey = 1
-	if exit, ok := errors.AsType[*exec.ExitError](err); errors.Is(err, exec.ErrNotFound) || ok && exit.ExitCode() == noSuchKey && ctx.Err() == nil {
-		return "", nil
-	}
-	if err != nil {
-		return "", fmt.Errorf("read the remotes in %s; see whether `git remote` works there: %w", config, err)
+// remote returns origin, else the first remote, normalised; it is empty with no remote.
+func (r repository) remote() (string, error) {
+	config, err := os.ReadFile(filepath.Join(r.gitDir, "config"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("read the repository's remotes: %w", err)
 	}
 	var chosen string
-	for entry := range strings.SplitSeq(string(out), "\x00") {
-		key, url, _ := strings.Cut(entry, "\n")
+	for key, url := range configEntries(string(config)) {
 		if key == "remote.origin.url" {
 			chosen = url
 			break
 		}
-		if chosen == "" {
+		if chosen == "" && strings.HasPrefix(key, "remote.") && strings.HasSuffix(key[len("remote."):], ".url") {
 			chosen = url
 		}
 	}
