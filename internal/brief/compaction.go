@@ -1,121 +1,130 @@
 package brief
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"bowhead/internal/block"
+	"bowhead/internal/episode"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
-	"bowhead/internal/prose"
 	"bowhead/internal/recall"
-	"bowhead/internal/statement"
 	"bowhead/internal/store"
 )
 
-// maxInstructionTurns bounds how far back in a conversation instructions are looked for.
-const maxInstructionTurns = 1000
+const (
+	// maxRestoredTurns bounds how far back in a conversation the user's turns are read.
+	maxRestoredTurns = 1000
+	restoredFiles    = 15
+	// framingTokens is what a block's own lines and one heading cost.
+	framingTokens = 70
+)
 
-// instruction is something that the user asked for in one turn.
-type instruction struct {
-	Text string
-	turn *memory.Memory
-}
-
-// afterCompaction returns what the model must not have lost.
-func afterCompaction(tx *gate.Tx, v *view, budget int) ([]part, error) {
-	constraints, requests, err := droppedInstructions(tx, v, budget)
+// afterCompaction returns what the model must not have lost: the user's own turns, the state of the
+// work, and the opening block. spent is what other sections of the block will take.
+func afterCompaction(tx *gate.Tx, v *view, budget, spent int) ([]part, error) {
+	turns, err := tx.UserTurns(maxRestoredTurns)
 	if err != nil {
 		return nil, err
 	}
-	opening, err := openingParts(tx, v, budget*2/3)
+	slices.Reverse(turns)
+	rest, err := openingParts(tx, v, budget/2)
 	if err != nil {
 		return nil, err
 	}
-	own := part{}
 	if tx.Caller().Session != "" {
 		filter := tx.ActiveNotes()
 		filter.Session, filter.Order, filter.Limit = tx.Caller().Session, store.NewestFirst, budget/minEntryTokens
-		if own, err = notePart(tx, v, "Noted in this session", budget/10, filter); err != nil {
+		own, err := notePart(tx, v, "Noted in this session", budget/20, filter)
+		if err != nil {
 			return nil, err
 		}
+		rest = append(rest, own)
 	}
-	first, errFirst := instructionPart(tx, "The user's constraints from before compaction, word for word; the later wins", budget/3, constraints)
-	then, errThen := instructionPart(tx, "The user's other instructions from before compaction; some may be done", budget/8, requests)
-	return slices.Concat([]part{first, then}, opening, []part{own}), cmp.Or(errFirst, errThen)
+	rest = slices.Insert(rest, 0, workPart(turns, budget/6))
+	said, err := saidPart(tx, v, turns, budget-framingTokens-spent-sharesTaken(rest))
+	return slices.Insert(rest, 0, said), err
 }
 
-// droppedInstructions returns the user's instructions that have left the view and still stand, latest first.
-func droppedInstructions(tx *gate.Tx, v *view, budget int) (constraints, requests []instruction, err error) {
-	turns, err := tx.UserTurns(maxInstructionTurns)
-	if err != nil {
-		return nil, nil, err
+// sharesTaken returns how much of their shares some sections will use.
+func sharesTaken(parts []part) (tokens int) {
+	for _, p := range parts {
+		tokens += min(p.Tokens(), p.Share)
 	}
-	var later []string
-	said := map[string]bool{}
-	// Checking an instruction is slow, so a list stops growing once it would fill the block by itself.
-	room := map[bool]int{true: budget, false: budget / 2}
+	return tokens
+}
+
+// workPart lists the files that the conversation changed, the latest first, and its last failure.
+func workPart(turns []*memory.Memory, share int) part {
+	p := part{Section: block.Section{Title: "Work so far", Share: share, ItemTokens: share * 2 / 3}}
+	var steps []memory.Step
 	for _, turn := range turns {
-		own, _ := prose.Split(turn.Content, "")
-		var sentences []string
-		for line := range strings.Lines(own) {
-			sentences = append(sentences, prose.Sentences(line)...)
-		}
-		for _, text := range slices.Backward(sentences) {
-			constraint := statement.Standing(text)
-			if !statement.Substantial(text) {
-				continue
-			}
-			fingerprint := statement.Fingerprint(text)
-			if said[fingerprint] {
-				continue
-			}
-			said[fingerprint] = true
-			wanted := v.dropped(turn.Position, turn.StatedAt) && room[constraint] > 0
-			if wanted {
-				if wanted, err = stillStands(tx, text, turn, later); err != nil {
-					return nil, nil, err
-				}
-			}
-			later = append(later, text)
-			if !wanted {
-				continue
-			}
-			room[constraint] -= minEntryTokens + block.Tokens(text)
-			if constraint {
-				constraints = append(constraints, instruction{text, turn})
-			} else {
-				requests = append(requests, instruction{text, turn})
-			}
-		}
+		steps = append(steps, episode.Exchange{Request: turn}.Trace().Steps...)
 	}
-	return constraints, requests, nil
+	f, failed := lastFailure(steps[max(0, len(steps)-memory.MaxSteps):])
+	slices.Reverse(steps)
+	if files := episode.FileList(episode.FilesOf(steps), restoredFiles); files != "" {
+		p.Items = append(p.Items, block.Item{Text: strings.TrimSpace(files)})
+	}
+	if failed {
+		outcome := "not seen to pass since"
+		if f.Passed != "" {
+			outcome = "which passed later"
+		}
+		p.Items = append(p.Items, block.Item{Text: "Last failure, " + outcome + ": " + f.Account()})
+	}
+	return p
 }
 
-// stillStands reports whether no later instruction reverses this one, and it was not forgotten or superseded as a note.
-func stillStands(tx *gate.Tx, text string, turn *memory.Memory, later []string) (bool, error) {
-	if slices.ContainsFunc(later, func(next string) bool { return statement.Contradicts(text, next) }) {
-		return false, nil
-	}
-	excerpt := *turn
-	excerpt.Content = text
-	outdated, err := recall.StatesRetired(tx, &excerpt, time.Time{})
-	return !outdated, err
-}
-
-// instructionPart quotes instructions in the order in which they were given.
-func instructionPart(tx *gate.Tx, title string, share int, instructions []instruction) (part, error) {
-	p := part{Section: block.Section{Title: title, Share: share, ItemTokens: share, Reversed: true}, excerpts: true}
-	for _, found := range instructions {
-		entry, err := recall.EntryOf(tx, found.turn)
+// saidPart quotes the user's turns that have left the view, in their order.
+func saidPart(tx *gate.Tx, v *view, turns []*memory.Memory, room int) (part, error) {
+	p := part{Section: block.Section{Title: "What the user said before the compaction, in order; the later wins", Share: room, Reversed: true}, excerpts: true}
+	// The block comes after the turns that are still in view, so one that may lift an order is said again with it.
+	var dropped []said
+	turns = slices.DeleteFunc(slices.Clone(turns), func(turn *memory.Memory) bool {
+		if v.dropped(turn.Position, turn.StatedAt) {
+			dropped = append(dropped, said{turn, turn.Content})
+			return false
+		}
+		return len(turn.Content) > shortTurn || !holdsAny(turn.Content, orderWords(dropped))
+	})
+	// The latest comes first, so that a block which overflows loses an order before its withdrawal.
+	for _, said := range slices.Backward(chooseSaid(turns, room)) {
+		text, err := stillHolding(tx, said)
 		if err != nil {
 			return p, err
 		}
-		item := entry.Item()
-		item.Text = found.Text
-		p.entries, p.Items = append(p.entries, entry), append(p.Items, item)
+		entry, err := recall.EntryOf(tx, said.turn)
+		if err != nil {
+			return p, err
+		}
+		if text != "" {
+			p.entries, p.Items = append(p.entries, entry), append(p.Items, block.Item{Head: []string{entry.ID, entry.Date}, Text: text})
+		}
 	}
 	return p, nil
+}
+
+// stillHolding returns what was said without the sentences that state a note which has been forgotten or superseded.
+func stillHolding(tx *gate.Tx, s said) (string, error) {
+	text := s.text
+	if outdated, err := firstOutdated(tx, []*memory.Memory{s.turn}); outdated == nil || err != nil {
+		return text, err
+	}
+	for _, sentence := range sentencesIn(s.text) {
+		excerpt := *s.turn
+		excerpt.Content = sentence
+		outdated, err := firstOutdated(tx, []*memory.Memory{&excerpt})
+		if err != nil {
+			return "", err
+		}
+		if outdated != nil {
+			text = strings.Replace(text, sentence, "", 1)
+		}
+	}
+	if text == s.text {
+		// It is stated across sentences, so none of them is safe.
+		return "", nil
+	}
+	return strings.TrimSpace(text), nil
 }

@@ -3,15 +3,18 @@ package brief
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"bowhead/internal/block"
 	"bowhead/internal/episode"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
+	"bowhead/internal/search"
 	"bowhead/internal/set"
 )
+
+// hookTokens keeps a block under the 10,000 characters past which Claude Code puts it in a file.
+const hookTokens = 2900
 
 // ContextRequest asks what a model should be shown before its next request.
 type ContextRequest struct {
@@ -55,7 +58,7 @@ func newPart(title string, share, itemTokens int, entries []recall.Entry) part {
 	return p
 }
 
-// Context returns the block for a prompt: the opening one, the one after a compaction, or hits.
+// Context returns the block for a moment: the opening one, the one after a compaction, hits, or a reminder in mid-turn.
 // Being injected never makes a note fresher.
 func (room *Room) Context(ctx context.Context, caller gate.Caller, req ContextRequest) (Injection, error) {
 	unwritten := room.gate.Unwritten()
@@ -79,15 +82,14 @@ func inject(tx *gate.Tx, req ContextRequest, unwritten []memory.Record) (Injecti
 	if err != nil {
 		return injection, err
 	}
-	prompt := memory.Cut(tx.Redact(strings.TrimSpace(block.Strip(req.Prompt))), memory.MaxQuery)
-	if prompt == "" && v.due == memory.RecordHits {
-		return injection, nil
-	}
-	record := tx.NewRecord(v.due, prompt)
+	record := tx.NewRecord(v.due, "")
 	record.Compaction = v.compaction
-	parts, budget, err := gatherParts(tx, prompt, v, &record)
-	if err != nil {
+	parts, budget, err := gatherParts(tx, req, v, &record)
+	if parts == nil || err != nil {
 		return injection, err
+	}
+	if agent := tx.Caller().Agent; agent != "" && agent != "dsh" {
+		budget = min(budget, hookTokens)
 	}
 	sections := make([]block.Section, len(parts))
 	for i, p := range parts {
@@ -121,38 +123,86 @@ func inject(tx *gate.Tx, req ContextRequest, unwritten []memory.Record) (Injecti
 	return injection, nil
 }
 
-// gatherParts gathers the sections of the block that is due, with its budget.
-func gatherParts(tx *gate.Tx, prompt string, v *view, record *memory.Record) ([]part, int, error) {
+// gatherParts gathers the sections of the block that is due, with its budget. With nil, no block is.
+func gatherParts(tx *gate.Tx, req ContextRequest, v *view, record *memory.Record) ([]part, int, error) {
+	p := readPrompt(tx, req.Prompt)
+	switch {
+	case p.text == "" && len(req.Calls) > 0 && v.due != memory.RecordCompaction:
+		parts, err := midTurnParts(tx, v, req.Calls, record)
+		return parts, tx.Settings().HitTokens, err
+	case p.text == "" && v.due == memory.RecordHits:
+		return nil, 0, nil
+	}
+	record.Query = gate.RecordedQuery(p.text)
+	parts, err := promptParts(tx, p, v, record)
+	if v.due == memory.RecordHits || err != nil {
+		return parts, tx.Settings().HitTokens, err
+	}
+	budget := tx.Settings().OpeningTokens
+	for i := range parts {
+		parts[i].Share = min(parts[i].Share, budget/4)
+	}
+	var more []part
+	if v.due == memory.RecordCompaction {
+		more, err = afterCompaction(tx, v, budget, sharesTaken(parts))
+	} else {
+		more, err = openingParts(tx, v, budget)
+	}
+	return append(parts, more...), budget, err
+}
+
+// promptParts returns the sections that any prompt can get. What they quote counts as in view from then on.
+func promptParts(tx *gate.Tx, p prompt, v *view, record *memory.Record) ([]part, error) {
+	see := func(entries []recall.Entry) {
+		for _, entry := range entries {
+			v.shown[entry.ID] = memory.Latest(tx.Now(), entry.StatedAt)
+		}
+	}
 	changes, err := changesInView(tx, v)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	for _, entry := range changes.entries {
-		v.shown[entry.ID] = memory.Latest(tx.Now(), entry.StatedAt)
-	}
-	hits, err := chooseHits(tx, prompt, v, record)
+	see(changes.entries)
+	searcher := recall.NewSearcher(tx)
+	hits, err := chooseHits(tx, p.text, searcher, v, record)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	retractions, err := retractionsInView(tx, v)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
+	see(hits)
+	episodes, err := episodeParts(tx, p, hits, searcher, v, record)
 	budget := tx.Settings().HitTokens
-	parts := []part{changes, newPart("Related to this prompt", budget, budget*2/3, hits), retractions}
-	if v.due == memory.RecordHits {
-		return parts, budget, nil
+	return append([]part{changes, newPart("Related to this prompt", budget, budget*2/3, hits), retractions}, episodes...), err
+}
+
+// episodeParts returns the handover and the episodes that the prompt calls for, less those that only repeat a note.
+func episodeParts(tx *gate.Tx, p prompt, notes []recall.Entry, searcher *recall.Searcher, v *view, record *memory.Record) ([]part, error) {
+	found, err := promptCardsFor(tx, v, p, searcher, record)
+	if err != nil {
+		return nil, err
 	}
-	// From here on the hits count as in view, so that no section repeats them.
-	for _, entry := range hits {
-		v.shown[entry.ID] = memory.Latest(tx.Now(), entry.StatedAt)
+	handed, err := handover(tx, v, p, found)
+	if err != nil {
+		return nil, err
 	}
-	budget = tx.Settings().OpeningTokens
-	parts[1].Share = min(parts[1].Share, budget/3)
-	if v.due == memory.RecordCompaction {
-		restored, err := afterCompaction(tx, v, budget)
-		return append(parts, restored...), budget, err
+	known, err := notesInView(tx, v)
+	if err != nil {
+		return nil, err
 	}
-	opening, err := openingParts(tx, v, budget)
-	return append(parts, opening...), budget, err
+	for _, note := range notes {
+		known = append(slices.Clip(known), &note.Memory)
+	}
+	found = slices.DeleteFunc(found, func(c *card) bool {
+		return slices.ContainsFunc(handed, func(other *card) bool { return other.Find(c.request.ID) >= 0 }) ||
+			slices.ContainsFunc(known, func(note *memory.Memory) bool { return search.Covers(episode.Labels+note.Content, c.text) })
+	})
+	related, err := cardPart(tx, v, "Earlier work", found, record)
+	if err != nil {
+		return nil, err
+	}
+	handedOver, err := cardPart(tx, v, "Where the work was left", handed, record)
+	return []part{related, handedOver}, err
 }

@@ -1,49 +1,40 @@
 package brief
 
 import (
-	"cmp"
 	"strings"
 
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
 	"bowhead/internal/search"
-	"bowhead/internal/statement"
 )
 
 const (
 	// hitCandidates is how many matches are judged. They come by score, which is not the order of relevance.
 	hitCandidates = 20
-	// nearMisses is how many matches that were not injected a record keeps, of notes and again of turns.
+	// nearMisses is how many matches that were not injected a record keeps.
 	nearMisses = 5
 )
 
-// chooseHits returns the memories to inject for a prompt, and notes every match on the record.
-func chooseHits(tx *gate.Tx, prompt string, v *view, record *memory.Record) ([]recall.Entry, error) {
+// chooseHits returns the notes to inject for a prompt, and notes every match on the record.
+func chooseHits(tx *gate.Tx, prompt string, searcher *recall.Searcher, v *view, record *memory.Record) ([]recall.Entry, error) {
 	if prompt == "" || tx.Settings().HitTopK == 0 {
 		return nil, nil
 	}
-	req := recall.RecallRequest{
-		Query: prompt, Limit: hitCandidates,
-		Levels: memory.NoteLevels(), Statuses: []memory.Status{memory.StatusActive},
-	}
-	searcher := recall.NewSearcher(tx)
-	notes, err := searcher.Search(req, nil)
+	notes, err := searcher.Search(recall.RecallRequest{
+		Query: prompt, Limit: hitCandidates, Levels: memory.NoteLevels(), Statuses: []memory.Status{memory.StatusActive},
+	}, nil)
 	if err != nil {
 		return nil, err
 	}
 	var chosen []gate.Match
-	var answered bool
 	var misses int
-	consider := func(m gate.Match) {
-		miss := judge(tx, m)
-		if miss == "" {
-			noise, errNoise := recall.IsNoise(tx, record.Kind, m.ID, m.Score)
-			if err = cmp.Or(err, errNoise); noise {
-				miss = memory.MissNoise
-			}
+	for _, m := range notes {
+		miss, err := judge(tx, m, record.Kind)
+		if err != nil {
+			return nil, err
 		}
-		switch answered = answered || miss == ""; {
+		switch {
 		case miss != "":
 		case v.sees(m.Memory):
 			miss = memory.MissInView
@@ -59,46 +50,42 @@ func chooseHits(tx *gate.Tx, prompt string, v *view, record *memory.Record) ([]r
 			record.Hits = append(record.Hits, memory.RecordedHit{ID: m.ID, Score: m.Score, Missed: miss})
 		}
 	}
-	for _, m := range notes {
-		consider(m)
-	}
-
-	if noteAnswers := answered; !noteAnswers || v.compaction > 0 {
-		req.Levels, misses = []memory.Level{memory.LevelTurn}, 0
-		turns, err := searcher.Search(req, func(m search.Meta) bool {
-			if v.ownTurn(m) {
-				return v.dropped(m.Position, m.StatedAt)
-			}
-			return !noteAnswers
-		})
-		if err != nil {
-			return nil, err
-		}
-		said := map[string]bool{statement.Fingerprint(prompt): true}
-		for _, m := range turns {
-			if fingerprint := statement.Fingerprint(m.Content); !said[fingerprint] && !onlyAsks(m.Content) {
-				said[fingerprint] = true
-				consider(m)
-			}
-		}
-	}
-	entries, errEntries := recall.ScoredEntries(tx, chosen)
-	return entries.Entries, cmp.Or(err, errEntries)
+	entries, err := recall.ScoredEntries(tx, chosen)
+	return entries.Entries, err
 }
 
-// onlyAsks reports whether a turn is one question, which matches a prompt well and answers nothing.
-func onlyAsks(turn string) bool {
-	question := strings.TrimRight(turn, "?？")
-	return question != turn && !strings.ContainsAny(question, "\n。！，,:：") && !strings.Contains(question, ". ")
+// judgeCommonWords finds a note weak if it shares only words that the project's sessions are full of,
+// and is mostly about something else.
+func judgeCommonWords(tx *gate.Tx, m gate.Match) (memory.Miss, error) {
+	const fewestSessions, leastRarity, leastOfNote = 20, 0.3, 0.34
+	shared := specificWords(strings.Join(m.Score.Matched, " "))
+	if len(shared) == 0 || m.Score.Closeness >= closeMeaning || m.Replaces != "" {
+		return "", nil
+	}
+	spread, err := tx.Spread(shared, nil)
+	if spread.Sessions < fewestSessions || float64(len(shared)) >= leastOfNote*float64(len(specificWords(m.Content))) {
+		return "", err
+	}
+	var rarity float64
+	for i := range shared {
+		rarity += spread.Rarity(i)
+	}
+	if rarity < leastRarity {
+		return memory.MissWeak, err
+	}
+	return "", err
 }
 
 // judge returns why a match does not bear on the prompt surely enough, or "" if it does.
-func judge(tx *gate.Tx, m gate.Match) memory.Miss {
+func judge(tx *gate.Tx, m gate.Match, moment memory.RecordKind) (memory.Miss, error) {
 	switch {
 	case m.Score.Relevance < search.InjectAbove:
-		return memory.MissWeak
+		return memory.MissWeak, nil
 	case m.Score.Relevance < search.InjectFadedAbove && m.Freshness(tx.Now(), tx.Settings().HalfLife()) < memory.FadedBelow:
-		return memory.MissFaded
+		return memory.MissFaded, nil
 	}
-	return ""
+	if noise, err := recall.IsNoise(tx, moment, m.ID, m.Score); noise || err != nil {
+		return memory.MissNoise, err
+	}
+	return judgeCommonWords(tx, m)
 }

@@ -36,6 +36,9 @@ type view struct {
 	sessionKeys   []search.SessionKey
 	// shown holds when each memory was last put before the model.
 	shown map[string]time.Time
+	// carded are the memories that blocks have shown, and reads counts the blocks that followed a read.
+	carded map[string]bool
+	reads  int
 	// retired holds when the model was last told that each note no longer holds.
 	retired map[string]time.Time
 	// reader knows the instruction files that the agent loads by itself.
@@ -49,7 +52,10 @@ func viewOf(tx *gate.Tx, req ContextRequest, unwritten []memory.Record) (*view, 
 	if err != nil {
 		return nil, err
 	}
-	v := &view{now: tx.Now(), due: memory.RecordOpening, spans: spans, shown: map[string]time.Time{}, retired: map[string]time.Time{}}
+	v := &view{
+		now: tx.Now(), due: memory.RecordOpening, spans: spans,
+		shown: map[string]time.Time{}, carded: map[string]bool{}, retired: map[string]time.Time{},
+	}
 	v.reader = document.Reader{Agent: tx.Caller().Agent, Account: tx.Caller().Account, Root: tx.Caller().Place.Root}
 	for _, s := range spans {
 		v.sessionKeys = append(v.sessionKeys, search.KeyOfSession(s.ID))
@@ -76,7 +82,7 @@ func viewOf(tx *gate.Tx, req ContextRequest, unwritten []memory.Record) (*view, 
 		if req.View != nil && slices.Contains(req.View.Records, r.ID) {
 			return true
 		}
-		return r.Compaction == v.compaction && (req.View == nil || r.Tokens == 0)
+		return !r.Undelivered && r.Compaction == v.compaction && (req.View == nil || r.Tokens == 0)
 	}
 	if i := slices.IndexFunc(records, func(r memory.Record) bool {
 		return r.Kind == v.due && r.Compaction == v.compaction && arrived(r)
@@ -99,7 +105,7 @@ func sessionRecords(tx *gate.Tx, hostView *View, unwritten []memory.Record) ([]m
 	if tx.Caller().Session == "" {
 		return nil, nil
 	}
-	records, err := tx.Records(store.RecordFilter{Author: tx.Caller().Account, Session: tx.Caller().Session, Brief: true})
+	records, err := tx.Records(store.RecordFilter{Author: tx.Caller().Account, Session: tx.Caller().Session, Brief: true, Telling: true})
 	if err != nil {
 		return nil, err
 	}
@@ -129,6 +135,12 @@ func sessionRecords(tx *gate.Tx, hostView *View, unwritten []memory.Record) ([]m
 func (v *view) add(r memory.Record) {
 	for _, id := range r.Shown {
 		v.shown[id] = memory.Latest(v.shown[id], r.At)
+		if r.Kind != memory.RecordRecall {
+			v.carded[id] = true
+		}
+	}
+	if r.Kind == memory.RecordRead {
+		v.reads++
 	}
 	for _, id := range r.Retired {
 		v.retired[id] = memory.Latest(v.retired[id], r.At)

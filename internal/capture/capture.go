@@ -12,6 +12,7 @@ import (
 	"bowhead/internal/episode"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
+	"bowhead/internal/prose"
 	"bowhead/internal/store"
 )
 
@@ -198,7 +199,7 @@ func memoryOf(tx *gate.Tx, session *memory.Session, turn CapturedTurn) (*memory.
 	session.Scope = scope
 	m := &memory.Memory{
 		ID:      memory.DerivedID(at, tx.Caller().Account, session.ID, strconv.FormatInt(turn.Position, 10)),
-		Content: memory.Cut(text, memory.MaxTurn), Level: memory.LevelTurn, Status: memory.StatusActive, Scope: scope, Importance: 1,
+		Content: prose.Fit(text, memory.MaxTurn), Level: memory.LevelTurn, Status: memory.StatusActive, Scope: scope, Importance: 1,
 		Source:  memory.Source{Writer: writer, Author: tx.Caller().Account, Session: session.ID},
 		Speaker: turn.Speaker, Position: turn.Position, CreatedAt: at, UpdatedAt: at, StatedAt: at, UsedAt: at,
 	}

@@ -8,7 +8,6 @@ import (
 	"bowhead/internal/episode"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
-	"bowhead/internal/prose"
 	"bowhead/internal/store"
 )
 
@@ -23,10 +22,7 @@ type tracer struct {
 // begin closes the last trace, and starts one on a turn that is not yet saved.
 func (t *tracer) begin(request *memory.Memory, branch string) error {
 	err := t.save()
-	request.Trace = &memory.Trace{Branch: branch, Agent: t.tx.Caller().Agent}
-	if _, pasted := prose.Split(memory.Cut(request.Content, memory.MaxQuery), ""); pasted != "" {
-		request.Trace.Pasted = episode.Signatures(episode.PastedError(pasted))
-	}
+	request.Trace = &memory.Trace{Branch: branch, Agent: t.tx.Caller().Agent, Pasted: episode.Signatures(episode.PastedError(request.Content))}
 	t.request, t.known, t.changed = request, true, true
 	return err
 }

@@ -95,6 +95,8 @@ func (a *app) root() *cobra.Command {
 		a.historyCommand(),
 		a.contextCommand(),
 		a.recordsCommand(),
+		a.sessionsCommand(),
+		a.blameCommand(),
 	)
 	group("change", "Change:",
 		a.rememberCommand(),

@@ -31,8 +31,8 @@ func TestCompactionBringsBackWhatTheUserAskedFor(t *testing.T) {
 		restored := k.compact("s").Text
 		wantIn(t, restored, "Never edit the vendor folder.", "不要修改数据库结构。", "Refactor the parser.", "Dutch", "recursive descent")
 		wantNotIn(t, restored, "slow query", "Heron")
-		if strings.Index(restored, "Never edit") > strings.Index(restored, "Refactor") {
-			t.Fatalf("constraints do not come first:\n%s", restored)
+		if strings.Index(restored, "Refactor") > strings.Index(restored, "不要") {
+			t.Fatalf("the turns are out of order:\n%s", restored)
 		}
 		if text := k.prompt("s", "carry on").Text; text != "" {
 			t.Fatalf("the block came twice:\n%s", text)
@@ -42,15 +42,15 @@ func TestCompactionBringsBackWhatTheUserAskedFor(t *testing.T) {
 	}
 }
 
-func TestOnlyDroppedInstructionsThatStillStandComeBack(t *testing.T) {
+func TestAnOrderComesBackWithItsWithdrawalAndNotOnceForgotten(t *testing.T) {
 	k := newKit(t)
 	k.say("s", "Never edit the vendor folder.", "Do not add new dependencies.", "Always sign the commits.")
 	forgotten := k.remember("Always sign the commits.")
 	do(k, k.Forget, k.user, ForgetRequest{IDs: []string{forgotten}})
 	k.say("s", "You can edit the vendor folder now.", "Never skip the linter.")
 	restored := do(k, k.Context, k.agent("s"), ContextRequest{View: &View{Compaction: 9, FirstPosition: 4}}).Text
-	wantIn(t, restored, "Do not add new dependencies.")
-	wantNotIn(t, restored, "vendor", "sign the commits", "linter")
+	wantIn(t, restored, "Do not add new dependencies.", "You can edit the vendor folder now.")
+	wantNotIn(t, restored, "sign the commits", "linter")
 }
 
 func TestAnEarlyConstraintOutlastsALongSession(t *testing.T) {

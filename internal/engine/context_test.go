@@ -102,12 +102,12 @@ func TestAChangeToANoteInViewIsSaidOnce(t *testing.T) {
 	saidOnce("Disregard " + current)
 }
 
-func TestEarlierTurnsAnswerOnlyWhereNoNoteDoes(t *testing.T) {
+func TestAnEpisodeThatOnlyRepeatsANoteIsLeftOut(t *testing.T) {
 	k := newKit(t)
-	const turn = "By the way, the warehouse label printer is called Heron, and it jams."
+	const turn = "By the way, the warehouse label printer is called Heron."
 	k.say("earlier", printerQuestion, turn)
 	wantTexts(t, contents(k.prompt("earlier", printerQuestion).Entries))
-	wantTexts(t, contents(k.prompt("a", printerQuestion).Entries), turn)
+	wantTexts(t, contents(k.prompt("a", printerQuestion).Entries), "User: "+turn)
 
 	id := k.remember(printerNote)
 	wantTexts(t, contents(k.prompt("b", printerQuestion).Entries), printerNote)

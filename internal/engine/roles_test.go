@@ -44,7 +44,9 @@ func (w *teamKit) attempts() []attempt {
 		{"Capture", CaptureRequest{Turns: []CapturedTurn{{Speaker: "user", Text: "Remember that we deploy daily."}}, End: &TurnEnd{}}, everyone},
 		{"Coverage", None{}, everyone},
 		{"Switch", SwitchRequest{}, people},
-		{"Sessions", SessionsRequest{AllProjects: true}, people},
+		{"Sessions", SessionsRequest{AllProjects: true}, everyone},
+		{"Session", IDRequest{ID: "session"}, "admin model"},
+		{"Blame", BlameRequest{File: "deploy.go", Lines: []memory.Clue{1}}, everyone},
 		{"Undelivered", IDRequest{ID: "record"}, everyone},
 		{"Records", RecordsRequest{Session: "session"}, people},
 		{"Rate", RateRequest{Record: w.record, ID: w.note, Rating: memory.Noise}, nobody},
@@ -221,7 +223,7 @@ func TestEveryOperationAgainstEveryRole(t *testing.T) {
 // attempts there, so of those that are allowed, only the ones that leave the project as it is are made.
 func TestEveryRoleOnPostgreSQL(t *testing.T) {
 	w := newTeam(newPostgresKit(t))
-	harmless := strings.Fields(`Prepare Status Coverage Context Undelivered Sessions Records Recall Find List Review Tags Growth Pulse Why Show History Similar
+	harmless := strings.Fields(`Prepare Status Coverage Context Undelivered Sessions Session Blame Records Recall Find List Review Tags Growth Pulse Why Show History Similar
 		Export Audit AuditHead Verify Load Dreams Tick Claim Finish Release Projects Members Whoami Accounts Tokens IssueToken`)
 	for _, a := range w.attempts() {
 		for role := range strings.FieldsSeq(everyone) {

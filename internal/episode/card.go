@@ -3,25 +3,28 @@ package episode
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"path"
 	"slices"
 	"strings"
 
 	"bowhead/internal/block"
 	"bowhead/internal/memory"
+	"bowhead/internal/prose"
 	"bowhead/internal/search"
 )
 
+// Labels are the words that a card puts before its lines.
+const Labels = "User: Agent: Changed: "
+
 // CardTokens is the size of a card that nothing in particular is asked of.
-const CardTokens = 110
+const CardTokens = 125
 
 const (
 	cardFiles = 3
 	// worthShowing is the score below which a sentence is left out even if there is room.
 	worthShowing = 0.7
-	// leastRoom is the size, in tokens, below which no sentence is cut.
-	leastRoom = 30
+	// longestSentence is in tokens.
+	longestSentence = 85
 )
 
 // Focus says what a card is wanted for. The zero value asks for the episode as a whole.
@@ -30,6 +33,8 @@ type Focus struct {
 	Turn string
 	// Words are what the reader is after, weighed by how much each tells.
 	Words []search.Word
+	// File is the name of a file that the reader is looking at.
+	File string
 	// Open prefers what is still to do, for whoever takes the work over.
 	Open bool
 	// NoFiles leaves out the list of files.
@@ -45,37 +50,77 @@ type Card struct {
 	Quoted []*memory.Memory
 	// Tells is false if it has neither an outcome nor a correction, and so helps nobody.
 	Tells bool
+	// Explains is true if it gives a reason.
+	Explains bool
 }
 
 // Card chooses whole sentences, word for word: the request, the outcome, and any later objection to it.
 func (e Episode) Card(focus Focus) Card {
 	files := ""
 	if !focus.NoFiles {
-		files = FileList(e.Files(), cardFiles)
+		files = FileList(focus.first(e.Files()), cardFiles)
 	}
 	if written := e.writtenCard(focus); written != "" {
 		return Card{Text: written + files, Quoted: e.Turns(), Tells: true}
 	}
-	sentences := e.scoredSentences(focus)
+	key := e.Find(focus.Turn)
+	if key < 0 {
+		key = e.mainExchange(focus)
+	}
+	asked, objected := e.askedFor(key), e.lastObjection()
+	sentences := e.scoredSentences(key, asked, focus)
 	c := choice{sentences: sentences, chosen: make([]bool, len(sentences)), left: cmp.Or(focus.Tokens, CardTokens) - block.Tokens(files)}
-	c.take(c.best(func(s sentence) bool { return s.fromUser && s.exchange == 0 }), c.left*2/5)
-	objected := e.lastObjection()
-	objection := c.best(func(s sentence) bool { return s.fromUser && s.exchange == objected && objected > 0 })
-	c.take(objection, c.left/2)
+	c.take(c.best(func(s sentence) bool { return s.fromUser && s.exchange == asked }))
+	objection := c.best(func(s sentence) bool { return s.fromUser && s.exchange == objected && objected > asked })
+	c.take(objection)
 	outcome := c.best(func(s sentence) bool { return !s.fromUser })
-	c.take(outcome, c.left)
+	c.take(outcome)
 	for {
-		next := c.best(func(s sentence) bool { return s.score >= worthShowing && block.Tokens(s.text) <= c.left })
+		// Another request comes only with its answer.
+		next := c.best(func(s sentence) bool {
+			return s.score >= worthShowing && block.Tokens(s.text) <= c.left && (!s.fromUser || c.hasRequest(s.exchange))
+		})
 		if next < 0 {
 			break
 		}
-		c.take(next, c.left)
+		c.take(next)
 	}
 	card := c.write(e)
-	card.Text += files
-	card.Tells = objection >= 0 || outcome >= 0 && (sentences[outcome].score > 0 || len(e.Files()) > 0) || e.First().Speaker != memory.SpeakerUser ||
-		!strings.ContainsAny(e.First().Content, "?？") && givesReason(e.First().Content)
+	card.Text, card.Explains = card.Text+files, givesReason(card.Text)
+	request := e.Exchanges[asked].Request
+	card.Tells = objection >= 0 || outcome >= 0 && (sentences[outcome].score > 0 || len(e.Files()) > 0) ||
+		request.Speaker != memory.SpeakerUser || states(request.Content)
 	return card
+}
+
+// states reports whether a turn of the user's tells something by itself, even with no answer.
+func states(turn string) bool {
+	own, pasted := prose.Split(turn[:min(len(turn), 2*longestFollowUp)], "")
+	return len(turn) <= longestFollowUp && pasted == "" && !prose.Asks(own) && substanceOf(search.Words(own)) >= 2
+}
+
+// askedFor returns the exchange whose request says what the one at key is about: that one, unless it
+// only assents or objects.
+func (e Episode) askedFor(key int) int {
+	for i := key; i > 0; i-- {
+		request := e.Exchanges[i].Request.Content
+		if !Objects(request) && substanceOf(search.Words(request)) >= 3 {
+			return i
+		}
+	}
+	return 0
+}
+
+// first moves the files that the reader is after to the front.
+func (f Focus) first(files []string) []string {
+	rank := func(file string) int {
+		if slices.ContainsFunc(f.Words, func(w search.Word) bool { return w.Text == path.Base(file) }) {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(files, func(a, b string) int { return rank(a) - rank(b) })
+	return files
 }
 
 // writtenCard returns the account that a model wrote, unless particular words are wanted.
@@ -104,94 +149,20 @@ func FileList(files []string, most int) string {
 	if len(files) == 0 {
 		return ""
 	}
+	return "\nChanged: " + shortNames(files, most)
+}
+
+func shortNames(files []string, most int) string {
 	var names []string
 	for _, file := range files[:min(len(files), most)] {
 		// The folder above it is enough to tell a file from its namesakes.
 		names = append(names, path.Join(path.Base(path.Dir(file)), path.Base(file)))
 	}
-	list := "\nChanged: " + strings.Join(names, ", ")
+	list := strings.Join(names, ", ")
 	if len(files) > most {
 		list += fmt.Sprintf(" and %d more", len(files)-most)
 	}
 	return list
-}
-
-// mostExchanges bounds the exchanges that one card is chosen from, besides the first.
-const mostExchanges = 6
-
-func (e Episode) scoredSentences(focus Focus) []sentence {
-	key := e.Find(focus.Turn)
-	if key < 0 {
-		key = e.mainExchange(focus)
-	}
-	objection := e.lastObjection()
-	asked := search.VocabularyOf(memory.Cut(e.Exchanges[key].Request.Content, memory.MaxField))
-	var all []sentence
-	for i, x := range e.Exchanges {
-		if i > 0 && i != objection && max(i-key, key-i) > mostExchanges/2 {
-			continue
-		}
-		for side, sentences := range [][]sentence{requestSentences(x.Request), answerSentences(x.Answers)} {
-			told := 0
-			for place, s := range sentences {
-				s.exchange, s.place, s.fromUser, s.words = i, place, side == 0, search.Words(s.text)
-				if s.score = s.worth(told, asked, focus); s.score > 0 {
-					told++
-				}
-				if i != key && i != objection && (i > 0 || !s.fromUser) {
-					s.score -= 0.6
-				}
-				all = append(all, s)
-			}
-		}
-	}
-	return all
-}
-
-// mainExchange is the last for whoever takes over, and otherwise the one in which most was changed.
-func (e Episode) mainExchange(focus Focus) int {
-	if focus.Open {
-		return len(e.Exchanges) - 1
-	}
-	var main, most int
-	for i, x := range e.Exchanges {
-		if changed := len(filesOf(x.Trace().Steps)); changed > most {
-			main, most = i, changed
-		}
-	}
-	return main
-}
-
-// worth scores a sentence. told is how many sentences of substance come before it in its turn.
-func (s sentence) worth(told int, asked search.Vocabulary, focus Focus) float64 {
-	var wanted float64
-	if len(focus.Words) > 0 {
-		own := search.VocabularyOf(s.text)
-		for _, w := range focus.Words {
-			wanted += w.Weight * own.Holds(w)
-		}
-	}
-	open := focus.Open && !s.fromUser && leavesOpen(s.text)
-	announces := !s.fromUser && (holdsAny(s.text[:min(len(s.text), 12)], " let me ", " now let", " i'll ", " here's ", " here is ") ||
-		strings.HasSuffix(s.text, "?") && !focus.Open)
-	substance := substanceOf(s.words)
-	if announces || substance < 1 && wanted == 0 && !open || substance < 2 && !s.fromUser && wanted == 0 && !open {
-		return 0
-	}
-	score := 0.3 + 1/float64(1+told) + 1.5*math.Sqrt(wanted) + 0.05*min(substance, 6)
-	if s.underReason || givesReason(s.text) {
-		score += 0.5
-	}
-	if s.isTitle {
-		score += 1
-	}
-	if open {
-		score += 1.2
-	}
-	if !s.fromUser && slices.ContainsFunc(s.words, func(w search.Word) bool { return w.Specific() && asked.Holds(w) > 0 }) {
-		score += 0.15
-	}
-	return score - float64(max(block.Tokens(s.text)-45, 0))/100
 }
 
 // choice is a card in the making.
@@ -212,23 +183,28 @@ func (c *choice) best(fits func(sentence) bool) int {
 	return best
 }
 
-// take chooses a sentence, cut short if it needs more than room. An answer brings its request along.
-func (c *choice) take(i, room int) {
+// take chooses a sentence. Only one that runs on and on is cut. An answer brings its request along.
+func (c *choice) take(i int) {
 	if i < 0 {
 		return
 	}
 	s := &c.sentences[i]
-	if tokens := block.Tokens(s.text); tokens > max(room, leastRoom)*3/2 {
-		s.text = clip(s.text, len(s.text)*max(room, leastRoom)/tokens)
+	if tokens := block.Tokens(s.text); tokens > longestSentence {
+		s.text = clip(s.text, len(s.text)*longestSentence/tokens)
 	}
 	c.chosen[i], c.left = true, c.left-block.Tokens(s.text)
-	isRequest := func(other sentence) bool { return other.fromUser && other.exchange == s.exchange }
-	for j, other := range c.sentences {
-		if isRequest(other) && c.chosen[j] {
-			return
+	if !c.hasRequest(s.exchange) {
+		c.take(c.best(func(other sentence) bool { return other.fromUser && other.exchange == s.exchange }))
+	}
+}
+
+func (c *choice) hasRequest(exchange int) bool {
+	for i, s := range c.sentences {
+		if c.chosen[i] && s.fromUser && s.exchange == exchange {
+			return true
 		}
 	}
-	c.take(c.best(isRequest), leastRoom)
+	return false
 }
 
 // write sets the chosen sentences down in their order, and marks where some were left out.
@@ -237,7 +213,9 @@ func (c *choice) write(e Episode) Card {
 	var text strings.Builder
 	var last *sentence
 	for i, s := range c.sentences {
-		if !c.chosen[i] {
+		// A bare "yes" makes no sense without the question, and the card reads well without it.
+		isBare := s.fromUser && last != nil && last.fromUser && last.exchange != s.exchange && s.score <= 0 && !Objects(s.text)
+		if !c.chosen[i] || isBare {
 			continue
 		}
 		switch {

@@ -5,11 +5,9 @@ package episode
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"bowhead/internal/memory"
-	"bowhead/internal/prose"
 	"bowhead/internal/search"
 )
 
@@ -119,21 +117,9 @@ func continues(previous, x Exchange) bool {
 			fresh += w.Weight
 		}
 	}
-	return fresh <= max(mostNewWords, old/2)
-}
-
-// Objects reports whether a request turns down what was just done.
-func Objects(request string) bool {
-	own, _ := prose.Split(request[:min(len(request), longestFollowUp)], "")
-	words := strings.FieldsFunc(strings.ToLower(own), func(r rune) bool { return strings.ContainsRune(" \n\t.,;:!?，。！", r) })
-	for i, word := range words {
-		opens := i == 0 && slices.Contains([]string{"no", "nope", "not", "don't", "dont", "don’t", "wrong", "wait", "stop", "actually"}, word)
-		if opens || slices.Contains([]string{"revert", "undo", "rollback", "forget", "scrap"}, word) {
-			return true
-		}
-	}
-	return slices.ContainsFunc([]string{"不", "别", "错了"}, func(start string) bool { return strings.HasPrefix(own, start) }) ||
-		slices.ContainsFunc([]string{"撤销", "回滚", "改回", "算了"}, func(part string) bool { return strings.Contains(own, part) })
+	before, now := FilesOf(previous.Trace().Steps), FilesOf(x.Trace().Steps)
+	elsewhere := len(before) > 0 && len(now) > 0 && !slices.ContainsFunc(now, func(file string) bool { return slices.Contains(before, file) })
+	return fresh == 0 || fresh <= mostNewWords && (!elsewhere || old > 0)
 }
 
 // Find returns the place of the exchange that holds a turn, or -1.
@@ -175,9 +161,10 @@ func (e Episode) Steps() []memory.Step {
 }
 
 // Files returns the files that were changed, in the order of their first change.
-func (e Episode) Files() []string { return filesOf(e.Steps()) }
+func (e Episode) Files() []string { return FilesOf(e.Steps()) }
 
-func filesOf(steps []memory.Step) []string {
+// FilesOf returns the files that some steps changed, in the order of their first change.
+func FilesOf(steps []memory.Step) []string {
 	files := []string{}
 	for _, step := range steps {
 		if step.File != "" {
@@ -191,7 +178,7 @@ func filesOf(steps []memory.Step) []string {
 func (e Episode) Branch() string {
 	var branch string
 	for _, x := range e.Exchanges {
-		if trace := x.Trace(); trace.Branch != "" && (branch == "" || len(filesOf(trace.Steps)) > 0) {
+		if trace := x.Trace(); trace.Branch != "" && (branch == "" || len(FilesOf(trace.Steps)) > 0) {
 			branch = trace.Branch
 		}
 	}
@@ -201,4 +188,27 @@ func (e Episode) Branch() string {
 // IsTrunk reports whether a branch is one that all work ends up on, so that being on it says nothing of the task.
 func IsTrunk(branch string) bool {
 	return slices.Contains([]string{"", "main", "master", "trunk", "develop", "development", "dev"}, branch)
+}
+
+// WasOn reports whether any of the episode was said on a branch.
+func (e Episode) WasOn(branch string) bool {
+	return slices.ContainsFunc(e.Exchanges, func(x Exchange) bool { return x.Trace().Branch == branch })
+}
+
+// IsWork reports whether the episode is something that a later session could take up: it changed a
+// file or met a failure, or a request with a subject got an answer with more than that subject in it.
+func (e Episode) IsWork() bool {
+	const leastSubstance = 6
+	if slices.ContainsFunc(e.Steps(), func(s memory.Step) bool { return s.File != "" || s.Error != "" && !OnlyLooks(s.Command) }) {
+		return true
+	}
+	return slices.ContainsFunc(e.Exchanges, func(x Exchange) bool {
+		var told float64
+		for _, s := range answerSentences(x.Answers) {
+			if told += substanceOf(search.Words(s.text)); told >= leastSubstance || told >= 2 && LeavesOpen(s.text) {
+				return true
+			}
+		}
+		return false
+	})
 }

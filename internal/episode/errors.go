@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"bowhead/internal/memory"
+	"bowhead/internal/prose"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 	// frameMark joins a crash to the function in which it happened.
 	frameMark = " @ "
 	// fewestCauseWords is the length from which the end of a wrapped error is an error of its own.
-	fewestCauseWords = 5
+	fewestCauseWords = 7
 )
 
 func pattern(expr string) func() *regexp.Regexp {
@@ -26,6 +27,8 @@ var (
 	colour = pattern(`\x1b\[[0-9;?]*[A-Za-z]`)
 	// location is a file and a line, or a time, at the start of a line.
 	location = pattern(`^(?:\[[^\]]*\] *|\S+ +\| |\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?(?::| -)? *|\d{4}[-/]\d\d[-/]\d\d[T ]\S+ +|\d\d:\d\d:\S+ +)+`)
+	// logLevel marks a line that a program logs and then carries on.
+	logLevel = pattern(`(?:^|[\s\[])(?:INFO|DEBUG|TRACE|WARN|[Ww]arning:)[\s\]:]`)
 	// frame is a line of a stack trace in Go, JavaScript, Java or Python. It captures the function.
 	frame = pattern(`^(?:(\S+)\([^()]*\)$|at (?:async )?([^\s(]+) ?\(|File ".*", line \d+, in (\S+))`)
 )
@@ -45,8 +48,17 @@ func Telling(output string) string {
 	return strings.Join(telling, "\n")
 }
 
-// PastedError is Telling for what a user pasted, which need not be a failure at all.
-func PastedError(pasted string) string { return strings.Join(errorLines(outputLines(pasted)), "\n") }
+// longestReport is the most bytes that a user types around an error. A longer turn is a plan, which quotes code.
+const longestReport = 1000
+
+// PastedError is Telling for what was pasted into a turn, which need not be a failure at all.
+func PastedError(turn string) string {
+	own, pasted := prose.Split(prose.Fit(turn, memory.MaxQuery), "")
+	if len(own) > longestReport {
+		return ""
+	}
+	return strings.Join(errorLines(outputLines(pasted)), "\n")
+}
 
 func outputLines(output string) []string {
 	if strings.Contains(output, "\x1b") {
@@ -63,6 +75,8 @@ func outputLines(output string) []string {
 
 // errorLines picks the first lines that both sound like a failure and say something of their own.
 func errorLines(lines []string) []string {
+	// Tests that pass print errors too, on purpose. In Go's output a failed test's own lines follow its name.
+	lines = lines[max(slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "--- FAIL: ") }), 0):]
 	var telling []string
 	for i, line := range lines {
 		quotesSource := isSource(line) || i > 0 && strings.HasPrefix(lines[i-1], `File "`) && !strings.Contains(line, "Error")
@@ -88,7 +102,7 @@ func errorLines(lines []string) []string {
 func isSource(line string) bool {
 	number, _, numbered := strings.Cut(strings.TrimPrefix(line, "> "), " |")
 	return numbered && strings.Trim(number, "0123456789") == "" || strings.ContainsAny(line[len(line)-1:], "{;") ||
-		slices.ContainsFunc([]string{"| ", "> ", "+ ", "- ", "// ", "at ", "File \"", "[signal ", "=== ", "$ "}, func(start string) bool {
+		slices.ContainsFunc([]string{"| ", "> ", "+ ", "- ", "// ", "at ", "File \"", "Error Trace:", "[signal ", "=== ", "$ "}, func(start string) bool {
 			return strings.HasPrefix(line, start)
 		}) || !strings.Contains(line, ": ") && frame().MatchString(line)
 }
@@ -105,8 +119,11 @@ func soundsWrong(line string, afterTest bool) bool {
 	if strings.HasPrefix(line, "--- PASS") || strings.HasPrefix(line, "(pass)") || strings.HasPrefix(line, "✓") || strings.HasPrefix(line, "ok ") {
 		return false
 	}
+	if logLevel().MatchString(line) {
+		return false
+	}
 	if place, _, found := strings.Cut(line, ": "); found && !strings.Contains(place, " ") && strings.Contains(place, ".") {
-		if colons := strings.Count(place, ":"); colons == 2 || colons == 1 && afterTest {
+		if colons := strings.Count(place, ":"); colons == 2 || colons == 1 && afterTest && !strings.Contains(line, "output:") {
 			return true
 		}
 	}
@@ -146,6 +163,15 @@ func namesSomething(line string) bool {
 	return strings.ContainsAny(withoutLocation(line), "'\"`_/")
 }
 
+// Gist returns the part of an error to search by. Of a crash that is its function, since any crash has those words.
+func Gist(telling string) string {
+	if _, function, found := strings.Cut(telling, frameMark); found {
+		function, _, _ = strings.Cut(function, "\n")
+		return function[strings.LastIndexByte(function, '.')+1:]
+	}
+	return telling
+}
+
 // crashSite returns the project's own function in which the error on a line happened, if a stack trace says.
 func crashSite(lines []string, at int) string {
 	const reach = 12
@@ -168,27 +194,23 @@ func crashSite(lines []string, at int) string {
 	return ""
 }
 
-// Signatures returns what an error's telling lines are recognised by when they come again with
-// other paths, numbers or wrapping. A failed test's name counts only where no cause is known.
+// Signatures returns what an error is recognised by when it comes again with other paths, numbers or
+// wrapping. Only its first cause counts, since the rest mostly follow from that. A failed test's
+// name stands in where no cause is known.
 func Signatures(telling string) []memory.Clue {
-	if telling == "" {
+	first, _, _ := strings.Cut(lastCause(telling), "\n")
+	if first == "" {
 		return nil
 	}
-	lines := strings.Split(telling, "\n")
-	if causes := slices.DeleteFunc(slices.Clone(lines), namesTest); len(causes) > 0 {
-		lines = causes
-	}
+	const mostWrappings = 6
 	var signatures []memory.Clue
-	for _, line := range lines[:min(len(lines), tellingLines)] {
-		parts := strings.Split(withoutLocation(line), ": ")
-		for i := range parts[:min(len(parts), 6)] {
-			cause := words(strings.Join(parts[i:], " "))
-			if i == 0 && len(cause) > 0 || len(cause) >= fewestCauseWords && substance(strings.Join(cause, " ")) >= fewestCauseWords {
-				signatures = append(signatures, memory.ClueOf("error", strings.Join(cause, " ")))
-			}
+	parts := strings.Split(withoutLocation(first), ": ")
+	for i := range parts[:min(len(parts), mostWrappings)] {
+		if cause := words(strings.Join(parts[i:], " ")); i == 0 && len(cause) > 0 || len(cause) >= fewestCauseWords {
+			signatures = append(signatures, memory.ClueOf("error", strings.Join(cause, " ")))
 		}
 	}
-	return distinct(signatures, len(signatures))
+	return signatures
 }
 
 // words returns a line's words in lower case. Folders are dropped, and a number or a hash becomes
@@ -216,10 +238,11 @@ func words(line string) []string {
 	return found
 }
 
-// isFigure reports whether a word is a number, with a unit perhaps, or a hash.
+// isFigure reports whether a word is a number, a piece of a time, or a hash.
 func isFigure(word string) bool {
 	if !strings.ContainsAny(word, "0123456789") {
 		return false
 	}
-	return strings.Trim(word, "0123456789msµn") == "" || strings.Trim(word, "0123456789abcdefx") == "" && len(word) >= 6 || strings.HasPrefix(word, "0x")
+	return strings.Trim(word, "0123456789msµntz") == "" || strings.HasPrefix(word, "0x") ||
+		strings.Trim(word, "0123456789abcdef") == "" && (len(word) >= 6 || word[0] <= '9')
 }

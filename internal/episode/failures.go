@@ -33,9 +33,9 @@ func Failures(steps []memory.Step) []Failure {
 		f := Failure{Command: step.Command, Error: step.Error, Signatures: step.Signatures}
 		end := i + 1 + slices.IndexFunc(steps[i+1:], func(later memory.Step) bool { return !later.Failed && reruns(later.Command, step.Command) })
 		if end > i {
-			f.Passed, f.Files = steps[end].Command, filesOf(steps[i:end])
+			f.Passed, f.Files = steps[end].Command, FilesOf(steps[i:end])
 			for _, between := range steps[i:end] {
-				if between.Command != "" && !between.Failed && !OnlyLooks(between.Command) {
+				if between.Command != "" && !between.Failed && !OnlyLooks(between.Command) && !strings.Contains(between.Command, "|") {
 					f.Ran = append(f.Ran, between.Command)
 				}
 			}
@@ -47,31 +47,30 @@ func Failures(steps []memory.Step) []Failure {
 }
 
 // reruns reports whether a command does again what an earlier one tried, perhaps with another
-// variable, flag or folder. A run whose result is piped away or ignored succeeds whatever happens.
+// variable or flag, or after another command. A run whose result is piped away succeeds whatever happens.
 func reruns(later, earlier string) bool {
-	if later == earlier {
-		return true
-	}
-	if strings.Contains(later, "|") && !strings.Contains(earlier, "|") {
+	before, after := operands(earlier), operands(later)
+	if len(before) == 0 || strings.Count(later, "|") > strings.Count(earlier, "|") {
 		return false
 	}
-	before, after := operands(earlier), operands(later)
-	var shared int
-	for _, word := range before {
-		if slices.Contains(after, word) {
-			shared++
+	for start := range max(len(after)-len(before)+1, 0) {
+		if slices.Equal(after[start:start+len(before)], before) {
+			return true
 		}
 	}
-	return len(before) > 0 && slices.Contains(after, before[0]) && shared*4 >= len(before)*3
+	return false
 }
 
-// operands returns the words of a command without its variables, flags and changes of folder.
+// operands returns the words of a command without its variables, flags, redirections and changes of folder.
 func operands(command string) []string {
+	return slices.DeleteFunc(arguments(command), func(word string) bool { return word[0] == '-' || strings.Contains(word, "=") })
+}
+
+func arguments(command string) []string {
 	var kept []string
-	command, _, _ = strings.Cut(command, "|")
 	for part := range strings.SplitSeq(command, "&&") {
 		if fields := strings.Fields(part); len(fields) > 0 && fields[0] != "cd" {
-			kept = append(kept, slices.DeleteFunc(fields, func(word string) bool { return word[0] == '-' || strings.ContainsAny(word, "=>") })...)
+			kept = append(kept, slices.DeleteFunc(fields, func(word string) bool { return strings.Contains(word, ">") })...)
 		}
 	}
 	return kept
@@ -88,6 +87,36 @@ func OnlyLooks(command string) bool {
 		return slices.Contains([]string{"status", "diff", "log", "show", "branch", "grep", "ls-files", "ls-tree", "rev-parse", "blame"}, words[1])
 	}
 	return slices.Contains([]string{
-		"ls", "cat", "head", "tail", "grep", "rg", "find", "wc", "which", "echo", "pwd", "stat", "file", "diff", "test", "ps", "ss", "lsof", "tree", "jq",
+		"ls", "cat", "head", "tail", "grep", "rg", "find", "wc", "which", "echo", "pwd", "stat", "file", "diff", "test", "ps", "ss", "lsof", "tree", "jq", "sed",
 	}, words[0])
+}
+
+// Account is the command with the first cause that it printed.
+func (f Failure) Account() string {
+	const longestCommand, longestError = 90, 180
+	cause, _, _ := strings.Cut(lastCause(f.Error), "\n")
+	return strings.TrimSuffix("`"+clip(f.Command, longestCommand)+"` → "+clip(cause, longestError), " → ")
+}
+
+// Lines tells of the failure and of what made it pass. Each line begins with its line break.
+func (f Failure) Lines() string {
+	failed := "\nFailed: " + f.Account()
+	if f.Passed == "" {
+		return failed
+	}
+	var after []string
+	if len(f.Files) > 0 {
+		after = append(after, "changing "+shortNames(f.Files, cardFiles))
+	}
+	for _, command := range f.Ran {
+		after = append(after, "`"+command+"`")
+	}
+	line := failed + "\nPassed"
+	if len(after) > 0 {
+		line += " after " + strings.Join(after, ", then ")
+	}
+	if f.passedOtherwise() {
+		line += " as `" + f.Passed + "`"
+	}
+	return line
 }

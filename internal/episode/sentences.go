@@ -20,17 +20,24 @@ type sentence struct {
 	fromUser        bool
 	// underReason is true below a heading such as "Root cause".
 	underReason bool
-	isTitle     bool
-	words       []search.Word
-	score       float64
+	// opens is true for the first sentence below a heading.
+	opens   bool
+	isTitle bool
+	// isFragment is true for an item of a list, or a line that leads into one, which says little alone.
+	isFragment bool
+	words      []search.Word
+	score      float64
 }
 
 // requestSentences returns what the user typed, and the telling line of an error that they pasted.
 func requestSentences(turn *memory.Memory) []sentence {
 	own, pasted := prose.Split(turn.Content, "")
 	sentences := sentencesOf(own)
-	if failure, _, _ := strings.Cut(lastCause(PastedError(pasted)), "\n"); failure != "" {
+	if failure, _, _ := strings.Cut(lastCause(PastedError(turn.Content)), "\n"); failure != "" {
 		sentences = slices.Insert(sentences, 0, sentence{text: failure, isTitle: true})
+	}
+	if file := diffedFile().FindStringSubmatch(pasted); file != nil && len(own) <= longestReport {
+		sentences = append(sentences, sentence{text: "[a diff of " + file[1] + "]", isTitle: true})
 	}
 	if len(sentences) == 0 {
 		first, _, _ := strings.Cut(turn.Content, "\n")
@@ -38,6 +45,8 @@ func requestSentences(turn *memory.Memory) []sentence {
 	}
 	return sentences
 }
+
+var diffedFile = pattern(`(?m)^\+\+\+ (?:b/)?(\S+)`)
 
 // lastCause drops the name of a failed test from telling lines that go on to say why.
 func lastCause(telling string) string {
@@ -71,7 +80,7 @@ func sentencesOf(text string) []sentence {
 		marker := strings.TrimSpace(text[strings.LastIndexByte(text[:line.Start], '\n')+1 : line.Start])
 		isBold := strings.HasPrefix(text[line.Start:], "**") && strings.HasSuffix(text[:line.End], "**") && len(body) < 60
 		if strings.HasPrefix(marker, "#") || isBold && !line.Listed {
-			lead, underReason = strings.TrimRight(body, ":："), givesReason(body)
+			lead, underReason = strings.TrimRight(body, ":："), len(body) < 30 && (givesReason(body) || holdsAny(body, " context ", " goal ", " solution"))
 			if marker == "#" || len(strings.Fields(lead)) > 6 {
 				sentences, lead = append(sentences, sentence{text: lead, isTitle: marker == "#"}), ""
 			}
@@ -82,14 +91,14 @@ func sentencesOf(text string) []sentence {
 				if len(one) < 100 && (givesReason(one) || line.Listed || strings.Contains(one, "`")) {
 					lead = strings.TrimRight(one, ":：")
 				} else if len(one) >= 100 {
-					sentences = append(sentences, sentence{text: one, underReason: underReason})
+					sentences = append(sentences, sentence{text: one, underReason: underReason, isFragment: true})
 				}
 				continue
 			}
 			if lead != "" && !isFiller(lead) {
 				one = lead + ": " + one
 			}
-			sentences, lead = append(sentences, sentence{text: one, underReason: underReason}), ""
+			sentences, lead = append(sentences, sentence{text: one, underReason: underReason, opens: lead != "", isFragment: line.Listed && lead == ""}), ""
 		}
 		if len(sentences) >= mostSentences {
 			break
@@ -110,7 +119,7 @@ func inlineShortFences(text string) string {
 
 // isFiller reports whether a heading says only that something follows.
 func isFiller(heading string) bool {
-	return slices.Contains([]string{"summary", "context", "overview", "changes", "changes made", "details", "notes", "总结"}, strings.ToLower(heading))
+	return len(heading) < 30 && holdsAny(heading, "summary", " context ", "overview", " changes", " details ", " notes ", "what was", "总结")
 }
 
 func holdsAny(text string, cues ...string) bool {
@@ -125,20 +134,22 @@ func givesReason(text string) bool {
 		"因为", "所以", "原因", "导致", "不要", "不能", "必须")
 }
 
-// leavesOpen reports whether a sentence speaks of work that is still to do.
-func leavesOpen(text string) bool {
+// LeavesOpen reports whether a sentence speaks of work that is still to do.
+func LeavesOpen(text string) bool {
 	return holdsAny(text, "remain", " still ", " yet", " next", " todo", " left", "haven't", "pending", "follow-up", "blocked",
 		"还没", "尚未", "剩", "下一步", "仍然", "待")
 }
 
-// substanceOf adds up the words of a sentence that a mere report of success would not have.
+// substanceOf adds up the words of a sentence that a mere report of success would not have. A name counts twice.
 func substanceOf(words []search.Word) float64 {
 	var sum float64
 	for _, w := range words {
 		isStatus := slices.ContainsFunc([]string{
 			"test", "pass", "lint", "clean", "fmt", "format", "build", "compil", "success", "commit", "push", "complete", "implement", "verif", "green", "check",
 		}, func(start string) bool { return strings.HasPrefix(w.Text, start) })
-		if w.Specific() && (w.Name || !isStatus && strings.Trim(w.Text, "0123456789") != "") {
+		if w.Name {
+			sum += 2
+		} else if w.Specific() && !isStatus && strings.Trim(w.Text, "0123456789") != "" {
 			sum += w.Weight
 		}
 	}

@@ -17,32 +17,52 @@ import (
 	"bowhead/internal/transfer"
 )
 
-// Run loads a corpus into a store of its own, asks its questions, and adds the scores to the report.
-// Of the user's configuration only the embedding model counts, so that figures can be compared.
-func (r *Report) Run(ctx context.Context, c *Corpus, env settings.Environment, model settings.Embedding) (err error) {
-	if env.Home, err = os.MkdirTemp("", "bowhead-eval-"); err != nil {
-		return err
+// scratch is a store that lasts for one measurement, with a clock that the measurement sets.
+type scratch struct {
+	*engine.Engine
+	home string
+	now  atomic.Pointer[time.Time]
+}
+
+// openScratch makes room for so many memories. Of the user's configuration only the embedding
+// model counts, so that figures can be compared.
+func openScratch(ctx context.Context, env settings.Environment, model settings.Embedding, memories int) (*scratch, error) {
+	home, err := os.MkdirTemp("", "bowhead-eval-")
+	if err != nil {
+		return nil, err
 	}
-	defer os.RemoveAll(env.Home)
-	file, plain := settings.NewFile(env.Home), settings.Default()
+	s := &scratch{home: home}
+	s.now.Store(new(time.Now()))
+	file, plain := settings.NewFile(home), settings.Default()
 	plain.Embedding, plain.TimeZone = model, "UTC"
-	plain.MaxNotes, plain.MaxTurns = max(plain.MaxNotes, len(c.Memories)), max(plain.MaxTurns, len(c.Memories))
-	if err := file.Save(plain); err != nil {
-		return err
+	plain.MaxNotes, plain.MaxTurns = max(plain.MaxNotes, memories), max(plain.MaxTurns, memories)
+	env.Home, env.DatabaseURL, env.Now = home, "", time.Time{}
+	if err = file.Save(plain); err == nil {
+		s.Engine, err = engine.Open(ctx, engine.Config{Environment: env, Settings: file, Clock: func() time.Time { return *s.now.Load() }})
 	}
-	env.DatabaseURL, env.Now = "", time.Time{}
-	var asking atomic.Pointer[Question]
-	asking.Store(&c.Questions[0])
-	started := time.Now()
-	clock := func() time.Time { return cmp.Or(asking.Load().AskedAt, started) }
-	e, err := engine.Open(ctx, engine.Config{Environment: env, Settings: file, Clock: clock})
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(home))
+	}
+	return s, nil
+}
+
+// Close closes the store and removes it.
+func (s *scratch) Close() error { return errors.Join(s.Engine.Close(), os.RemoveAll(s.home)) }
+
+func scratchCaller(project string) engine.Caller {
+	return engine.Caller{Place: memory.Place{Name: project, Marks: []memory.Mark{memory.NewMark(memory.MarkName, "corpus")}}}
+}
+
+// Run loads a corpus into a store of its own, asks its questions, and adds the scores to the report.
+func (r *Report) Run(ctx context.Context, c *Corpus, env settings.Environment, model settings.Embedding) (err error) {
+	e, err := openScratch(ctx, env, model, len(c.Memories))
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, e.Close()) }()
-
-	caller := engine.Caller{Place: memory.Place{Name: c.Name, Marks: []memory.Mark{memory.NewMark(memory.MarkName, "corpus")}}}
-	if err := load(ctx, e, caller, c, clock()); err != nil {
+	started, caller := time.Now(), scratchCaller(c.Name)
+	e.now.Store(new(cmp.Or(c.Questions[0].AskedAt, started)))
+	if err := load(ctx, e.Engine, caller, c, *e.now.Load()); err != nil {
 		return err
 	}
 	indexed, err := e.Index(ctx, caller, engine.IndexRequest{})
@@ -53,7 +73,7 @@ func (r *Report) Run(ctx context.Context, c *Corpus, env settings.Environment, m
 		r.Model = indexed.Model.Name
 	}
 	for _, q := range c.Questions {
-		asking.Store(&q)
+		e.now.Store(new(cmp.Or(q.AskedAt, started)))
 		result, err := e.Recall(ctx, caller, engine.RecallRequest{Query: q.Query, Limit: Depth, Peek: true})
 		if err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bowhead/internal/memory"
+	"bowhead/internal/prose"
 	"bowhead/internal/store"
 )
 
@@ -120,11 +121,14 @@ func (g *Gate) FlushBriefly() {
 // recordedQuery bounds the query that a recall record keeps.
 const recordedQuery = 2 << 10
 
+// RecordedQuery returns as much of a redacted query as a recall record keeps.
+func RecordedQuery(query string) string { return prose.Fit(query, recordedQuery) }
+
 // NewRecord starts a recall record for a redacted query.
 func (tx *Tx) NewRecord(kind memory.RecordKind, query string) memory.Record {
 	return memory.Record{
 		ID: memory.NewID(tx.now), Kind: kind, At: tx.now, Author: tx.caller.Account, Session: tx.caller.Session,
-		Scope: tx.project.ID, Query: memory.Cut(query, recordedQuery), Shown: []string{}, Hits: []memory.RecordedHit{},
+		Scope: tx.project.ID, Query: RecordedQuery(query), Shown: []string{}, Hits: []memory.RecordedHit{},
 	}
 }
 

@@ -69,6 +69,15 @@ func (tx *Tx) Similar(shelves []store.Shelf, m *memory.Memory, e meaning.Embeddi
 	return tx.Load(hits)
 }
 
+// Spread says how many of the caller's sessions hold each of some words, those named by own apart.
+func (tx *Tx) Spread(words []search.Word, own []search.SessionKey) (spread search.Spread, err error) {
+	_, err = tx.gate.indexes.Search(tx.store, tx.Shelves(tx.Scopes(), true), "", func(sources []search.Source) []search.Hit {
+		spread = search.SpreadOf(sources, words, own)
+		return nil
+	})
+	return spread, err
+}
+
 // LoadIndexes brings the indexes of the caller's scopes into memory.
 func (tx *Tx) LoadIndexes() error {
 	_, err := tx.gate.indexes.Search(tx.store, tx.Shelves(tx.Scopes(), true), tx.ModelID(), func([]search.Source) []search.Hit { return nil })

@@ -23,8 +23,12 @@ const (
 func (h RecordedHit) Explain() string {
 	words := "“" + strings.Join(h.Score.Matched, "”, “") + "”"
 	switch shares := len(h.Score.Matched) > 0; {
+	case h.Missed == "" && h.Reason != "":
+		return "Shown because " + h.Reason.Clause() + "."
 	case h.Missed == "" && shares:
 		return "Shown because it shares " + words + "."
+	case h.Missed == "" && h.Score.Meaning > 0:
+		return "Shown because it is close in meaning."
 	case h.Missed == "":
 		return "It was shown."
 	case h.Missed == MissWeak && shares:

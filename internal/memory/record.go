@@ -13,6 +13,9 @@ const (
 	RecordHits RecordKind = "hits"
 	// RecordCompaction is the block that follows a compaction.
 	RecordCompaction RecordKind = "compaction"
+	// RecordRead and RecordFailure are blocks in mid-turn, after a file was read or a command failed.
+	RecordRead    RecordKind = "read"
+	RecordFailure RecordKind = "failure"
 	// RecordRecall is an explicit search.
 	RecordRecall RecordKind = "recall"
 )
@@ -52,6 +55,8 @@ type Record struct {
 type RecordedHit struct {
 	ID    string `json:"id"`
 	Score Score  `json:"score"`
+	// Reason is empty for a match of the query's words or meaning.
+	Reason Reason `json:"reason,omitempty"`
 	// Missed says why it was not shown, and is empty if it was.
 	Missed Miss `json:"missed,omitempty"`
 }

@@ -23,6 +23,8 @@ type Score struct {
 	// Relevance, from 0 to 1, says how surely the memory bears on the query at all.
 	// Unlike Total it is comparable between queries, so it decides what is injected.
 	Relevance float64 `json:"relevance"`
+	// Closeness is the evidence of the embeddings alone, in log-odds, and 0 without them.
+	Closeness float64 `json:"-"`
 	// Matched are the query's words that the memory holds.
 	Matched []string `json:"matched,omitempty"`
 }

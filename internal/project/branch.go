@@ -26,3 +26,14 @@ func (r repository) git(ctx context.Context, args ...string) (string, error) {
 	out, err := exec.CommandContext(ctx, "git", append([]string{"-C", r.root}, args...)...).Output()
 	return strings.TrimSpace(string(out)), err
 }
+
+// HasBranch reports whether the repository around root has a branch of this name, its own or a remote's.
+func HasBranch(root, name string) bool {
+	repo, found := findRepository(root)
+	if !found {
+		return false
+	}
+	refs, err := repo.git(context.Background(), "for-each-ref", "--count=1", "refs/heads/"+name, "refs/remotes/*/"+name)
+	// Where Git cannot say, a branch is not taken for deleted.
+	return refs != "" || err != nil
+}

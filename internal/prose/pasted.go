@@ -3,6 +3,8 @@ package prose
 import (
 	"strings"
 	"unicode"
+
+	"bowhead/internal/memory"
 )
 
 // alikeRun is how many lines of one shape in a row are a program's output, whatever they say.
@@ -46,7 +48,7 @@ func Split(turn, gap string) (own, pasted string) {
 	return strings.TrimSpace(typedText.String()), pastedText.String()
 }
 
-// markRuns unmarks the lines that repeat their neighbours' shape, and those caught between two pasted lines.
+// markRuns unmarks the lines that repeat their neighbours' shape, and mere labels between two pasted lines.
 func markRuns(lines []string, typed []bool) {
 	shapes := make([]string, len(lines))
 	for i, line := range lines {
@@ -60,9 +62,18 @@ func markRuns(lines []string, typed []bool) {
 			clear(typed[from:to])
 		}
 	}
-	isPasted := func(i int) bool { return !typed[i] && strings.TrimSpace(lines[i]) != "" }
-	for i := 1; i+1 < len(lines); i++ {
-		if isPasted(i-1) && isPasted(i+1) && len(strings.Fields(lines[i])) < 4 && isASCII(lines[i]) {
+	// nextTo reports whether the nearest line in one direction, blank ones aside, was pasted.
+	nextTo := func(i, step int) bool {
+		for i += step; i >= 0 && i < len(lines); i += step {
+			if strings.TrimSpace(lines[i]) != "" {
+				return !typed[i]
+			}
+		}
+		return false
+	}
+	for i, line := range lines {
+		isLabel := strings.ContainsAny(line, "0123456789[]()") && len(strings.Fields(line)) < 4 && isASCII(line) && !strings.Contains(line, "?")
+		if typed[i] && isLabel && nextTo(i, -1) && nextTo(i, +1) {
 			typed[i] = false
 		}
 	}
@@ -86,7 +97,7 @@ func shapeOf(line string) string {
 	return first
 }
 
-// isMachineMade reports whether a line is a chain of wrapped errors, or more signs than words.
+// isMachineMade reports whether a line is a chain of wrapped errors, a place in a file, or more signs than words.
 func isMachineMade(line string) bool {
 	var letters, signs int
 	for _, r := range line {
@@ -98,5 +109,19 @@ func isMachineMade(line string) bool {
 	}
 	first, _, _ := strings.Cut(line, " ")
 	isPath := first == line && strings.ContainsAny(line, "/\\") && strings.ContainsAny(line, ":(") && !strings.HasPrefix(line, "http")
-	return strings.Count(line, ": ") >= 2 && !strings.Contains(line, ". ") && !strings.HasSuffix(line, "?") || signs > letters && signs > 8 || isPath
+	isChain := strings.Count(line, ": ") >= 2 && !strings.Contains(line, ". ") && !strings.HasSuffix(line, "?")
+	return isChain || isPath || signs > letters && signs > 8 || strings.Count(line, "0x") > 1
+}
+
+// Fit cuts a turn to limit bytes at the cost of what was pasted, so that a question between two logs is kept.
+func Fit(turn string, limit int) string {
+	if len(turn) <= limit {
+		return turn
+	}
+	own, pasted := Split(turn, "")
+	if own == "" || pasted == "" {
+		return memory.Cut(turn, limit)
+	}
+	own = memory.Cut(own, limit*3/4)
+	return own + "\n\n" + memory.Cut(pasted, limit-len(own)-2)
 }

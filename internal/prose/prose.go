@@ -17,7 +17,7 @@ func pattern(expr string) func() *regexp.Regexp {
 var (
 	// outputLine matches how the lines of logs, stack traces, diffs, shells and source code begin.
 	outputLine = pattern(`^(?:\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d?:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:` +
-		`|\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAIL|PASS|E\d*)\b[\]: ]` +
+		`|\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAIL|PASS|E\d*)\b(?:[\]:\s]|$)` +
 		`|(?i:error|warning|fatal|panic|hint|remote|npm err!|npm warn|traceback|caused by)(?:\[\w+\])?(?::| \(|! )` +
 		`|npm (?:ERR|WARN|error|warn)|[\w.]*(?:Error|Exception|Warning)\b:|at \S+ ?\(|File "|[\w./\\-]+\.\w+[:(]\d+` +
 		`|[$>|{}<]|\+\+\+|---|===|@@|diff --git|//|/\*|#!|#include|"[\w-]+":|\w+=\S+ \w+=` +

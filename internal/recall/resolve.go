@@ -22,6 +22,8 @@ type resolver struct {
 	matches []gate.Match
 	// tried are the hits that were looked at, and seen the memories that became results.
 	tried, seen map[int64]bool
+	// said holds the speaker and the fingerprint of each turn that was looked at.
+	said map[string]bool
 	// retiredNotes counts the superseded and trashed notes in the scopes, once it is known.
 	retiredNotes *int
 	trails       trails
@@ -65,6 +67,12 @@ func (r *resolver) addOne(m gate.Match) error {
 		return nil
 	}
 	if m.IsTurn() {
+		// What was said again and again counts once, or it would crowd out all else.
+		repeat := m.Speaker + " " + statement.Fingerprint(m.Content)
+		if r.said[repeat] {
+			return nil
+		}
+		r.said[repeat] = true
 		if outdated, err := r.statesRetired(m.Memory); outdated || err != nil {
 			return err
 		}

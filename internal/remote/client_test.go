@@ -243,6 +243,9 @@ func TestEveryOperationReachesTheEngine(t *testing.T) {
 				field.SetString("nonesuch")
 			}
 		}
+		if lines := req.FieldByName("Lines"); lines.IsValid() {
+			lines.Set(reflect.ValueOf([]memory.Clue{1}))
+		}
 		outcome := func(service engine.Service, caller engine.Caller) string {
 			args := []reflect.Value{reflect.ValueOf(t.Context()), reflect.ValueOf(caller), req}
 			return fmt.Sprint(reflect.ValueOf(service).MethodByName(method.Name).Call(args)[1].Interface())

@@ -68,7 +68,7 @@ func (c *Client) redactor() (*redact.Redactor, error) {
 // Blame reads the file here, and sends only the hashes of its lines.
 func (c *Client) Blame(ctx context.Context, caller engine.Caller, req engine.BlameRequest) (engine.Blamed, error) {
 	redactor, err := c.redactor()
-	if err == nil {
+	if err == nil && req.Lines == nil {
 		err = req.ReadFile(caller.Place.Root, c.config.Home, redactor.Clean)
 	}
 	if err != nil {

@@ -36,6 +36,9 @@ func isForeign(text string) bool {
 // classInQuery classifies a folded part of a word as it was typed.
 func classInQuery(part, typed string, foreign bool) class {
 	c := classOfWord(part)
+	if part == "" {
+		return classGrammar
+	}
 	if len(part) == 1 || len(part) == 2 && isDigit(part[0]) {
 		c = min(c, classGeneral)
 	}

@@ -19,9 +19,10 @@ type question struct {
 	sentences []sentence
 	periods   []period.Period
 	// speakers are those that the query names.
-	speakers []term
-	asksWhen bool
-	foreign  bool
+	speakers       []term
+	asksWhen       bool
+	foreign        bool
+	typedSentences int
 }
 
 type queryTerm struct {

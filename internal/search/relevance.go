@@ -135,7 +135,7 @@ func (j *judge) wordEvidence(c *candidate) float64 {
 		}
 		evidence := baseEvidence + coverageEvidence*matched/whole + amountEvidence*math.Log(rare) + identifierEvidence*identifier
 		if !s.asks {
-			evidence -= sentencesDoubt * math.Log(float64(len(q.sentences)))
+			evidence -= sentencesDoubt * math.Log(float64(q.sentencesLike(s)))
 		}
 		best = max(best, evidence)
 	}
@@ -181,7 +181,8 @@ func (j *judge) withMeaning(c *candidate, words float64) float64 {
 	} else {
 		return words
 	}
-	together := wordsShare*max(words, leastWordEvidence) + meaning - nearestDoubt*crowd(j.peers(c.record))
+	c.score.Closeness = meaning - nearestDoubt*crowd(j.peers(c.record))
+	together := wordsShare*max(words, leastWordEvidence) + c.score.Closeness
 	if c.record.isTurn() {
 		together -= turnDoubt
 	}

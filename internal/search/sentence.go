@@ -24,7 +24,7 @@ func (q *question) endSentence(asks bool) {
 // markPasted finds the sentences that have no grammar, or are full of numbers.
 func (q *question) markPasted() {
 	const fewestSentences = 4
-	if len(q.sentences) < fewestSentences {
+	if q.typedSentences = len(q.sentences); len(q.sentences) < fewestSentences {
 		return
 	}
 	for i, s := range q.sentences {
@@ -37,7 +37,18 @@ func (q *question) markPasted() {
 			}
 		}
 		q.sentences[i].pasted = !s.asks && (grammar == 0 || numbers > 2*grammar)
+		if q.sentences[i].pasted {
+			q.typedSentences--
+		}
 	}
+}
+
+// sentencesLike counts the sentences among which one has to stand out: a typed one is not lost in a paste.
+func (q *question) sentencesLike(s sentence) int {
+	if s.pasted {
+		return len(q.sentences)
+	}
+	return q.typedSentences
 }
 
 // weighProbes gives each term the weight of its best use, and more if the person repeats it.

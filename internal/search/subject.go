@@ -1,9 +1,11 @@
 package search
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Word is a word of a text that says something of its subject. An identifier or a path is one word.
@@ -13,6 +15,8 @@ type Word struct {
 	Weight float64
 	// Name is true for an identifier, a file's name or a code.
 	Name bool
+	// Noun is true for a word that follows an article or a preposition, and so is something talked about.
+	Noun bool
 
 	term  term
 	parts []term
@@ -28,7 +32,9 @@ const pairInformation = 0.6
 func Words(text string) []Word {
 	var words []Word
 	seen := map[term]bool{}
+	var previous string
 	add := func(w Word) {
+		w.Noun = introducesNoun(strings.ToLower(previous))
 		if w.Weight > 0 && !seen[w.term] {
 			words, seen[w.term] = append(words, w), true
 		}
@@ -42,8 +48,13 @@ func Words(text string) []Word {
 		case tokenRun:
 			addRun(t.text, add)
 		}
+		previous = t.text
 	}
 	return words
+}
+
+func introducesNoun(word string) bool {
+	return slices.Contains([]string{"the", "a", "an", "this", "that", "my", "our", "of", "for", "about", "in", "with", "use", "add"}, word)
 }
 
 func addWord(text string, spelled *spelling, foreign bool, add func(Word)) {
@@ -52,8 +63,7 @@ func addWord(text string, spelled *spelling, foreign bool, add func(Word)) {
 		text, _, _ = strings.Cut(base, ":")
 	}
 	spelled.read(text)
-	isJoined := strings.ContainsAny(text, "-/'") && !strings.ContainsAny(text, "0123456789_.")
-	if len(spelled.parts) > 1 && !isJoined && len(text) >= shortestIdentifier {
+	if len(spelled.parts) > 1 && isName(text) {
 		whole := Word{Text: text, Weight: 1, Name: true, term: termOf(stem(spelled.wholes[len(spelled.wholes)-1].text))}
 		for _, part := range spelled.parts {
 			if !isStop(part) {
@@ -64,7 +74,11 @@ func addWord(text string, spelled *spelling, foreign bool, add func(Word)) {
 		return
 	}
 	for _, part := range spelled.parts {
-		add(Word{Text: part, Weight: classInQuery(part, text, foreign).information(), Name: isOpaque(part) && len(part) > 4, term: termOf(stem(part))})
+		c := classInQuery(part, text, foreign)
+		if tellsTime(part) {
+			c = min(c, classGeneral)
+		}
+		add(Word{Text: part, Weight: c.information(), Name: isOpaque(part) && len(part) > 4, term: termOf(stem(part))})
 	}
 }
 
@@ -83,31 +97,72 @@ func addRun(run string, add func(Word)) {
 }
 
 // Vocabulary is the terms of some text, to see which words it holds.
-type Vocabulary struct{ terms []term }
+type Vocabulary struct {
+	// pieces are those that stand only inside a name, as "session" does in ResetSession.
+	terms, pieces []term
+}
 
 // VocabularyOf reads texts as Analyse would.
 func VocabularyOf(texts ...string) Vocabulary {
-	var a analysis
+	var whole, inside analysis
 	for _, text := range texts {
-		a.read(text)
+		for t := range tokens(normalise(text)) {
+			switch {
+			case t.kind == tokenRun:
+				whole.readRun(t.text)
+			case t.kind == tokenWord && isName(t.text):
+				inside.readWord(t.text)
+				for _, w := range inside.spelling.wholes {
+					whole.found = append(whole.found, termOf(stem(w.text)))
+				}
+				if len(inside.spelling.parts) == 1 {
+					whole.readWord(t.text)
+				}
+			case t.kind == tokenWord:
+				whole.readWord(t.text)
+			}
+		}
 	}
-	slices.Sort(a.found)
-	return Vocabulary{a.found}
+	slices.Sort(whole.found)
+	slices.Sort(inside.found)
+	return Vocabulary{whole.found, inside.found}
 }
 
-// Holds returns 1 if the text holds the word, a half if it holds all the parts of that name, and otherwise 0.
+// shortestName keeps "v2" and "e.g" from counting as names.
+const shortestName = 4
+
+// isName reports whether a word token is written as code is. Words joined by hyphens or slashes are not.
+func isName(token string) bool {
+	return len(token) >= shortestName && (strings.ContainsAny(token, "0123456789_.") || strings.ToLower(token[1:]) != token[1:])
+}
+
+// Holds returns 1 if the text holds the word, a half if it holds it inside a name or holds all the parts
+// of that name, and otherwise 0.
 func (v Vocabulary) Holds(w Word) float64 {
 	lacks := func(t term) bool {
-		_, found := slices.BinarySearch(v.terms, t)
-		return !found
+		_, whole := slices.BinarySearch(v.terms, t)
+		_, piece := slices.BinarySearch(v.pieces, t)
+		return !whole && !piece
 	}
-	switch {
-	case !lacks(w.term):
+	if _, whole := slices.BinarySearch(v.terms, w.term); whole {
 		return 1
-	case len(w.parts) > 1 && !slices.ContainsFunc(w.parts, lacks):
+	}
+	if !lacks(w.term) || len(w.parts) > 1 && !slices.ContainsFunc(w.parts, lacks) {
 		return pieceDegree
 	}
 	return 0
+}
+
+// Repeats reports whether the text holds the word more than once, as it does what it is about.
+func (v Vocabulary) Repeats(w Word) bool {
+	var count int
+	for _, terms := range [][]term{v.terms, v.pieces} {
+		at, _ := slices.BinarySearch(terms, w.term)
+		for ; at < len(terms) && terms[at] == w.term; at++ {
+			count++
+		}
+	}
+	return count > 1
 }
 
 // Spread says how many sessions there are, and how many of them hold each of some words.
@@ -116,6 +171,14 @@ type Spread struct {
 	Holders  []int
 	// Own marks the words that the sessions of the asking conversation hold.
 	Own []bool
+}
+
+// A word is worth nothing once commonSessions of the sessions hold it, and fewestSessions at least.
+const commonSessions, fewestSessions = 0.25, 8
+
+// Rarity is 1 for the word at this place if at most one session holds it, and 0 if it is common in the project.
+func (s Spread) Rarity(word int) float64 {
+	return max(0, 1-math.Log(float64(max(s.Holders[word], 1)))/math.Log(max(commonSessions*float64(s.Sessions), fewestSessions)))
 }
 
 // SpreadOf counts sessions and not turns, since one piece of work repeats its own words in every turn.
@@ -147,4 +210,30 @@ func SpreadOf(sources []Source, words []Word, own []SessionKey) Spread {
 		}
 	}
 	return spread
+}
+
+// Length counts a text's words, grammar included, and two characters of a run as one.
+func Length(text string) (words float64) {
+	for t := range tokens(normalise(text)) {
+		switch t.kind {
+		case tokenWord:
+			words++
+		case tokenRun:
+			words += float64(utf8.RuneCountInString(t.text)) / 2
+		}
+	}
+	return words
+}
+
+// Covers reports whether a text holds nearly all the specific words of another, which then adds nothing to it.
+func Covers(text, other string) bool {
+	const nearlyAll = 0.75
+	vocabulary := VocabularyOf(text)
+	var held, all float64
+	for _, w := range Words(other) {
+		if w.Specific() {
+			held, all = held+vocabulary.Holds(w), all+1
+		}
+	}
+	return held >= nearlyAll*all
 }

@@ -2,9 +2,11 @@ package sessions
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"bowhead/internal/episode"
@@ -43,6 +45,24 @@ type BlamedEntry struct {
 	recall.Entry
 	// Lines are the numbers of the lines that the episode wrote. Short lines are never among them.
 	Lines []int `json:"lines"`
+}
+
+// Span says where the entry's lines are, such as "4 lines in 12-30".
+func (e BlamedEntry) Span() string {
+	if len(e.Lines) == 1 {
+		return fmt.Sprintf("line %d", e.Lines[0])
+	}
+	return fmt.Sprintf("%d lines in %d-%d", len(e.Lines), e.Lines[0], e.Lines[len(e.Lines)-1])
+}
+
+// SplitLine reads "FILE:LINE". The line is 0 if none is given.
+func SplitLine(place string) (file string, line int) {
+	if at := strings.LastIndexByte(place, ':'); at > 0 {
+		if line, err := strconv.Atoi(place[at+1:]); err == nil {
+			return place[:at], line
+		}
+	}
+	return place, 0
 }
 
 // ReadFile hashes the file's lines, which is done on the machine that has it.
@@ -139,50 +159,4 @@ func nearestLongLine(lines []memory.Clue, at int) int {
 		}
 	}
 	return -1
-}
-
-// Writer is a turn in answer to which some lines were written.
-type Writer struct {
-	*memory.Memory
-	// Lines are places in the list that was asked about.
-	Lines []int
-}
-
-// Changed reports whether the turn's trace has a change to this file.
-func (w Writer) Changed(file string) bool {
-	return slices.ContainsFunc(w.Trace.Steps, func(s memory.Step) bool { return s.File == file })
-}
-
-// Writers returns the turns that wrote most of some lines, given by their hashes, latest first.
-func Writers(tx *gate.Tx, lines []memory.Clue, limit int) ([]Writer, error) {
-	salts, err := tx.Salts(tx.Project().ID)
-	if err != nil {
-		return nil, err
-	}
-	var writers []Writer
-	for _, salt := range salts {
-		places := map[memory.Clue][]int{}
-		var anchors []memory.Clue
-		for i, anchor := range episode.Anchors(lines, salt) {
-			if lines[i] == 0 {
-				continue
-			}
-			if places[anchor] = append(places[anchor], i); len(places[anchor]) == 1 {
-				anchors = append(anchors, anchor)
-			}
-		}
-		leads, err := tx.Follow(anchors, limit)
-		if err != nil {
-			return nil, err
-		}
-		for _, lead := range leads {
-			w := Writer{Memory: lead.Memory}
-			for _, anchor := range lead.Clues {
-				w.Lines = append(w.Lines, places[anchor]...)
-			}
-			writers = append(writers, w)
-		}
-	}
-	slices.SortStableFunc(writers, func(a, b Writer) int { return memory.LatestFirst(a.Memory, b.Memory) })
-	return writers, nil
 }

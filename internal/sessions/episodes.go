@@ -28,6 +28,16 @@ type EpisodeSummary struct {
 	Turns []string `json:"turns"`
 }
 
+// Account is the card followed by the files and by each failure with what made it pass.
+func (e EpisodeSummary) Account() string {
+	const mostFiles, mostFailures = 12, 5
+	account := e.Card + episode.FileList(e.Files, mostFiles)
+	for _, f := range e.Failures[max(0, len(e.Failures)-mostFailures):] {
+		account += f.Lines()
+	}
+	return account
+}
+
 func summariseEpisode(e episode.Episode) EpisodeSummary {
 	return EpisodeSummary{
 		ID: e.First().ID, Branch: e.Branch(), StartedAt: e.First().CreatedAt, EndedAt: e.EndedAt(),
@@ -49,15 +59,8 @@ func EpisodeOf(tx *gate.Tx, turn *memory.Memory) (episode.Episode, error) {
 	if turn.Session == "" {
 		return episode.Around([]*memory.Memory{turn}, turn.ID), nil
 	}
-	before, after := turnsOf(tx, turn.Scope, turn.Session), turnsOf(tx, turn.Scope, turn.Session)
-	before.BelowPosition, before.Order, before.Limit = max(turn.Position, 1), store.LatestTurnFirst, episodeReach
-	after.FromPosition, after.Limit = max(turn.Position, 1), episodeReach
-	earlier, err := tx.List(before)
-	if err != nil {
-		return episode.Episode{}, err
-	}
-	later, err := tx.List(after)
-	return episode.Around(append(fromRequest(earlier, episodeReach), later...), turn.ID), err
+	turns, err := turnsAround(tx, turn, episodeReach)
+	return episode.Around(turns, turn.ID), err
 }
 
 // Latest returns the episodes of a session's last so many turns, in order.
@@ -66,6 +69,24 @@ func Latest(tx *gate.Tx, scope memory.Scope, session string, turns int) ([]episo
 	filter.Order, filter.Limit = store.LatestTurnFirst, turns
 	latest, err := tx.List(filter)
 	return episode.Derive(fromRequest(latest, turns)), err
+}
+
+// Near returns the episodes of so many turns on each side of one, in order.
+func Near(tx *gate.Tx, turn *memory.Memory, reach int) ([]episode.Episode, error) {
+	turns, err := turnsAround(tx, turn, reach)
+	return episode.Derive(turns), err
+}
+
+func turnsAround(tx *gate.Tx, turn *memory.Memory, reach int) ([]*memory.Memory, error) {
+	before, after := turnsOf(tx, turn.Scope, turn.Session), turnsOf(tx, turn.Scope, turn.Session)
+	before.BelowPosition, before.Order, before.Limit = max(turn.Position, 1), store.LatestTurnFirst, reach
+	after.FromPosition, after.Limit = max(turn.Position, 1), reach
+	earlier, err := tx.List(before)
+	if err != nil {
+		return nil, err
+	}
+	later, err := tx.List(after)
+	return append(fromRequest(earlier, reach), later...), err
 }
 
 // fromRequest puts turns that were listed latest first in order. If the limit cut the list, it drops

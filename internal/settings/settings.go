@@ -36,11 +36,12 @@ type Preferences struct {
 	Enabled  bool `json:"enabled" toml:"enabled" comment:"false switches memory off for every agent."`
 	StartOff bool `json:"startOff" toml:"startOff" comment:"true makes sessions start with memory off, until /memory on."`
 
-	RecallLimit   int `json:"recallLimit" toml:"recallLimit" comment:"Most results of memory_recall, 1 to 50."`
-	InjectLimit   int `json:"injectLimit" toml:"injectLimit" comment:"Newest notes to add to a session's opening block, 0 to 30."`
-	HitTopK       int `json:"hitTopK" toml:"hitTopK" comment:"Most hits injected with one prompt, 0 to 10."`
-	OpeningTokens int `json:"openingTokens" toml:"openingTokens" comment:"Budget of the opening block and of the block after compaction."`
-	HitTokens     int `json:"hitTokens" toml:"hitTokens" comment:"Budget of the block of hits that comes with a later prompt."`
+	RecallLimit   int  `json:"recallLimit" toml:"recallLimit" comment:"Most results of memory_recall, 1 to 50."`
+	InjectLimit   int  `json:"injectLimit" toml:"injectLimit" comment:"Newest notes to add to a session's opening block, 0 to 30."`
+	HitTopK       int  `json:"hitTopK" toml:"hitTopK" comment:"Most hits injected with one prompt, 0 to 10."`
+	MidTurn       bool `json:"midTurn" toml:"midTurn" comment:"Remind the agent in mid-turn, when it reads a file or a command fails."`
+	OpeningTokens int  `json:"openingTokens" toml:"openingTokens" comment:"Budget of the opening block and of the block after compaction."`
+	HitTokens     int  `json:"hitTokens" toml:"hitTokens" comment:"Budget of the block of hits that comes with a later prompt."`
 
 	HalfLifeDays float64 `json:"halfLifeDays" toml:"halfLifeDays" comment:"Days of disuse that halve a note's freshness; 0 stops fading."`
 	TimeZone     string  `json:"timeZone" toml:"timeZone" comment:"IANA zone for dates and for \"last week\"; empty is the system's."`
@@ -87,6 +88,7 @@ func Default() Settings {
 			Enabled:       true,
 			RecallLimit:   10,
 			HitTopK:       3,
+			MidTurn:       true,
 			OpeningTokens: 2000,
 			HitTokens:     600,
 			HalfLifeDays:  30,

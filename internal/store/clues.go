@@ -15,25 +15,30 @@ const cluesAtOnce = 200
 // Lead is a turn that a clue leads to.
 type Lead struct {
 	Clue memory.Clue
-	At   time.Time
 	Num  int64
 }
 
 // Leads returns the latest turns of a project that some clues lead to, latest first, whoever's they are.
 func (tx *Tx) Leads(project memory.Scope, clues []memory.Clue, limit int) ([]Lead, error) {
-	scan := func(rows *sql.Rows) (l Lead, err error) {
-		var at int64
-		err = rows.Scan(&l.Clue, &at, &l.Num)
-		l.At = fromMillis(at)
-		return l, err
-	}
 	if len(clues) == 0 {
 		return nil, nil
 	}
 	var c conditions
 	c.add("scope = ?", project)
 	addIn(&c, "clue", clues)
-	return collect(tx, scan, `SELECT clue, at, num FROM clues`+c.where()+` ORDER BY at DESC, num DESC LIMIT ?`, append(c.args, limit)...)
+	return collect(tx, scanLead, `SELECT clue, num FROM clues`+c.where()+` ORDER BY at DESC, num DESC LIMIT ?`, append(c.args, limit)...)
+}
+
+// LeadsSince returns the earliest turns of a project since a time that a clue leads to, earliest first.
+func (tx *Tx) LeadsSince(project memory.Scope, clue memory.Clue, since time.Time, limit int) ([]Lead, error) {
+	return collect(tx, scanLead, `SELECT clue, num FROM clues WHERE scope = ? AND clue = ? AND at >= ? ORDER BY at, num LIMIT ?`,
+		project, clue, millis(since), limit)
+}
+
+func scanLead(rows *sql.Rows) (Lead, error) {
+	var l Lead
+	err := rows.Scan(&l.Clue, &l.Num)
+	return l, err
 }
 
 // Salts returns the salts of a project's anchors.

@@ -25,7 +25,9 @@ type RecordFilter struct {
 	IDs     []string
 	Scopes  []memory.Scope
 	// Brief leaves out the query, the text and the hits.
-	Brief         bool
+	Brief bool
+	// Telling leaves out the records of prompts that were shown nothing, which are most of a session's.
+	Telling bool
 	Limit, Offset int
 }
 
@@ -40,6 +42,9 @@ func (tx *Tx) Records(f RecordFilter) ([]memory.Record, error) {
 	}
 	if f.Session != "" {
 		c.add("session = ?", f.Session)
+	}
+	if f.Telling {
+		c.add("(kind <> 'hits' OR tokens > 0)")
 	}
 	addIn(&c, "id", f.IDs)
 	addIn(&c, "scope", f.Scopes)

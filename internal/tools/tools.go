@@ -54,6 +54,7 @@ type runner func(context.Context, call, json.RawMessage) (Result, error)
 func List() []Tool {
 	return []Tool{
 		rememberTool(), recallTool(), forgetTool(), searchTool(), similarTool(), readTool(), updateTool(), projectTool(), dreamTool(),
+		historyTool(),
 	}
 }
 

@@ -1,0 +1,130 @@
+package brief
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+
+	"bowhead/internal/episode"
+	"bowhead/internal/gate"
+	"bowhead/internal/memory"
+	"bowhead/internal/recall"
+	"bowhead/internal/sessions"
+	"bowhead/internal/store"
+)
+
+const (
+	// A read is looked up by its first lines, and among the turns that wrote most of them.
+	readLines, readWriters = 600, 12
+	// readCards is how many episodes reads may put in view. An agent reads dozens of files.
+	readCards   = 3
+	citingNotes = 2
+)
+
+// How likely an earlier session is to matter to whoever reads its lines, in log-odds. The weights
+// were fitted to whether the reader went on to edit at those lines; docs/episodes.md has the method.
+const (
+	readBar = 1.6
+	// perLine is for the logarithm of the lines that it wrote, and perShare for their share of the read.
+	perLine, perShare = 0.7, 1.5
+	// perAge is for the logarithm of the hours since.
+	perAge = -0.15
+	// elsewhere is for a session that wrote the lines in another file: they were moved, or are an idiom.
+	elsewhere = -1.0
+)
+
+// author is an earlier session that wrote some of the lines being read.
+type author struct {
+	// turn is the one that wrote most of them.
+	turn    sessions.Writer
+	lines   map[int]bool
+	changed bool
+	odds    float64
+}
+
+// whyWritten returns the card of the episode that wrote the lines being read, if it is likely to matter.
+func whyWritten(tx *gate.Tx, v *view, read episode.Call) (*card, error) {
+	if v.reads >= readCards {
+		return nil, nil
+	}
+	lines := read.Lines[:min(len(read.Lines), readLines)]
+	writers, err := sessions.Writers(tx, lines, readWriters)
+	if len(writers) == 0 || err != nil {
+		return nil, err
+	}
+	inView, err := cardsInView(tx, v)
+	if err != nil {
+		return nil, err
+	}
+	for _, a := range authorsOf(tx, writers, read.Path, len(lines)) {
+		known := slices.ContainsFunc(inView, func(turn *memory.Memory) bool { return turn.Session == a.turn.Session })
+		if a.odds < readBar || len(a.lines) < 2 || known || v.below(a.turn.Session) > 0 {
+			continue
+		}
+		focus := episode.Focus{NoFiles: true, File: path.Base(read.Path)}
+		if c, err := cardAround(tx, v, a.turn.Memory, focus, memory.ReasonWrote); c != nil || err != nil {
+			return c, err
+		}
+	}
+	return nil, nil
+}
+
+// authorsOf groups writers by session, the likeliest first. A line that several wrote is shared among them.
+func authorsOf(tx *gate.Tx, writers []sessions.Writer, file string, read int) []*author {
+	var authors []*author
+	claims := map[int]float64{}
+	for _, w := range writers {
+		i := slices.IndexFunc(authors, func(a *author) bool { return a.turn.Session == w.Session })
+		if i < 0 {
+			i, authors = len(authors), append(authors, &author{turn: w, lines: map[int]bool{}})
+		}
+		a := authors[i]
+		if a.changed = a.changed || w.Changed(file); len(w.Lines) > len(a.turn.Lines) {
+			a.turn = w
+		}
+		for _, line := range w.Lines {
+			if !a.lines[line] {
+				a.lines[line] = true
+				claims[line]++
+			}
+		}
+	}
+	for _, a := range authors {
+		var own float64
+		for line := range a.lines {
+			own += 1 / claims[line]
+		}
+		a.odds = perLine*math.Log1p(own) + perShare*own/float64(read) + perAge*math.Log1p(max(tx.Now().Sub(a.turn.CreatedAt).Hours(), 0))
+		if !a.changed {
+			a.odds += elsewhere
+		}
+	}
+	slices.SortStableFunc(authors, func(a, b *author) int { return cmp.Compare(b.odds, a.odds) })
+	return authors
+}
+
+// citing returns the notes that cite a file and are not in view, and notes them on the record.
+func citing(tx *gate.Tx, v *view, file string, record *memory.Record) ([]recall.Entry, error) {
+	filter := tx.ActiveNotes()
+	filter.Flagged, filter.Containing, filter.Order, filter.Limit = true, []string{path.Base(file)}, store.MostImportantFirst, hitCandidates
+	notes, err := tx.List(filter)
+	if err != nil {
+		return nil, err
+	}
+	notes = slices.DeleteFunc(notes, func(m *memory.Memory) bool {
+		return v.sees(m) || m.Scope != tx.Project().ID || !slices.ContainsFunc(m.Files, func(f memory.File) bool { return f.Path == file })
+	})
+	var chosen []*memory.Memory
+	for _, m := range notes {
+		noise, err := recall.IsNoise(tx, record.Kind, m.ID, memory.Score{})
+		if err != nil {
+			return nil, err
+		}
+		if !noise && len(chosen) < citingNotes {
+			chosen, record.Hits = append(chosen, m), append(record.Hits, memory.RecordedHit{ID: m.ID, Reason: memory.ReasonCites})
+		}
+	}
+	entries, err := recall.EntriesOf(tx, chosen)
+	return entries.Entries, err
+}

@@ -1,0 +1,30 @@
+package episode
+
+import (
+	"slices"
+	"strings"
+
+	"bowhead/internal/prose"
+)
+
+// Objects reports whether a request turns down what was just done.
+func Objects(request string) bool {
+	own, _ := prose.Split(request[:min(len(request), longestFollowUp)], "")
+	words := strings.FieldsFunc(strings.ToLower(own), func(r rune) bool { return strings.ContainsRune(" \n\t.,;:!?，。！", r) })
+	for i, word := range words {
+		opens := i == 0 && slices.Contains([]string{"no", "nope", "not", "don't", "dont", "don’t", "wrong", "wait", "stop", "actually"}, word)
+		if opens || slices.Contains([]string{"revert", "undo", "rollback", "forget", "scrap"}, word) {
+			return true
+		}
+	}
+	return slices.ContainsFunc([]string{"不", "别", "错了"}, func(start string) bool { return strings.HasPrefix(own, start) }) ||
+		slices.ContainsFunc([]string{"撤销", "回滚", "改回", "算了"}, func(part string) bool { return strings.Contains(own, part) })
+}
+
+// Forbids reports whether a sentence rules something out, and does not just ask or tell what is not so.
+func Forbids(sentence string) bool {
+	return forbidding().MatchString(sentence) && !strings.HasSuffix(sentence, "?")
+}
+
+var forbidding = pattern(`(?i)(?:^ ?|[,.;:!] |\b(?:and|but|btw|ok|so|please|pls|also|just) )(?:don['’]?t|do not|never)\b` +
+	`|\b(?:can['’]?t|cannot) use\b|\bmust not\b|(?-i: NOT |^NO\b)|不要|不能用|不准|禁止|(?:^|[，。 ])别`)

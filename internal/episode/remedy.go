@@ -1,0 +1,82 @@
+package episode
+
+import (
+	"slices"
+	"strings"
+
+	"bowhead/internal/memory"
+	"bowhead/internal/search"
+)
+
+// Remedy is what an episode knows of an error.
+type Remedy struct {
+	// Lines are what the trace shows, each after its line break. They are empty for an error that was only pasted.
+	Lines string
+	// Explained is true if the conversation is about the error, so that the episode's card is worth showing.
+	Explained bool
+}
+
+// Remedy returns what the episode tells of an error with these signatures. It is zero if that is nothing.
+//
+// An agent mends compiler and lint errors all day, and needs no reminder of how. So edits alone
+// are a remedy only where the user brought the error, or the answer speaks of it.
+func (e Episode) Remedy(signatures []memory.Clue) (r Remedy) {
+	shares := func(own []memory.Clue) bool {
+		return slices.ContainsFunc(own, func(clue memory.Clue) bool { return slices.Contains(signatures, clue) })
+	}
+	r.Explained = slices.ContainsFunc(e.Exchanges, func(x Exchange) bool { return shares(x.Trace().Pasted) && len(x.Answers) > 0 })
+	for _, f := range Failures(e.Steps()) {
+		if !shares(f.Signatures) {
+			continue
+		}
+		r.Explained = r.Explained || e.speaksOf(f)
+		if byCommand := len(f.Files) == 0 && (f.passedOtherwise() || len(f.Ran) > 0); byCommand || r.Explained {
+			r.Lines = f.Lines()
+			break
+		}
+	}
+	return r
+}
+
+// passedOtherwise reports whether the run that passed had something that the failed one lacked.
+func (f Failure) passedOtherwise() bool {
+	before := arguments(f.Command)
+	return slices.ContainsFunc(arguments(f.Passed), func(word string) bool { return !slices.Contains(before, word) })
+}
+
+// speaksOf reports whether an exchange is about a failure: its answer says that something failed or why,
+// in the error's own words, or the user had asked about that very command.
+func (e Episode) speaksOf(f Failure) bool {
+	cause, _, _ := strings.Cut(lastCause(f.Error), "\n")
+	if compilerLine().MatchString(cause) {
+		return false
+	}
+	isFailure := func(text string) bool {
+		return holdsAny(text, " fail", " error", " broke", "could not", "because", "cause", "失败", "错", "挂", "因为")
+	}
+	shared := func(text, about string) (count float64) {
+		said := search.VocabularyOf(text)
+		for _, w := range search.Words(about) {
+			count += said.Holds(w) * substanceOf([]search.Word{w})
+		}
+		return count
+	}
+	return slices.ContainsFunc(e.Exchanges, func(x Exchange) bool {
+		if !slices.ContainsFunc(x.Trace().Steps, func(s memory.Step) bool { return s.Error == f.Error }) {
+			return false
+		}
+		var account []string
+		for _, s := range answerSentences(x.Answers) {
+			if isFailure(s.text) || len(account) == 1 {
+				account = append(account, s.text)
+			}
+		}
+		request := x.Request.Content
+		asked := len(request) <= longestFollowUp && isFailure(request) && shared(request, f.Command) >= 1
+		enough := min(2, substanceOf(search.Words(withoutLocation(cause))))
+		return len(account) > 0 && (asked || enough > 0 && shared(strings.Join(account[:min(len(account), 3)], "\n"), withoutLocation(cause)) >= enough)
+	})
+}
+
+// compilerLine has a file, a line and a column.
+var compilerLine = pattern(`^\S+[:(]\d+[:,]\d+`)

@@ -1,0 +1,116 @@
+package episode
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"bowhead/internal/block"
+	"bowhead/internal/memory"
+	"bowhead/internal/search"
+)
+
+// cardReach is how many exchanges on each side of its own a card is chosen from.
+const cardReach = 2
+
+func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
+	objection := e.lastObjection()
+	asked := search.VocabularyOf(memory.Cut(e.Exchanges[askedAt].Request.Content, memory.MaxField))
+	var all []sentence
+	for i, x := range e.Exchanges {
+		if i != askedAt && i != objection && max(i-key, key-i) > cardReach || i < askedAt {
+			continue
+		}
+		for side, sentences := range [][]sentence{requestSentences(x.Request), answerSentences(x.Answers)} {
+			told := 0
+			for place, s := range sentences {
+				s.exchange, s.place, s.fromUser, s.words = i, place, side == 0, search.Words(s.text)
+				if s.score = s.worth(told, asked, focus); s.score > 0 {
+					told++
+				}
+				switch {
+				case i == key || i == objection || i == askedAt && s.fromUser:
+				case i < key:
+					// What the user then assented to.
+					s.score -= 0.3
+				default:
+					s.score -= 0.9
+				}
+				if !s.fromUser && i+1 < len(e.Exchanges) && isChosen(s.text, e.Exchanges[i+1].Request.Content) {
+					s.score += 2
+				}
+				all = append(all, s)
+			}
+		}
+	}
+	return all
+}
+
+// isChosen reports whether a sentence opens the numbered option that a short reply picks, as in "go with 3".
+func isChosen(sentence, reply string) bool {
+	const longestPick = 40
+	number, _, _ := strings.Cut(strings.TrimPrefix(sentence, "Option "), " ")
+	number = strings.TrimRight(number, ".:)")
+	return len(reply) <= longestPick && len(number) == 1 && strings.ContainsAny(number, "123456789BCD") &&
+		slices.Contains(strings.FieldsFunc(reply, func(r rune) bool { return !unicode.IsDigit(r) && !unicode.IsUpper(r) }), number)
+}
+
+// mainExchange is the last for whoever takes over, and otherwise the one in which most was changed.
+func (e Episode) mainExchange(focus Focus) int {
+	if focus.Open {
+		return len(e.Exchanges) - 1
+	}
+	var main, most int
+	for i, x := range e.Exchanges {
+		if changed := len(FilesOf(x.Trace().Steps)); changed > most {
+			main, most = i, changed
+		}
+	}
+	return main
+}
+
+// worth scores a sentence. told is how many sentences of substance come before it in its turn.
+func (s sentence) worth(told int, asked search.Vocabulary, focus Focus) float64 {
+	var wanted float64
+	if len(focus.Words) > 0 {
+		own := search.VocabularyOf(s.text)
+		for _, w := range focus.Words {
+			wanted += w.Weight * own.Holds(w)
+		}
+	}
+	open := focus.Open && !s.fromUser && LeavesOpen(s.text)
+	announces := !s.fromUser && (holdsAny(s.text[:min(len(s.text), 12)], " let me ", " now let", " i'll ", " here's ", " here is ", " committed ", " pushed ") ||
+		strings.HasSuffix(s.text, "?") && !focus.Open)
+	substance := substanceOf(s.words)
+	if announces || substance < 1 && wanted == 0 && !open || substance < 2 && !s.fromUser && wanted == 0 && !open {
+		return 0
+	}
+	score := 0.3 + 1/float64(1+told) + 1.6*math.Sqrt(wanted) + 0.05*min(substance, 6)
+	// Deep in a plan, words of reason belong to its details.
+	if (s.underReason || givesReason(s.text)) && (!s.fromUser || told < 8) {
+		score += 0.5
+	}
+	if s.fromUser && told == 0 {
+		score += 0.7
+	}
+	if s.isFragment {
+		score -= 0.45
+	}
+	if s.underReason && s.opens {
+		score += 0.8
+	}
+	if s.isTitle {
+		score += 1
+	}
+	if focus.File != "" && !s.fromUser && strings.Contains(s.text, focus.File) {
+		score += 0.7
+	}
+	if open {
+		score += 1.2
+	}
+	if !s.fromUser && slices.ContainsFunc(s.words, func(w search.Word) bool { return w.Specific() && asked.Holds(w) > 0 }) {
+		score += 0.15
+	}
+	return score - float64(max(block.Tokens(s.text)-45, 0))/100
+}

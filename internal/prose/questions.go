@@ -1,0 +1,36 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+)
+
+// Asks reports whether a text holds a question. People often leave out the question mark.
+func Asks(text string) bool { return len(Questions(text)) > 0 }
+
+// Questions returns the sentences of a text that ask something.
+func Questions(text string) (questions []string) {
+	for line := range strings.Lines(text) {
+		for _, sentence := range Sentences(strings.TrimSpace(line)) {
+			first, _, _ := strings.Cut(strings.ToLower(sentence), " ")
+			first = strings.TrimSuffix(strings.TrimSuffix(first, "'s"), "’s")
+			opens := slices.Contains([]string{"what", "whats", "why", "who", "whos", "how", "which", "where", "did", "does", "have", "didn't", "didnt"}, first)
+			isRequest := slices.Contains([]string{"can", "could", "would", "please"}, first) && strings.Contains(sentence[:min(len(sentence), 12)], " you ")
+			inChinese := slices.ContainsFunc([]string{"什么", "怎么", "为啥", "多少", "哪", "谁", "吗", "来着"}, func(cue string) bool {
+				return strings.Contains(sentence, cue)
+			})
+			if !isRequest && (opens || inChinese || strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？")) {
+				questions = append(questions, sentence)
+			}
+		}
+	}
+	return questions
+}
+
+// LooksBack reports whether a text asks what was done or decided before.
+func LooksBack(text string) bool {
+	text = " " + strings.ToLower(text)
+	return Asks(text) && slices.ContainsFunc([]string{
+		" did we ", " have we ", " did i ", " didn't we ", " we decided", " we tried", " last time", " were we", " was i ", "之前", "上次", "当时", "来着", "昨天",
+	}, func(cue string) bool { return strings.Contains(text, cue) })
+}
