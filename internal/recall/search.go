@@ -41,7 +41,7 @@ func (s *Searcher) Search(req RecallRequest, keep func(search.Meta) bool) ([]gat
 	if s.query != req.Query {
 		s.query, s.embedding = req.Query, tx.EmbedQuery(req.Query)
 	}
-	r := resolver{tx: tx, req: req, scopes: scopes, seen: map[int64]bool{}, tried: map[int64]bool{}, trails: trails{}}
+	r := resolver{tx: tx, req: req, scopes: scopes, seen: map[int64]bool{}, tried: map[int64]bool{}, said: map[string]bool{}, trails: trails{}}
 	query := search.Query{Text: req.Query, Vector: s.embedding.Vector, Model: s.embedding.Model, Keep: func(m search.Meta) bool {
 		if m.Status == memory.StatusSuperseded && r.oldVersions > mostOldVersions+req.Limit && (req.AsOf.IsZero() || !m.SupersededAt.After(req.AsOf)) {
 			return false
