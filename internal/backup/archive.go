@@ -118,6 +118,15 @@ func compress(from, to string, held label) error {
 	})
 }
 
+// copyOf returns the path of a copy of a database or a backup, which lasts until Unlock.
+func (l *Locked) copyOf(ctx context.Context, path string) (string, error) {
+	if l.isArchive(path) {
+		return l.unpack(path)
+	}
+	draft := l.newDraft()
+	return draft, sqlite.Copy(ctx, path, draft)
+}
+
 // unpack returns the path of an uncompressed copy, which lasts until Unlock.
 func (l *Locked) unpack(path string) (string, error) {
 	source, err := os.Open(path)
@@ -155,12 +164,10 @@ func writeFile(path string, fill func(*os.File) error) error {
 
 // Amend lets change work on a backup as a database file, and keeps the result if that reports a change.
 func (l *Locked) Amend(ctx context.Context, b Backup, change func(path string) (changed bool, err error)) (bool, error) {
-	if !isCompressed(b.Path) {
-		return change(b.Path)
-	}
 	// One backup at a time takes room.
 	defer os.RemoveAll(l.scratch())
-	draft, err := l.unpack(b.Path)
+	// Opening a backup migrates it, so one that needs no change is only ever opened as a copy.
+	draft, err := l.copyOf(ctx, b.Path)
 	if err != nil {
 		return false, err
 	}

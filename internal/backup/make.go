@@ -72,13 +72,8 @@ func (l *Locked) Make(ctx context.Context, reason Reason, at time.Time) (Backup,
 }
 
 // Draft returns the path of a checked copy of a database or a backup, which lasts until Unlock.
-func (l *Locked) Draft(ctx context.Context, from string) (draft string, err error) {
-	if l.isArchive(from) {
-		draft, err = l.unpack(from)
-	} else {
-		draft = l.newDraft()
-		err = sqlite.Copy(ctx, from, draft)
-	}
+func (l *Locked) Draft(ctx context.Context, from string) (string, error) {
+	draft, err := l.copyOf(ctx, from)
 	if err != nil {
 		return "", err
 	}

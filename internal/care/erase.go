@@ -3,6 +3,7 @@ package care
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -76,6 +77,12 @@ func (room *Room) Erase(ctx context.Context, caller gate.Caller, req EraseReques
 		}
 		return planErase(tx, chosen, req)
 	})
+	if req.WholeProject && errors.Is(err, memory.NotFound) && caller.Account == "" {
+		// A project that was only ever used through a server can still have writes in its queue.
+		if queued, errQueued := EraseQueued(room.gate.Config().Home, caller, req); queued > 0 {
+			return Erased{Entries: []recall.Entry{}, Queued: queued, DryRun: req.DryRun}, errQueued
+		}
+	}
 	if err != nil {
 		return result, err
 	}

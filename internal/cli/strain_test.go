@@ -181,7 +181,7 @@ func TestTurnsWaitOutADamagedStoreAndTheUserIsTold(t *testing.T) {
 	sqlite.MarkDamaged(r.database())
 	replies := r.prompt("s", "One.")
 	check(t, os.WriteFile(r.database(), good[:100], 0o600))
-	if replies += r.prompt("s", "Two."); strings.Count(replies, `"systemMessage":"Bowhead's store needs repair`) != 2 {
+	if replies += r.prompt("s", "Two."); strings.Count(replies, `"systemMessage":"Bowhead cannot store`) != 2 {
 		t.Fatalf("the user is told %q", replies)
 	}
 	r.exits(0, "backup", "restore")

@@ -5,9 +5,34 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
+	"bowhead/internal/episode"
 	"bowhead/internal/memory"
 )
+
+// timeWaits has another process try small writes until stop, which returns the longest that one waited.
+func (k *kit) timeWaits() (stop func() time.Duration) {
+	other, done, longest := k.second(), make(chan struct{}), make(chan time.Duration)
+	go func() {
+		var most time.Duration
+		for {
+			start := time.Now()
+			_ = other.gate.Probe(k.t.Context())
+			most = max(most, time.Since(start))
+			select {
+			case <-done:
+				longest <- most
+				return
+			case <-time.After(20 * time.Millisecond):
+			}
+		}
+	}()
+	return func() time.Duration {
+		close(done)
+		return <-longest
+	}
+}
 
 // BenchmarkWholeStore times the operations that read or rewrite the whole store.
 func BenchmarkWholeStore(b *testing.B) {
@@ -26,9 +51,11 @@ func BenchmarkWholeStore(b *testing.B) {
 			made := do(k, k.BackUp, k.user, None{})
 			timed := func(name string, op func()) {
 				b.Run(name, func(b *testing.B) {
+					stop := k.timeWaits()
 					for b.Loop() {
 						op()
 					}
+					b.ReportMetric(stop().Seconds(), "s-locked")
 					b.ReportMetric(float64(made.Bytes)/1e6, "MB")
 				})
 			}
@@ -42,4 +69,24 @@ func BenchmarkWholeStore(b *testing.B) {
 			timed("restore", func() { k.restoreBackup("1") })
 		})
 	}
+}
+
+// BenchmarkSpool times a tool call's capture as a hook does it, beside one that goes straight to the store.
+func BenchmarkSpool(b *testing.B) {
+	k := newKit(b)
+	turn := answered("")
+	turn.Calls = []episode.Call{{Kind: episode.Command, Command: "go test ./..."}}
+	k.say("s", "Run the tests.")
+	b.Run("direct", func(b *testing.B) {
+		for b.Loop() {
+			do(k, k.Capture, k.agent("s"), CaptureRequest{Turns: []CapturedTurn{turn}})
+		}
+	})
+	b.Run("spooled", func(b *testing.B) {
+		for b.Loop() {
+			k.hear("s", turn)
+			_, err := k.FoldSession(b.Context(), "s")
+			must(b, err)
+		}
+	})
 }

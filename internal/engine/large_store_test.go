@@ -102,3 +102,19 @@ func TestACommandLeavesASlowBackupToAnotherProcess(t *testing.T) {
 		t.Fatalf("delegated %d times, and made the backups %v", delegated, reasons)
 	}
 }
+
+func TestAnEraseLeavesTheWayBackToAnOlderBowheadIfItCan(t *testing.T) {
+	k := newKit(t)
+	must(t, k.Close())
+	stored, err := os.ReadFile(fixturePath(1, "db"))
+	must(t, err)
+	must(t, os.WriteFile(k.gate.Backups().Database(), stored, 0o600))
+	k.open()
+	path := do(k, k.Backups, k.user, None{}).Backups[0].Path
+	before, err := os.ReadFile(path)
+	must(t, err)
+	do(k, k.Erase, k.user, EraseRequest{IDs: []string{k.remember("The office is in Lisbon.")}})
+	if after, _ := os.ReadFile(path); string(after) != string(before) || !strings.HasSuffix(path, "migration.db") {
+		t.Fatalf("%s was changed", path)
+	}
+}

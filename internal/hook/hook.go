@@ -78,18 +78,20 @@ func (h *Handler) Handle(ctx context.Context, event agent.Event) (left bool, err
 	spooled := heard != nil && h.Spool != nil && h.Spool(h.Caller, *heard) == nil
 	service, err := h.Open(ctx)
 	if err != nil {
-		return spooled, errors.Join(err, h.reply(event, "", err))
+		return spooled, errors.Join(err, Notify(h.Out, event, cannotStore+err.Error()))
 	}
 	// The block goes first, so that it is out even if the capture has to wait for another writer.
 	var injection engine.Injection
 	if asked := contextOf(event); asked != nil {
 		injection, err = service.Context(ctx, h.Caller, *asked)
 	}
-	failure := err
-	if e, local := service.(*engine.Engine); local && failure == nil && event.Kind == agent.Prompted {
-		failure = e.Writable()
+	notice := h.Notice
+	if e, local := service.(*engine.Engine); local && event.Kind == agent.Prompted {
+		if refusal := e.Writable(); refusal != nil {
+			notice = cannotStore + refusal.Error()
+		}
 	}
-	err = errors.Join(err, h.reply(event, injection.Text, failure))
+	err = errors.Join(err, h.reply(event, injection.Text, notice))
 	var errCapture error
 	if e, local := service.(*engine.Engine); spooled && local {
 		left, errCapture = e.FoldSession(ctx, event.Session)
@@ -141,12 +143,10 @@ type reply struct {
 	} `json:"hookSpecificOutput,omitzero"`
 }
 
-// reply writes a block, if there is one. It tells the user of a failure that will not pass by itself.
-func (h *Handler) reply(event agent.Event, block string, failure error) error {
-	notice := h.Notice
-	if errors.Is(failure, memory.Damaged) {
-		notice = "Bowhead's store needs repair. " + failure.Error()
-	}
+// cannotStore begins the notice of a failure that will not pass by itself.
+const cannotStore = "Bowhead cannot store this session: "
+
+func (h *Handler) reply(event agent.Event, block, notice string) error {
 	if block == "" {
 		return Notify(h.Out, event, notice)
 	}

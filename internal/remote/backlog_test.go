@@ -118,6 +118,10 @@ func TestAnEraseAfterALogoutReachesTheQueue(t *testing.T) {
 			t.Fatalf("%+v reached %d writes: %v", step.req, erased.Queued, err)
 		}
 	}
+	must(t, k.queue.Add("Remember", elsewhere, engine.RememberRequest{Content: "Posts go out weekly."}))
+	if erased, err := local.Erase(t.Context(), elsewhere, engine.EraseRequest{WholeProject: true}); err != nil || erased.Queued != 1 {
+		t.Fatalf("erasing a project that only the queue knows gave %+v: %v", erased, err)
+	}
 	k.network(working)
 	must(t, k.Deliver(t.Context()))
 	wantTexts(t, k.stored(), "The office is in Lisbon.")

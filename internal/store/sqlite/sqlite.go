@@ -180,6 +180,10 @@ func (dialect) HasSchema(ctx context.Context, tx *sql.Tx, _ bool) (exists bool, 
 }
 
 func (d dialect) Explain(err error) error {
+	// It may be of another file, such as a backup that was read in this store's transaction.
+	if memory.CodeOf(err) != memory.Internal {
+		return err
+	}
 	switch primaryCode(err) {
 	case codes.SQLITE_BUSY:
 		return memory.Errorf(memory.Unavailable, "another process is holding %s; try again when it is done: %w", d.path, err)
