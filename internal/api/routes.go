@@ -35,6 +35,7 @@ func Routes() []*Route {
 
 		op("Review", "GET /review", s.Review, "List what awaits a person's decision"),
 		op("Decide", "POST /review/decide", s.Decide, "Approve or reject agents' writes"),
+		op("UndoDecision", "POST /review/undo", s.UndoDecision, "Take back the latest decision that changed a note"),
 		op("Settle", "POST /review/settle", s.Settle, "Settle a possible conflict"),
 
 		op("Dreams", "GET /dreams", s.Dreams, "List what dreams, selections and reflections did, newest first"),

@@ -97,6 +97,9 @@ func unlessOff(tx *gate.Tx, err error) error {
 
 // fateOf takes the record's word where it has one. A record keeps only near misses, so the rest is worked out again.
 func fateOf(tx *gate.Tx, m *memory.Memory, record memory.Record) (hit memory.RecordedHit, err error) {
+	if record.Undelivered && slices.Contains(record.Shown, m.ID) {
+		return memory.RecordedHit{ID: m.ID, Missed: memory.MissUndelivered}, nil
+	}
 	if i := slices.IndexFunc(record.Hits, func(hit memory.RecordedHit) bool { return hit.ID == m.ID }); i >= 0 {
 		return record.Hits[i], nil
 	}
@@ -159,7 +162,7 @@ func wasInView(tx *gate.Tx, m *memory.Memory, record memory.Record) (bool, error
 	}
 	records, err := tx.Records(store.RecordFilter{Author: record.Author, Session: record.Session, Brief: true})
 	return m.Session == record.Session && record.Compaction == 0 || slices.ContainsFunc(records, func(r memory.Record) bool {
-		return r.At.Before(record.At) && r.Compaction == record.Compaction && slices.Contains(r.Shown, m.ID)
+		return r.At.Before(record.At) && !r.Undelivered && r.Compaction == record.Compaction && slices.Contains(r.Shown, m.ID)
 	}), err
 }
 

@@ -93,6 +93,9 @@ func showReview(p *printer, review engine.Review) {
 	if len(slices.Concat(conflicts, review.Writes, review.Offers, replaced, review.Changed, review.Fading)) == 0 {
 		p.line("Nothing needs a decision.")
 	}
+	for _, project := range review.Unchecked {
+		p.line("The files of %s cannot be checked from here, for %s.", project.Project, counted(project.Notes, "note", "notes"))
+	}
 }
 
 func askedFor(e engine.Entry) string {

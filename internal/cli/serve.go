@@ -121,7 +121,7 @@ func (a *app) serve(ctx context.Context, options serveOptions) error {
 // webServer checks every option before anything listens.
 func (a *app) webServer(options serveOptions) (server *web.Server, err error) {
 	server = &web.Server{
-		Config: web.Config{Engine: a.service, Settings: a.settings, Caller: a.callerIn, Find: a.findFrom},
+		Config: web.Config{Engine: a.service, Settings: a.settings, Caller: a.callerIn, Find: a.foundForPage},
 		Token:  strings.TrimSpace(a.getenv(serveTokenVariable)), Rate: options.rate, Exposed: !web.IsLoopback(options.listen),
 	}
 	if _, _, err := net.SplitHostPort(options.listen); err != nil {

@@ -22,6 +22,15 @@ func TestFindMatchesPartsOfWordsLiterally(t *testing.T) {
 	} {
 		wantTexts(t, contents(do(k, k.Find, k.user, FindRequest{Text: text}).Entries), want...)
 	}
+
+	// The texts that the first search kept follow the store.
+	edited := do(k, k.Find, k.user, FindRequest{Text: "Fly"}).Entries[0].ID
+	do(k, k.Update, k.user, UpdateRequest{IDs: []string{edited}, Patch: Patch{Content: new("Deploys go to Render")}})
+	k.remember("Rendering is slow")
+	for text, want := range map[string][]string{"fly": nil, "depl": {"Deploys go to Render"}, "rend": {"Rendering is slow", "Deploys go to Render"}} {
+		wantTexts(t, contents(do(k, k.Find, k.user, FindRequest{Text: text}).Entries), want...)
+	}
+	wantTexts(t, contents(do(k, k.Find, k.user, FindRequest{Text: "rend", ListRequest: ListRequest{Limit: 1}}).Entries), "Rendering is slow")
 	refused(k, memory.Invalid, k.Find, k.user, FindRequest{Text: " "})
 	refused(k, memory.Invalid, k.Find, k.user, FindRequest{Text: strings.Repeat("a ", recall.MaxFindWords+1)})
 }

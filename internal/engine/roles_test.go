@@ -77,6 +77,7 @@ func (w *teamKit) attempts() []attempt {
 		{"Restore", IDsRequest{IDs: []string{w.trashed}}, "writer admin"},
 		{"Reinstate", ReinstateRequest{IDs: []string{w.old}}, "writer admin"},
 		{"Decide", DecideRequest{IDs: []string{w.held}, Approve: true}, "writer admin"},
+		{"UndoDecision", IDRequest{ID: w.held}, nobody},
 		{"Settle", SettleRequest{Keep: w.note, Other: w.rival}, "writer admin"},
 		{"Move", MoveRequest{IDs: note, To: string(w.spare)}, "admin"},
 		{"Move", MoveRequest{IDs: note, To: "global"}, nobody},

@@ -71,6 +71,7 @@ type Writing interface {
 	Restore(context.Context, Caller, IDsRequest) (Entries, error)
 	Reinstate(context.Context, Caller, ReinstateRequest) (Entries, error)
 	Decide(context.Context, Caller, DecideRequest) (Entries, error)
+	UndoDecision(context.Context, Caller, IDRequest) (Entries, error)
 	Settle(context.Context, Caller, SettleRequest) (Entries, error)
 	Move(context.Context, Caller, MoveRequest) (Moved, error)
 }

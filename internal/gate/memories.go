@@ -36,6 +36,9 @@ func (tx *Tx) Save(action store.Action, m *memory.Memory) error {
 	if err := tx.MayWrite(m); err != nil {
 		return err
 	}
+	if err := tx.showWatcher(m); err != nil {
+		return err
+	}
 	// A link adds no text. A secret that it removed in passing would be hidden from the rescan that scrubs the files of it.
 	if action != store.ActionLink || m.Num == 0 {
 		tx.RedactMemory(m, nil)
@@ -56,6 +59,24 @@ func (tx *Tx) Save(action store.Action, m *memory.Memory) error {
 	}
 	defer tx.gate.models.Saved(m)
 	return tx.store.Save(m, analysis, tx.act(action))
+}
+
+// Watching returns a Tx that calls watch with each memory as it is stored, just before a Save replaces it.
+func (tx *Tx) Watching(watch func(stored *memory.Memory)) *Tx {
+	other := *tx
+	other.watch = watch
+	return &other
+}
+
+func (tx *Tx) showWatcher(m *memory.Memory) error {
+	if tx.watch == nil {
+		return nil
+	}
+	found, err := tx.store.ByNum([]int64{m.Num})
+	if stored := found[m.Num]; stored != nil {
+		tx.watch(stored)
+	}
+	return err
 }
 
 // Remove authorises, deletes and logs.

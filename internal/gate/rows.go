@@ -15,6 +15,7 @@ type Reader interface {
 	State(name string, value any) error
 
 	List(store.Filter) ([]*memory.Memory, error)
+	TextsSince(shelf store.Shelf, change int64, fn func(num, createdAt int64, content []byte)) error
 	Total(store.Filter) (int, error)
 	Counts(store.Filter) ([]store.Count, error)
 	ByID(ids ...string) (map[string]*memory.Memory, error)

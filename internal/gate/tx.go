@@ -32,6 +32,7 @@ type Tx struct {
 	job bool
 	// backedUp is true once Write has made the backup that BackUpFirst asked for.
 	backedUp bool
+	watch    func(stored *memory.Memory)
 
 	// These are filled when first asked for.
 	names    map[memory.Scope]string

@@ -15,6 +15,8 @@ const (
 	MissChanged Miss = "changed"
 	// MissUnrelated is a memory with no tie to the lines read or the error met.
 	MissUnrelated Miss = "unrelated"
+	// MissUndelivered is a memory in a block that the host dropped.
+	MissUndelivered Miss = "undelivered"
 	// MissTurn is a turn that matches, where a note would have been shown.
 	MissTurn Miss = "turn"
 )
@@ -50,6 +52,7 @@ func (h RecordedHit) Explain() string {
 		MissLater:        "it was written after that prompt",
 		MissChanged:      "it has changed since, so the reason is no longer known; try the prompt again",
 		MissUnrelated:    "it has no tie to the lines read or the error met",
+		MissUndelivered:  "it was chosen, but the host never gave the block to the model",
 		MissTurn:         "a turn of a conversation needs stronger evidence than a note",
 	}[h.Missed] + "."
 }

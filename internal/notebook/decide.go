@@ -19,6 +19,7 @@ import (
 type DecideRequest struct {
 	IDs     []string `json:"ids"`
 	Approve bool     `json:"approve"`
+	gate.Unchanged
 }
 
 // Decide settles reviews. Approving gives a held note what its writer asked for, and links the notes
@@ -34,7 +35,10 @@ func (room *Room) Decide(ctx context.Context, caller gate.Caller, req DecideRequ
 	if err != nil {
 		return recall.Entries{}, err
 	}
-	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (recall.Entries, error) {
+	return gate.Write(ctx, room.gate, caller, undoable(func(tx *gate.Tx) (recall.Entries, error) {
+		if err := tx.RequireUnchanged(req.IDs, req.Unchanged); err != nil {
+			return recall.Entries{}, err
+		}
 		return changeEach(tx, req.IDs, func(m *memory.Memory) (bool, error) {
 			review := m.Review
 			m.Review = nil
@@ -46,7 +50,7 @@ func (room *Room) Decide(ctx context.Context, caller gate.Caller, req DecideRequ
 			}
 			return true, reject(tx, m, review)
 		})
-	})
+	}))
 }
 
 // rivalsOfHeld returns, by id, the notes that are most like each held one.

@@ -2,11 +2,14 @@ package notebook
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
+	"bowhead/internal/set"
 	"bowhead/internal/store"
 )
 
@@ -16,6 +19,8 @@ const reviewLimit = 100
 // ReviewRequest says where to look.
 type ReviewRequest struct {
 	AllProjects bool `json:"all_projects,omitempty"`
+	// NoFading leaves out the fading notes, which need no decision.
+	NoFading bool `json:"no_fading,omitempty"`
 }
 
 // Conflict is two notes that may contradict each other.
@@ -35,6 +40,8 @@ type Review struct {
 	Replaced []Conflict `json:"replaced"`
 	// Changed are notes whose cited files have changed, as seen from the caller's folder.
 	Changed []recall.Entry `json:"changed"`
+	// Unchecked are the projects of which Changed can say nothing.
+	Unchecked []Unchecked `json:"unchecked"`
 	// Fading are the coldest notes that have been unused for over one and a half half-lives.
 	Fading []recall.Entry `json:"fading"`
 }
@@ -56,19 +63,61 @@ func (room *Room) Review(ctx context.Context, caller gate.Caller, req ReviewRequ
 				return review, err
 			}
 		}
-		if halfLife := tx.Settings().HalfLife(); halfLife > 0 {
-			active.Fading, active.UsedBefore = true, tx.Now().Add(-time.Duration(1.5*float64(halfLife)))
-			active.Order, active.Limit = store.ColdestFirst, reviewLimit
-			fading, err := tx.List(active)
-			if err != nil {
-				return review, err
-			}
-			entries, err := recall.EntriesOf(tx, fading)
-			review.Fading = entries.Entries
+		review.Unchecked, err = unchecked(tx, flagged)
+		if err != nil || req.NoFading {
 			return review, err
 		}
-		return review, nil
+		review.Fading, err = fading(tx, active)
+		return review, err
 	})
+}
+
+// Unchecked is a project whose files cannot be seen from where the caller stands.
+type Unchecked struct {
+	Scope   memory.Scope `json:"scope"`
+	Project string       `json:"project"`
+	// Notes counts the active ones that cite a file.
+	Notes int `json:"notes"`
+}
+
+func unchecked(tx *gate.Tx, flagged []*memory.Memory) ([]Unchecked, error) {
+	citing := map[memory.Scope]int{}
+	for _, m := range flagged {
+		if m.Status == memory.StatusActive && len(m.Files) > 0 && !recall.CanSeeFiles(tx, m) {
+			citing[m.Scope]++
+		}
+	}
+	projects := []Unchecked{}
+	for _, scope := range slices.Sorted(maps.Keys(citing)) {
+		name, err := tx.ProjectName(scope)
+		if err != nil {
+			return nil, err
+		}
+		projects = append(projects, Unchecked{scope, name, citing[scope]})
+	}
+	return projects, nil
+}
+
+func fading(tx *gate.Tx, active store.Filter) ([]recall.Entry, error) {
+	counts, err := tx.Counts(active)
+	halfLife := tx.Settings().HalfLife()
+	if err != nil || halfLife <= 0 || len(counts) == 0 {
+		return []recall.Entry{}, err
+	}
+	// With its scopes named and no level, the search can follow the index of the coldest.
+	filter := store.Filter{
+		Account: active.Account, Statuses: active.Statuses, Order: store.ColdestFirst, Limit: reviewLimit,
+		Fading: true, UsedBefore: tx.Now().Add(-time.Duration(1.5 * float64(halfLife))),
+	}
+	for _, count := range counts {
+		filter.Scopes = set.Union(filter.Scopes, []memory.Scope{count.Scope})
+	}
+	notes, err := tx.List(filter)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := recall.EntriesOf(tx, notes)
+	return entries.Entries, err
 }
 
 func addToReview(tx *gate.Tx, review *Review, m *memory.Memory) error {

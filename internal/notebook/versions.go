@@ -106,7 +106,7 @@ type SettleRequest struct {
 
 // Settle ends a possible conflict, and returns the two notes.
 func (room *Room) Settle(ctx context.Context, caller gate.Caller, req SettleRequest) (recall.Entries, error) {
-	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (recall.Entries, error) {
+	return gate.Write(ctx, room.gate, caller, undoable(func(tx *gate.Tx) (recall.Entries, error) {
 		keep, errKeep := tx.GetNote(req.Keep)
 		other, errOther := tx.GetNote(req.Other)
 		if err := cmp.Or(tx.RequirePerson("settle a conflict this way"), errKeep, errOther); err != nil {
@@ -133,5 +133,5 @@ func (room *Room) Settle(ctx context.Context, caller gate.Caller, req SettleRequ
 			return recall.Entries{}, err
 		}
 		return recall.EntriesOf(tx, []*memory.Memory{keep, other})
-	})
+	}))
 }

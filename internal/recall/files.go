@@ -45,20 +45,20 @@ func CitedFiles(tx *gate.Tx, content string) []memory.File {
 	return files
 }
 
-// canSeeFiles reports whether the caller stands in a work tree of m's project.
-func canSeeFiles(tx *gate.Tx, m *memory.Memory) bool {
+// CanSeeFiles reports whether the caller stands in a work tree of m's project.
+func CanSeeFiles(tx *gate.Tx, m *memory.Memory) bool {
 	return m.Scope == tx.Project().ID && tx.Standpoint().Root != ""
 }
 
 // Recite takes the present state of m's files as the one that it holds for.
 func Recite(tx *gate.Tx, m *memory.Memory) {
-	if canSeeFiles(tx, m) {
+	if CanSeeFiles(tx, m) {
 		m.Files = CitedFiles(tx, m.Content)
 	}
 }
 
 func changedFiles(tx *gate.Tx, m *memory.Memory) []FileChange {
-	if !canSeeFiles(tx, m) {
+	if !CanSeeFiles(tx, m) {
 		return nil
 	}
 	var changes []FileChange

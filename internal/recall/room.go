@@ -4,7 +4,10 @@ package recall
 import "bowhead/internal/gate"
 
 // Room offers the package's operations.
-type Room struct{ gate *gate.Gate }
+type Room struct {
+	gate  *gate.Gate
+	texts texts
+}
 
 // New returns the room behind a gate.
-func New(g *gate.Gate) *Room { return &Room{g} }
+func New(g *gate.Gate) *Room { return &Room{gate: g} }

@@ -87,6 +87,10 @@ func (c *Client) Reinstate(ctx context.Context, caller engine.Caller, req engine
 	return ask[engine.Entries](ctx, c, "Reinstate", caller, req)
 }
 
+func (c *Client) UndoDecision(ctx context.Context, caller engine.Caller, req engine.IDRequest) (engine.Entries, error) {
+	return ask[engine.Entries](ctx, c, "UndoDecision", caller, req)
+}
+
 func (c *Client) Decide(ctx context.Context, caller engine.Caller, req engine.DecideRequest) (engine.Entries, error) {
 	return ask[engine.Entries](ctx, c, "Decide", caller, req)
 }

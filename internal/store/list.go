@@ -41,6 +41,7 @@ type Filter struct {
 	Levels   []memory.Level
 	Statuses []memory.Status
 	IDPrefix string
+	Nums     []int64
 	Tag      string
 	Label    string
 	Document string
@@ -76,10 +77,11 @@ func (f Filter) conditions() *conditions {
 		c.add("(reader || '' = ? OR reader || '' = '' AND level <> 'turn' AND scope || '' IN ("+projectsOfMember+"))", f.Account, f.Account)
 	}
 	scope := "scope"
-	if f.Session != "" || f.IDPrefix != "" || f.Order == AsStored || f.Tag != "" || f.Label != "" || f.Document != "" {
+	if f.Session != "" || f.IDPrefix != "" || len(f.Nums) > 0 || f.Order == AsStored || f.Tag != "" || f.Label != "" || f.Document != "" {
 		scope = "scope || ''"
 	}
 	addIn(c, scope, f.Scopes)
+	addIn(c, "num", f.Nums)
 	addIn(c, "level", f.Levels)
 	addIn(c, "status", f.Statuses)
 	if f.IDPrefix != "" {
@@ -112,7 +114,7 @@ func (f Filter) conditions() *conditions {
 		c.add("pinned = 1")
 	}
 	if f.Fading {
-		c.add("pinned = 0 AND level NOT IN (?, ?, ?, ?)", memory.LevelSoul, memory.LevelUser, memory.LevelRules, memory.LevelTurn)
+		c.add("is_turn = 0 AND pinned = 0 AND level NOT IN (?, ?, ?)", memory.LevelSoul, memory.LevelUser, memory.LevelRules)
 	}
 	if f.Flagged {
 		c.add("flagged = 1")
@@ -151,14 +153,34 @@ func lowerASCII(r rune) rune {
 
 // List returns the memories that f selects, newest first unless it says otherwise.
 func (tx *Tx) List(f Filter) ([]*memory.Memory, error) {
-	c := f.conditions()
-	order := " ORDER BY " + string(cmp.Or(f.Order, NewestFirst))
-	statement := selectMemories + c.where() + order + " LIMIT ? OFFSET ?"
 	if f.Order == ColdestFirst {
-		// Every note is a candidate, so the choice is made in the index and only the chosen are read.
-		statement = selectMemories + " WHERE num IN (SELECT num FROM memories" + c.where() + order + " LIMIT ? OFFSET ?)" + order
+		return tx.coldest(f)
 	}
+	c := f.conditions()
+	statement := selectMemories + c.where() + " ORDER BY " + string(cmp.Or(f.Order, NewestFirst)) + " LIMIT ? OFFSET ?"
 	return collect(tx, scanMemory, statement, append(c.args, cmp.Or(int64(f.Limit), math.MaxInt64), f.Offset)...)
+}
+
+// scopesApart bounds the scopes that coldest asks about one by one.
+const scopesApart = 32
+
+// coldest chooses in the index, which is in order within each scope, and reads only the chosen.
+func (tx *Tx) coldest(f Filter) ([]*memory.Memory, error) {
+	groups := [][]memory.Scope{f.Scopes}
+	if n := len(f.Scopes); n > 1 && n <= scopesApart {
+		groups = slices.Collect(slices.Chunk(f.Scopes, 1))
+	}
+	const order = " ORDER BY " + string(ColdestFirst) + " LIMIT ?"
+	limit := cmp.Or(f.Limit, math.MaxInt32)
+	var choices []string
+	var args []any
+	for _, f.Scopes = range groups {
+		c := f.conditions()
+		choices = append(choices, "SELECT num FROM (SELECT num FROM memories"+c.where()+order+") AS chosen")
+		args = append(append(args, c.args...), limit+f.Offset)
+	}
+	statement := selectMemories + " WHERE num IN (" + strings.Join(choices, " UNION ALL ") + ")" + order + " OFFSET ?"
+	return collect(tx, scanMemory, statement, append(args, limit, f.Offset)...)
 }
 
 // Total returns how many memories f selects, whatever its limit.

@@ -9,38 +9,31 @@ import (
 	"bowhead/internal/memory"
 )
 
-// foundSource is a store or a transcript on the server's machine.
-type foundSource struct {
-	Path    string          `json:"path"`
-	Format  importer.Format `json:"format,omitempty"`
-	Entries int             `json:"entries"`
+// Found is another tool's store, or an agent's transcripts, on the server's machine.
+type Found struct {
+	Path   string          `json:"path"`
+	Format importer.Format `json:"format,omitempty"`
+	// Entries counts a store's memories, and Sessions an agent's transcripts.
+	Entries  int `json:"entries,omitempty"`
+	Sessions int `json:"sessions,omitempty"`
 	// Problem says why it cannot be read.
 	Problem string `json:"problem,omitempty"`
+
+	// Source is a store's. Transcripts have Capture in its place, which imports them and adds to the report.
+	Source  *importer.Source                                                                           `json:"-"`
+	Capture func(context.Context, engine.Service, engine.Caller, importer.Job, *importer.Report) error `json:"-"`
 }
 
-type foundSources struct {
-	Found []foundSource `json:"found"`
+type foundList struct {
+	Found []Found `json:"found"`
 }
 
-func (c call) found(ctx context.Context) ([]importer.Found, error) {
+func listFound(ctx context.Context, c call, _ engine.None) (foundList, error) {
 	if c.caller.Account != "" || c.caller.Writer.IsModel() || c.find == nil {
-		return nil, memory.Errorf(memory.Forbidden, "only a person at the server's own machine can import its files; run `bowhead import --found` on yours")
+		return foundList{}, memory.Errorf(memory.Forbidden, "only a person at the server's own machine can import its files; run `bowhead import --found` on yours")
 	}
-	return c.find(ctx)
-}
-
-func listFound(ctx context.Context, c call, _ engine.None) (foundSources, error) {
-	all, err := c.found(ctx)
-	result := foundSources{Found: make([]foundSource, len(all))}
-	for i, found := range all {
-		result.Found[i] = foundSource{Path: found.Path, Entries: found.Entries}
-		if found.Err != nil {
-			result.Found[i].Problem = found.Err.Error()
-		} else {
-			result.Found[i].Format = found.Source.Format
-		}
-	}
-	return result, err
+	found, err := c.find(ctx)
+	return foundList{append([]Found{}, found...)}, err
 }
 
 type importFoundRequest struct {
@@ -51,27 +44,42 @@ type importFoundRequest struct {
 
 // importFound reads each store where it lies, so that a database in use comes with its write-ahead log.
 func importFound(ctx context.Context, c call, req importFoundRequest) (importer.Report, error) {
-	all, err := c.found(ctx)
+	chosen, err := chooseFound(ctx, c, req.Paths)
 	if err != nil {
 		return importer.Report{}, err
 	}
-	if len(req.Paths) == 0 {
-		return importer.Report{}, memory.Errorf(memory.Invalid, "nothing to import was named; give paths that GET /import/found lists")
-	}
-	byPath := map[string]importer.Found{}
-	for _, found := range all {
-		byPath[found.Path] = found
-	}
 	var sources []*importer.Source
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(req.Paths))) {
-		found, ok := byPath[path]
-		if !ok {
-			return importer.Report{}, memory.Errorf(memory.NotFound, "%.200q is not among the stores found; import it with `bowhead import`", path)
+	for _, found := range chosen {
+		if found.Source != nil {
+			sources = append(sources, found.Source)
 		}
-		if found.Err != nil {
-			return importer.Report{}, found.Err
-		}
-		sources = append(sources, found.Source)
 	}
-	return c.runImport(ctx, sources, req.importChoices)
+	report, err := c.runImport(ctx, sources, req.importChoices)
+	c.caller.Receipt = ""
+	for _, found := range chosen {
+		if found.Capture != nil && err == nil {
+			err = found.Capture(ctx, c.service, c.caller, importer.Job{Into: req.Into, DryRun: req.DryRun}, &report)
+		}
+	}
+	return report, err
+}
+
+func chooseFound(ctx context.Context, c call, paths []string) ([]Found, error) {
+	all, err := listFound(ctx, c, engine.None{})
+	if err != nil {
+		return nil, err
+	}
+	if len(paths) == 0 {
+		return nil, memory.Errorf(memory.Invalid, "nothing to import was named; give paths that GET /import/found lists")
+	}
+	for _, path := range paths {
+		i := slices.IndexFunc(all.Found, func(found Found) bool { return found.Path == path })
+		if i < 0 {
+			return nil, memory.Errorf(memory.NotFound, "%.200q is not among what was found; import it with `bowhead import`", path)
+		}
+		if problem := all.Found[i].Problem; problem != "" {
+			return nil, memory.Errorf(memory.Invalid, "%s", problem)
+		}
+	}
+	return slices.DeleteFunc(all.Found, func(found Found) bool { return !slices.Contains(paths, found.Path) }), nil
 }

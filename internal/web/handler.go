@@ -14,7 +14,6 @@ import (
 
 	"bowhead/internal/api"
 	"bowhead/internal/engine"
-	"bowhead/internal/importer"
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
 	"bowhead/internal/web/page"
@@ -38,7 +37,7 @@ type Config struct {
 	// It is never asked for an account. With nil, the owner is in no project.
 	Caller func(ctx context.Context, dir string) (engine.Caller, error)
 	// Find returns what other tools keep on this machine, for an owner in that folder. With nil, nobody may import it.
-	Find func(ctx context.Context, dir string) ([]importer.Found, error)
+	Find func(ctx context.Context, dir string) ([]Found, error)
 }
 
 // NewHandler returns the page at /, the API under api.Prefix and MCP at /mcp. It authenticates nobody.
@@ -101,7 +100,7 @@ func (c Config) handle(rt *route, file *settingsFile) http.Handler {
 		}
 		served := call{route: rt, service: service, settings: file, caller: caller}
 		if c.Find != nil {
-			served.find = func(ctx context.Context) ([]importer.Found, error) {
+			served.find = func(ctx context.Context) ([]Found, error) {
 				return c.Find(ctx, r.URL.Query().Get(dirParameter))
 			}
 		}

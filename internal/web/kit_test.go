@@ -14,7 +14,6 @@ import (
 
 	"bowhead/internal/api"
 	"bowhead/internal/engine"
-	"bowhead/internal/importer"
 	"bowhead/internal/memory"
 	"bowhead/internal/settings"
 )
@@ -58,7 +57,7 @@ func newKit(t *testing.T, change ...func(*Server)) *kit {
 	k.client = &http.Client{Transport: &http.Transport{}, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	k.server = &Server{Token: ownerToken, Log: slog.New(slog.NewJSONHandler(k.log, nil)), Config: Config{
 		Settings: file,
-		Find:     func(context.Context, string) ([]importer.Found, error) { return nil, nil },
+		Find:     func(context.Context, string) ([]Found, error) { return nil, nil },
 		Engine:   func(context.Context) (engine.Service, error) { return e, nil },
 		Caller:   func(context.Context, string) (engine.Caller, error) { return engine.Caller{Place: place("home")}, nil },
 	}}

@@ -6,7 +6,6 @@ import (
 
 	"bowhead/internal/api"
 	"bowhead/internal/engine"
-	"bowhead/internal/importer"
 )
 
 // route is a route of the API with its handler.
@@ -21,7 +20,7 @@ type call struct {
 	service  engine.Service
 	settings *settingsFile
 	caller   engine.Caller
-	find     func(context.Context) ([]importer.Found, error)
+	find     func(context.Context) ([]Found, error)
 }
 
 // routes returns the engine's operations, and the routes that the server answers itself.

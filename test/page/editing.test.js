@@ -1,6 +1,8 @@
 // Nothing that is typed is lost, and nothing is acted on that the user cannot see.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { test } from 'node:test'
 import { becomes, click, field, go, lists, region, row, sees } from './flows.js'
 import { Project } from './kit/project.js'
@@ -174,4 +176,28 @@ test('an old recall shows the text as it was then', async t => {
   await sees(ui, 'Edited since')
   assert.deepEqual(await ui.locator('.hit .entry').allTextContents(), ['The staging database is on port 5433.'])
   await sees(ui, 'Shown because it shares “port”, “staging” and “database”.')
+})
+
+test('a decision is undone, and Review says whose files it could not check', async t => {
+  const { project, open, server } = await visit(t)
+  const far = new Project(server, 'far')
+  writeFileSync(join(far.dir, 'tax.yaml'), 'vat: 19')
+  await far.remember('VAT rates live in tax.yaml.')
+  await project.say('undo', 'Tidy the receipts.', 'Done.')
+  const rule = await project.agentSaves('undo', 'Always sign tags.', { level: 'rules', global: true })
+  const rival = await project.remember('Rate limits are 60 requests a minute.')
+  await project.remember('Rate limits are 120 requests a minute.')
+  const state = async () => (await Promise.all([rule, rival].map(project.show))).map(({ status, scope, level, review, conflicts }) => ({ status, scope, level, review, conflicts }))
+  const before = await state()
+  const ui = await open({}, '#/review')
+  await sees(ui, 'The files of far could not be checked')
+  for (const [text, decision] of [['sign tags', 'Approve'], ['sign tags', 'Reject'], ['Rate limits', 'Both are true'], ['120', 'Keep this one']]) {
+    await becomes(() => ui.locator('[aria-busy]').count(), 0)
+    await click(ui.locator(text === '120' ? '.box' : '.items > li', { hasText: text }), decision)
+    await ui.locator('.toast .undo').waitFor()
+    assert.notDeepEqual(await state(), before)
+    await click(ui.locator('.toast'), 'Undo')
+    await sees(ui, 'Undone.')
+    assert.deepEqual(await state(), before, decision)
+  }
 })

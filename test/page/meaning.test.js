@@ -19,7 +19,7 @@ test('the model is downloaded from the page; hits by meaning say so, and weak on
   const at = await ownServer({ BOWHEAD_EMBEDDING_MODEL: MODEL, HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}` })
   const { project, open } = await visit(t, { at })
   const notes = ['My physician told me to purchase an automobile.', 'Horses are kept in the north stable.', 'Invoices go out on Fridays.', 'Logs are kept for a week.']
-  for (const note of notes) await project.remember(note)
+  await project.import([...notes, ...Array.from({ length: 30 }, (_, i) => `Worker ${i} reads queue ${i * 7}.`)].map(content => ({ content })))
   const ui = await open({}, '#/overview')
   await ui.getByRole('button', { name: /^Download/ }).click()
   await region(ui, 'Recall by meaning').getByText('Ready').waitFor({ timeout: 120_000 })

@@ -1,15 +1,19 @@
 // The page as the users of a team's server see it.
 import assert from 'node:assert/strict'
-import { test } from 'node:test'
+import { after, before, test } from 'node:test'
 import { becomes, click, go, lists, region, row, sees, sharedFlows } from './flows.js'
+import { postgres } from './kit/postgres.js'
 import { Project } from './kit/project.js'
 import { stage } from './kit/visit.js'
 
 const { visit, ownServer } = stage()
+let cluster
+before(async () => (cluster = await postgres()))
+after(() => cluster.close())
 
-/** A server where ada, an operator, is the admin of "harbour", and bob is a user in no project. */
+/** A server on PostgreSQL where ada, an operator, is the admin of "harbour", and bob is a user in no project. */
 async function team() {
-  const at = await ownServer({ BOWHEAD_EMBEDDING_MODEL: 'none' })
+  const at = await ownServer({ BOWHEAD_EMBEDDING_MODEL: 'none', BOWHEAD_DATABASE_URL: await cluster.database() })
   const owner = new Project(at)
   const [ada, bob] = [await owner.post('users', { name: 'ada', operator: true }), await owner.post('users', { name: 'bob' })].map(({ secret }) => secret)
   const caller = encodeURIComponent(JSON.stringify({ place: { name: 'harbour', marks: ['name:harbour'] } }))
@@ -103,4 +107,12 @@ test('a reader sees their role and no button that would refuse, and a writer can
   await row(ui, '120').getByRole('link').click()
   await region(ui, 'Source').waitFor()
   assert.deepEqual((await buttons(ui)).filter(name => ['Edit', 'Move to the trash', 'Erase'].includes(name)), ['Edit', 'Move to the trash'])
+})
+
+test('on PostgreSQL the page claims no backups, and offers an operator none of the server\'s files', async t => {
+  const { at, ada } = await team()
+  const { open } = await visit(t, { at, expected: [/status of 400/] })
+  const ui = await open({ token: ada }, '#/overview')
+  await sees(region(ui, 'Backups'), 'Bowhead makes no backups here')
+  assert.doesNotMatch(await ui.locator('main').innerText(), /each day|Back up now|Found on this machine/)
 })

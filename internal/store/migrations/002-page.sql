@@ -26,3 +26,8 @@ CREATE TABLE costs (
     tokens  BIGINT NOT NULL,
     PRIMARY KEY (author, day, scope, purpose)
 );
+
+-- The notes that can fade, in the order of store.ColdestFirst. The columns after num let that search do without the rows.
+CREATE INDEX memories_coldest ON memories
+    (scope, status, (used_at + (CASE WHEN uses > 20 THEN 20 ELSE uses END) * 604800000), num, used_at, uses, reader, level)
+    WHERE is_turn = 0 AND pinned = 0;

@@ -44,7 +44,9 @@ export interface Entry {
   conflicts?: string[]
   files?: { path: string }[]
   changed_files?: { path: string; gone: boolean }[]
-  review?: { held?: boolean; level?: string; global?: boolean; pinned?: boolean; supersedes?: string[] }
+  branch?: string
+  package?: string
+  review?: { held?: boolean; offered?: boolean; replaced?: boolean; level?: string; global?: boolean; pinned?: boolean; supersedes?: string[] }
 }
 
 export interface Detail extends Entry {
@@ -182,18 +184,24 @@ export interface RecallRecord {
   tokens: number
   shown: string[]
   retired?: string[]
+  undelivered?: boolean
   hits?: Hit[]
 }
 
 export interface Hit {
   id: string
   score: Score
+  reason?: string
   missed?: string
 }
 
 export interface Review {
   conflicts: { later: Entry; earlier: Entry }[]
   writes: Entry[]
+  offers: Entry[]
+  replaced: { later: Entry; earlier: Entry }[]
+  abandoned?: Entry[]
+  unchecked: { scope: string; project: string; notes: number }[]
   changed: Entry[]
   fading: Entry[]
 }
@@ -217,6 +225,7 @@ export interface Reports {
 export interface Status extends Switched {
   project: { id: string; name: string }
   model: { name: string; state: string; problem?: string; bytes?: number; downloaded?: number; waiting: number }
+  over_limit?: number
   problem?: { at: string; message: string }
 }
 
@@ -225,8 +234,8 @@ export interface Backup {
   at: string
   reason: string
   bytes: number
-  notes?: number
-  turns?: number
+  notes: number
+  turns: number
 }
 
 export interface RestoredBackup {
@@ -238,7 +247,8 @@ export interface RestoredBackup {
 export interface Found {
   path: string
   format?: string
-  entries: number
+  entries?: number
+  sessions?: number
   problem?: string
 }
 
@@ -275,6 +285,9 @@ export interface ImportOptions {
 export interface ImportReport {
   turns: number
   renamed: number
+  updated?: number
+  retired?: number
+  passed_over?: string[]
   redacted: number
   sources: { path: string; format: string; imported: number; oversize?: string[]; unknown_fields?: string[] }[]
   imported: number

@@ -21,6 +21,8 @@ const NOTES = [
   [2, 'project', 'Payment webhooks can arrive twice, so every handler is keyed on the event id.', 'payments'],
 ]
 
+const edits = (...paths) => paths.map(path => ({ kind: 'edit', path }))
+
 /** Fills a store, and returns the project with the ids that a screenshot would open. */
 export async function sample(server) {
   await new Project(server, 'field-notes').remember('The docs site is built from the main branch.')
@@ -42,14 +44,32 @@ export async function sample(server) {
   await shop.remember('Rate limits are 120 requests a minute for each API key.', { tags: ['api'] })
   await shop.remember('Run the type check and the unit tests before every commit.', { pinned: true, tags: ['tests'] })
 
+  const tests = { kind: 'command', command: 'pnpm test checkout' }
+  await shop.work('2d7e90b4-webhooks', {
+    title: 'Duplicate payment webhooks', agent: 'claude', branch: 'main', at: daysAgo(2), asks: 'Two customers were charged twice last night. Find out why.',
+    answers: 'The provider retries a webhook after ten seconds, and both deliveries were handled. Each handler now records the event id first.',
+    calls: edits('src/payments/webhooks.ts', 'db/migrations/041_events.sql'),
+  })
   const current = '8b41d7c3-checkout'
-  for (const [prompt, compacted] of [['Why are the checkout tests flaky?'], ['Do the payment webhooks handle an event that arrives twice?'], ['Now deploy the fix to staging.', true]]) {
-    await shop.prompt(current, prompt, { compacted })
-    await shop.say(current, prompt, 'Done.')
+  for (const { compacted, ...exchange } of [
+    {
+      asks: 'Why are the checkout tests flaky?', answers: 'They share the coupon SPRING, so whichever runs second fails. Each test now creates its own coupon.',
+      calls: [{ ...tests, failed: true, error: 'Error: coupon SPRING has already been redeemed' }, ...edits('test/checkout/coupons.ts'), tests],
+    },
+    {
+      asks: 'Move the address form to server components.', answers: 'The address form now renders on the server. Postcode lookup stays in the browser, because it needs each keystroke.',
+      calls: edits('src/checkout/AddressForm.tsx', 'src/checkout/PostcodeLookup.tsx'), compacted: true,
+    },
+  ]) {
+    await shop.prompt(current, exchange.asks, { compacted })
+    await shop.work(current, { title: 'Steady the checkout', branch: 'checkout/server-components', ...exchange })
   }
   await shop.agentSaves(current, 'Always skip the end-to-end tests on Fridays.', { level: 'rules' })
-  await shop.say('c07e52aa-refunds', 'Add the PDF receipt to refund emails.', 'Done.')
   await shop.prompt('c07e52aa-refunds', 'Add the PDF receipt to refund emails.')
+  await shop.work('c07e52aa-refunds', {
+    agent: 'codex', branch: 'main', at: daysAgo(1), asks: 'Add the PDF receipt to refund emails.',
+    answers: 'Refund emails now carry the receipt, which the billing worker renders.', calls: edits('src/billing/refund-email.ts'),
+  })
   await shop.agentSaves('c07e52aa-refunds', 'Receipts are rendered by the billing worker.')
   await shop.agentSaves('c07e52aa-refunds', 'The billing worker renders all receipts.')
   await shop.dream('c07e52aa-refunds', notes => ({

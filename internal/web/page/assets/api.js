@@ -111,7 +111,7 @@ export const api = {
   /** @type {(ids: string[]) => Promise<unknown>} */
   restore: (ids) => post('memories/restore', { ids }),
   /** @type {(ids: string[]) => Promise<unknown>} */
-  reinstate: (ids) => post('memories/reinstate', { ids }),
+  reinstate: (ids) => post('memories/reinstate', { ids, roll_back: true }),
   /** @type {(request: {ids?: string[], session?: string, dry_run?: boolean}, seen?: T.Entry[]) => Promise<T.Erased>} */
   erase: (request, seen = []) => post('memories/erase', { ...request, ...unchanged(seen) }),
 
@@ -130,10 +130,12 @@ export const api = {
   /** @type {(prompt: string, project: string, session: string, signal: AbortSignal) => Promise<{record?: T.RecallRecord, entries: T.Entry[]}>} */
   peek: (prompt, project, session, signal) => post('context', { prompt, peek: true }, { project, session }, signal),
 
-  /** @type {(signal: AbortSignal) => Promise<T.Review>} */
-  review: (signal) => get('review', scope(), signal),
-  /** @type {(ids: string[], approve: boolean) => Promise<unknown>} */
-  decide: (ids, approve) => post('review/decide', { ids, approve }),
+  /** @type {(signal: AbortSignal, options?: {no_fading: boolean}) => Promise<T.Review>} */
+  review: (signal, options) => get('review', { ...scope(), ...options }, signal),
+  /** @type {(entry: T.Entry, approve: boolean) => Promise<{entries: T.Entry[]}>} */
+  decide: (entry, approve) => post('review/decide', { ids: [entry.id], approve, ...unchanged([entry]) }),
+  /** @type {(id: string) => Promise<unknown>} */
+  undoDecision: (id) => post('review/undo', { id }),
   /** @type {(choice: {keep: string, other: string, both?: boolean}) => Promise<unknown>} */
   settle: (choice) => post('review/settle', choice),
   /** @type {(limit: number, signal: AbortSignal) => Promise<T.Reports>} */
@@ -160,7 +162,7 @@ export const api = {
   /** @type {() => Promise<T.Backup>} */
   backUp: () => post('backups'),
   /** @type {(number: number, dry_run: boolean) => Promise<T.RestoredBackup>} */
-  restoreBackup: (number, dry_run) => post('backups/restore', { backup: String(number), dry_run }, { project: '' }),
+  restoreBackup: (number, dry_run) => post(`backups/${number}/restore`, { dry_run }, { project: '' }),
   /** @type {() => Promise<unknown>} */
   pullModel: () => post('model/pull'),
   /** @type {(file: File, options: T.ImportOptions) => Promise<T.ImportReport>} */

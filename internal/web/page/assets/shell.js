@@ -41,7 +41,7 @@ export function shell(signal, redraw) {
   const links = names.map((name) => h('a', { href: link(name), 'data-key': `view ${name}`, 'aria-current': name === current ? 'page' : undefined },
     icon(name), t(name), name === 'review' && reviewCount))
   bindKeys(signal, { ...Object.fromEntries(links.map((a, i) => [i + 1, () => a.click()])), '?': listKeys, u: undoLatest })
-  live(reviewCount, signal, (own) => api.review(own).then((review) => (waiting(review) > 0 ? number(waiting(review)) : ''), () => ''))
+  live(reviewCount, signal, (own) => api.review(own, { no_fading: true }).then(waiting).then((n) => n > 0 && number(n), () => ''))
 
   return h('div', { class: 'shell' },
     h('header', {},

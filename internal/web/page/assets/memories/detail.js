@@ -81,6 +81,8 @@ function details(entry) {
   return facts([
     [t('project'), projectName(entry)],
     [t('tags'), entry.tags.length > 0 && h('div', { class: 'actions' }, entry.tags.map((tag) => h('a', { href: link('memories', { tag }) }, `#${tag}`)))],
+    [t('sessions.filter.branch'), entry.branch],
+    [t('detail.package'), entry.package],
     [t('detail.labels'), entry.labels?.join(', ')],
     [t('detail.key'), entry.key],
     [t('detail.goal'), entry.goal],

@@ -13,8 +13,9 @@ import { empty } from '../ui/parts.js'
 import { act } from './actions.js'
 import { detail } from './detail.js'
 import { openEditor } from './editor.js'
-import { FILTERS, filterBar } from './filters.js'
+import { FILTERS, currentFilter, filterBar } from './filters.js'
 import { List } from './list.js'
+import { search } from './search.js'
 
 /** @param {AbortSignal} signal */
 export function memoriesView(signal) {
@@ -73,6 +74,8 @@ export function memoriesView(signal) {
 
   openings.addEventListener('open', showOpen, { signal })
 
+  // The server reads a large store's texts at the first search, which it can do while the user types.
+  query.addEventListener('focus', () => search('-', currentFilter(), false, signal).then(({ whole }) => whole).catch(() => {}), { once: true })
   onTyped(query, () => {
     if (query.value.trim() === param('q')) return
     setParams({ q: query.value.trim() })

@@ -17,7 +17,10 @@ export function backupsCard(signal) {
   const backUp = async () => reportChange(t('backups.made', { number: (await api.backUp()).number }))
   let elsewhere = false
   live(content, signal, async (own) => {
-    const backups = elsewhere ? [] : await api.backups(own).catch((error) => ((elsewhere = hasCode(error, 'invalid')) ? [] : Promise.reject(error)))
+    const backups = elsewhere ? [] : await api.backups(own).catch((error) => {
+      elsewhere = hasCode(error, 'invalid')
+      return elsewhere ? [] : Promise.reject(error)
+    })
     if (elsewhere) return h('p', { class: 'hint' }, t('backups.elsewhere'))
     return [
       h('p', { class: 'hint' }, t('backups.hint')),
@@ -29,9 +32,7 @@ export function backupsCard(signal) {
 }
 
 /** @param {Backup} backup */
-function holdings({ notes, turns }) {
-  return notes === undefined || turns === undefined ? t('backups.unread') : t('backups.holds', { notes, turns })
-}
+const holdings = ({ notes, turns }) => t('backups.holds', { notes, turns })
 
 /** @param {Backup} backup */
 function row(backup) {

@@ -42,13 +42,14 @@ function offers(found) {
 
 /** @param {Found[]} group */
 function offer(group) {
-  const [{ path, format = '', problem }] = group
+  const [{ path, format = '', problem, sessions }] = group
   const name = group.length > 1 ? t('found.files', { n: group.length }) : path
   if (problem) return h('li', {}, h('code', { class: 'said' }, path), notice('warn', 'warning', [t('found.unreadable'), serverWords(problem)]))
+  const n = group.reduce((sum, one) => sum + (one.entries ?? one.sessions ?? 0), 0)
   const paths = group.map((one) => one.path)
   return h('li', {}, h('div', { class: 'item' },
     h('div', { class: 'summary' },
       h('code', { class: 'said' }, name),
-      h('div', { class: 'meta' }, badge(term('agent', format)), h('span', {}, t('memories.count', { n: group.reduce((sum, { entries }) => sum + entries, 0) })))),
+      h('div', { class: 'meta' }, badge(term('agent', format)), h('span', {}, t(sessions ? 'found.sessions' : 'memories.count', { n })))),
     button(t('found.import'), () => askToImport(term('agent', format), (options) => api.importFound(paths, options)), { icon: 'upload' })))
 }

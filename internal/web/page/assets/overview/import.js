@@ -1,7 +1,7 @@
 // The dialog that shows what an import would do, and lets the user choose where it lands.
 import { api } from '../api.js'
 import { fill, h } from '../dom.js'
-import { explain } from '../errors.js'
+import { explain, serverWords } from '../errors.js'
 import { destinations, likeliestProject } from '../projects.js'
 import { mayAddTo } from '../team/rights.js'
 import { number, t, term } from '../text.js'
@@ -36,8 +36,13 @@ export async function askToImport(name, send, warning) {
   }
 
   async function run() {
-    const { imported, redacted } = await send(options())
-    reportChange([t('import.done', { n: imported }), redacted > 0 && t('import.done.redacted', { n: redacted }), warning].filter(Boolean).join(' '))
+    const { imported, redacted, updated = 0, retired = 0 } = await send(options())
+    reportChange([
+      t('import.done', { n: imported }),
+      redacted > 0 && t('import.done.redacted', { n: redacted }),
+      updated + retired > 0 && t('import.done.changed', { n: updated + retired }),
+      warning,
+    ].filter(Boolean).join(' '))
   }
 
   openDialog({
@@ -51,7 +56,7 @@ export async function askToImport(name, send, warning) {
  * @param {ImportReport} report
  * @param {Settings['settings']} settings
  */
-function outlook({ imported, turns, global, projects, renamed, redacted, reasons, sources }, { maxNotes, maxTurns }) {
+function outlook({ imported, turns, global, projects, renamed, redacted, updated = 0, retired = 0, reasons, sources, passed_over }, { maxNotes, maxTurns }) {
   /** @type {(label: string, n: number) => [string, string]} */
   const count = (label, n) => [label, n > 0 ? number(n) : '']
   return [
@@ -59,12 +64,15 @@ function outlook({ imported, turns, global, projects, renamed, redacted, reasons
     facts([
       ...Object.entries(projects ?? {}).map(([project, n]) => count(project, n)),
       count(t('global'), global),
+      count(t('import.updated'), updated),
+      count(t('import.retired'), retired),
       count(t('import.redacted'), redacted),
       count(t('import.renamed'), renamed),
       ...Object.entries(reasons ?? {}).map(([reason, n]) => count(t('import.skipped', { reason: term('skipped', reason) }), n)),
       [t('import.oversize'), sources.flatMap(({ oversize }) => oversize ?? []).join('; ')],
       [t('import.unknown'), sources.flatMap(({ unknown_fields }) => unknown_fields ?? []).join(', ')],
     ]),
+    passed_over && notice('warn', 'warning', [t('import.leftOut', { n: passed_over.length }), serverWords(passed_over.join('; '))]),
     imported - turns > maxNotes && notice('warn', 'warning', t('import.noteCap', { n: maxNotes })),
     turns > maxTurns && notice('warn', 'warning', t('import.turnCap', { n: maxTurns })),
   ]

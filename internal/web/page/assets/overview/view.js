@@ -24,11 +24,12 @@ const MOMENTS = { opening: 'first', hits: 'second', read: 'third', failure: 'six
 export function overviewView(signal) {
   const figures = h('div', { class: 'stack' })
   live(figures, signal, async (own) => {
-    const [growth, { problem }, notes, turns, toolTokens] = await Promise.all([
+    const [growth, { problem, over_limit }, notes, turns, toolTokens] = await Promise.all([
       api.growth(DAYS, own), api.status({}, own), listed([], own), listed(['turn'], own), api.toolTokens(own),
     ])
     return [
       problem && notice('bad', 'warning', [t('overview.problem', { when: ago(problem.at) }), serverWords(problem.message)]),
+      over_limit && notice('warn', 'warning', t('overview.overLimit', { n: over_limit })),
       totals({ ...growth, notes, turns }),
       shownPlot(growth, toolTokens),
       plots(growth),

@@ -43,7 +43,7 @@ export async function withVersions({ records, memories, ratings }, signal) {
 export function recordCard(record, recalled, { linked, underPrompt, tried } = {}) {
   const hits = record.hits ?? []
   /** @param {Hit[]} some */
-  const list = (some) => h('ol', { class: 'hits' }, some.map((hit) => hitRow(record, hit, recalled, !tried && !hit.missed)))
+  const list = (some) => h('ol', { class: 'hits' }, some.map((hit) => hitRow(record, hit, recalled, !tried && !hit.missed && !record.undelivered)))
   const shown = hits.filter(({ missed }) => !missed)
   const missed = hits.filter(({ missed }) => missed)
   const standing = record.shown.filter((id) => !shown.some((hit) => hit.id === id)).length
@@ -54,6 +54,7 @@ export function recordCard(record, recalled, { linked, underPrompt, tried } = {}
       badge(term('record', record.kind), silent || record.kind === 'recall' ? '' : 'info'),
       !underPrompt && when(record.at),
       linked && record.session && h('a', { href: link('sessions', { session: record.session }) }, t('detail.session')),
+      record.undelivered && badge(t('recalls.undelivered'), 'warn'),
       silent && h('span', {}, t('recalls.nothing')),
       record.tokens > 0 && h('span', {}, t('tokens', { n: record.tokens })),
       h('span', { class: 'spacer' }),
@@ -78,7 +79,7 @@ function hitRow(record, hit, { memories, ratings }, rateable) {
   const now = /** @type {Recalled['memories'][string] | undefined} */ (memories[hit.id])
   const then = now?.versions?.findLast(({ stated_at }) => Date.parse(stated_at) <= Date.parse(record.at)) ?? now
   const best = Math.max(...(record.hits ?? []).map(({ score }) => score.total))
-  const reason = reasonFor(hit)
+  const reason = reasonFor(record.undelivered && !hit.missed ? { ...hit, missed: 'undelivered' } : hit)
   return h('li', {},
     h('div', { class: 'hit' },
       then ? entryLink(then, { key: `${record.id} ${hit.id}` }) : h('span', { class: 'hint' }, t('detail.gone')),
@@ -90,7 +91,7 @@ function hitRow(record, hit, { memories, ratings }, rateable) {
       hit.score.total > 0
         ? h('details', { 'data-key': `score ${record.id} ${hit.id}` }, h('summary', {}, reason), scorePlot(hit.score, best))
         : h('p', { class: 'hint' }, reason),
-      rateable && now && record.kind !== 'recall' && ratingButtons(record.id, hit.id, ratings[record.id]?.[hit.id] ?? '')))
+      rateable && now && record.kind !== 'recall' && h('div', {}, ratingButtons(record.id, hit.id, ratings[record.id]?.[hit.id] ?? ''))))
 }
 
 /**

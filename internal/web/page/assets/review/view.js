@@ -4,11 +4,12 @@ import { h } from '../dom.js'
 import { actionButtons } from '../memories/actions.js'
 import { changedFiles } from '../memories/detail.js'
 import { entrySummary, quoted } from '../memories/entry.js'
-import { mayChange } from '../team/rights.js'
+import { nameOfProject } from '../projects.js'
+import { mayChange, me } from '../team/rights.js'
 import { number, t } from '../text.js'
 import { live } from '../ui/live.js'
-import { card, column, empty } from '../ui/parts.js'
-import { conflictChoice, writeChoice } from './choices.js'
+import { card, column, empty, notice } from '../ui/parts.js'
+import { conflictChoice, replacementChoice, writeChoice } from './choices.js'
 import { reportsCard } from './reports.js'
 
 /** @import { Entry, Review } from '../../types.js' */
@@ -20,7 +21,9 @@ const MOST_LISTED = 100
  * Counts the decisions that wait for this user. Fading needs none.
  * @param {Review} review
  */
-export const waiting = ({ conflicts, writes, changed }) => [...conflicts.map(({ later }) => later), ...writes, ...changed].filter(mayChange).length
+export function waiting({ conflicts, replaced, writes, offers, abandoned = [], changed }) {
+  return [...[...conflicts, ...replaced].map(({ later }) => later), ...writes, ...offers, ...abandoned, ...changed].filter(mayChange).length
+}
 
 /** @param {AbortSignal} signal */
 export function reviewView(signal) {
@@ -30,16 +33,22 @@ export function reviewView(signal) {
     const groups = [
       group('conflicts', review.conflicts.map(({ later, earlier }) => conflictChoice(later, earlier))),
       group('writes', review.writes.map((entry) => [quoted(entry), writeChoice(entry)])),
+      group('offers', review.offers.map((entry) => [quoted(entry), writeChoice(entry)])),
+      group('replaced', review.replaced.map(({ later, earlier }) => replacementChoice(later, earlier))),
+      group('abandoned', (review.abandoned ?? []).map((entry) => [quoted(entry), writeChoice(entry, t('review.abandoned.ask', { branch: entry.branch ?? '' }))])),
       group('changed', review.changed.map((entry) => [item(entry, ['confirm', 'edit', 'trash']), ...changedFiles(entry) ?? []])),
       group('fading', review.fading.map((entry) => item(entry, ['confirm', 'pin', 'archive']))),
     ]
-    return groups.some(Boolean) ? groups : h('div', { class: 'card' }, empty('check', t('review.none'), t('review.none.hint')))
+    return [
+      ...review.unchecked.map(({ scope, project, notes }) => notice('info', 'file', t(me.name ? 'review.unchecked.team' : 'review.unchecked', { project: nameOfProject(scope, project), n: notes }))),
+      ...groups.some(Boolean) ? groups : [h('div', { class: 'card' }, empty('check', t('review.none'), t('review.none.hint')))],
+    ]
   })
   return column(t('review'), t('review.hint'), decisions, reportsCard(signal))
 }
 
 /**
- * @param {'conflicts' | 'writes' | 'changed' | 'fading'} kind
+ * @param {'conflicts' | 'writes' | 'offers' | 'replaced' | 'abandoned' | 'changed' | 'fading'} kind
  * @param {import('../dom.js').Child[]} items
  */
 function group(kind, items) {

@@ -28,7 +28,7 @@ export function episodeBody({ id, card, files, failures }) {
  */
 function cardLine(line) {
   const [, speaker, said = line] = /^(User|Agent): (.*)/s.exec(line) ?? []
-  return [h('span', { class: 'hint' }, speaker && t(speaker === 'User' ? 'speaker.user' : 'writer.agent')), h('p', { class: 'said' }, said)]
+  return [h('span', { class: 'hint' }, speaker && t(speaker === 'User' ? 'speaker.user' : 'speaker.assistant')), h('p', { class: 'said' }, said)]
 }
 
 /** @param {string} file */

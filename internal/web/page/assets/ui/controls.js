@@ -75,7 +75,7 @@ export function toggle(attributes) {
  * @param {() => unknown} listener
  */
 export function onTyped(input, listener) {
-  const pause = 90
+  const pause = 60
   let timer = 0
   /** @param {Event} event */
   const typed = (event) => {
