@@ -10,8 +10,8 @@ import (
 // share, and its files are sound only together.
 func examineLocation(home string, diagnoses *Diagnoses) {
 	const advice = "move the home to a local folder and set BOWHEAD_HOME; to share memory between machines, use `bowhead serve`"
-	if real, err := filepath.EvalSymlinks(home); err == nil {
-		home = real
+	if resolved, err := filepath.EvalSymlinks(home); err == nil {
+		home = resolved
 	}
 	if kind := networkFilesystem(home); kind != "" {
 		diagnoses.Add("location", GradeWarning, "%s is on a network filesystem (%s), where SQLite can damage the store; %s", home, kind, advice)
