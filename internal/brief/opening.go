@@ -56,6 +56,9 @@ func notePart(tx *gate.Tx, v *view, title string, share int, filter store.Filter
 		return part{}, err
 	}
 	notes = slices.DeleteFunc(notes, v.sees)
+	// What was said in another package comes last, and is the first to be left out.
+	away := slices.DeleteFunc(slices.Clone(notes), func(m *memory.Memory) bool { return !recall.Away(tx, m) })
+	notes = append(slices.DeleteFunc(notes, func(m *memory.Memory) bool { return recall.Away(tx, m) }), away...)
 	for _, m := range notes {
 		v.shown[m.ID] = memory.Latest(tx.Now(), m.StatedAt)
 	}

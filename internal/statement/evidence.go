@@ -43,7 +43,7 @@ func drawnFrom(ws words, there set) bool {
 func standIn(ws words, text string) bool {
 	flat := strings.Join(strings.Fields(plain(text)), " ")
 	return !slices.ContainsFunc(ws, func(w word) bool {
-		wanted := strings.Join(strings.Fields(w.text), " ")
+		wanted := strings.TrimSuffix(strings.Join(strings.Fields(w.text), " "), "/")
 		if !w.literal() {
 			wanted = strings.TrimSuffix(wanted, "s")
 		}

@@ -62,7 +62,7 @@ type words []word
 
 // wordPattern keeps paths, addresses, versions and options whole.
 var wordPattern = pattern("`[^`\\n]{1,300}`|" + `[\p{Han}\p{Hiragana}\p{Katakana}]|\b[Cc](?:\+\+|#)|(?:--?|[.~]?/|[.#$@%])?` +
-	letters + `(?:[-./:@'\\~#$+%]{1,3}` + letters + `)*|[.,;:!?…—–()、。%=\n]`)
+	letters + `(?:[-./:@'\\~#$+%]{1,3}` + letters + `)*/?|[.,;:!?…—–()、。%=\n]`)
 
 const letters = `[^\s\pP\pS\pZ\pC\p{Han}\p{Hiragana}\p{Katakana}]+(?:_+[\p{Latin}\d]*)*`
 
@@ -76,7 +76,7 @@ func read(text string) words {
 		}
 		for _, raw := range takeApart(piece) {
 			w := word{raw: raw, text: strings.ToLower(raw)}
-			w.stem, w.role = stemOf(w.text), roles()[w.text]
+			w.stem, w.role = stemOf(strings.TrimSuffix(w.text, "/")), roles()[w.text]
 			if len(ws) > 0 {
 				last := ws[len(ws)-1]
 				w.capital = raw != w.text && last.role != stop

@@ -30,6 +30,7 @@ func TestSuite(t *testing.T) {
 		"FiltersSelectAndOrder":            filtersSelectAndOrder,
 		"AnAccountSeesOnlyItsShelves":      anAccountSeesOnlyItsShelves,
 		"AnIndexCatchesUpByChangeNumber":   anIndexCatchesUpByChangeNumber,
+		"TheLatestVersionIsOneStepAway":    theLatestVersionIsOneStepAway,
 		"LongListsOfIDsAreFound":           longListsOfIDsAreFound,
 		"RecordsAreTrimmedForEachAccount":  recordsAreTrimmedForEachAccount,
 		"SessionsAndStateComeBack":         sessionsAndStateComeBack,
