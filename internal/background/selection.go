@@ -7,6 +7,7 @@ import (
 
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
+	"bowhead/internal/notebook"
 	"bowhead/internal/statement"
 	"bowhead/internal/store"
 )
@@ -27,6 +28,11 @@ func QueueAfter(tx *gate.Tx, session *memory.Session, end TurnEnd) (asked *memor
 	turns, err := tx.List(filter)
 	if err != nil || len(turns) == 0 {
 		return nil, err
+	}
+	if session.Ended == 0 {
+		if err := notebook.AdoptMergedRules(tx); err != nil {
+			return nil, err
+		}
 	}
 	slices.Reverse(turns)
 	here := tx.Standpoint()

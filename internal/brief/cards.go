@@ -148,13 +148,13 @@ func entryOf(tx *gate.Tx, c *card, firstOfBranch bool) (recall.Entry, error) {
 	if err != nil || c.hit.Reason == memory.ReasonWrote || !firstOfBranch {
 		return entry, err
 	}
-	fate, err := sessions.FateOf(tx, c.Branch())
+	fate, err := recall.FateOf(tx, c.Branch())
 	switch {
-	case fate == sessions.FateAbandoned:
+	case fate == recall.FateAbandoned:
 		entry.Notices = append(entry.Notices, "This branch was never merged: its work is not in the tree.")
-	case fate == sessions.FateOpen:
+	case fate == recall.FateOpen:
 		entry.Notices = append(entry.Notices, "This branch is not merged: its work is not in the tree.")
-	case fate == sessions.FateUnknown && tx.Caller().Place.Root == "" && tx.Caller().Place.Branch != "":
+	case fate == recall.FateUnknown && tx.Caller().Place.Root == "" && tx.Caller().Place.Branch != "":
 		entry.Notices = append(entry.Notices, "This branch may not be merged.")
 	}
 	return entry, err

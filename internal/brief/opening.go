@@ -55,15 +55,31 @@ func notePart(tx *gate.Tx, v *view, title string, share int, filter store.Filter
 	if err != nil {
 		return part{}, err
 	}
-	notes = slices.DeleteFunc(notes, v.sees)
-	// What was said in another package comes last, and is the first to be left out.
-	away := slices.DeleteFunc(slices.Clone(notes), func(m *memory.Memory) bool { return !recall.Away(tx, m) })
-	notes = append(slices.DeleteFunc(notes, func(m *memory.Memory) bool { return recall.Away(tx, m) }), away...)
+	if notes, err = holdingHere(tx, slices.DeleteFunc(notes, v.sees)); err != nil {
+		return part{}, err
+	}
 	for _, m := range notes {
 		v.shown[m.ID] = memory.Latest(tx.Now(), m.StatedAt)
 	}
 	entries, err := recall.EntriesOf(tx, notes)
 	return newPart(title, share, tx.Settings().OpeningTokens/4, entries.Entries), err
+}
+
+// holdingHere leaves out the rules of abandoned branches. What was said in another package comes last.
+func holdingHere(tx *gate.Tx, notes []*memory.Memory) ([]*memory.Memory, error) {
+	var here, away []*memory.Memory
+	for _, m := range notes {
+		switch abandoned, err := recall.Abandoned(tx, m); {
+		case err != nil:
+			return nil, err
+		case abandoned:
+		case recall.Away(tx, m):
+			away = append(away, m)
+		default:
+			here = append(here, m)
+		}
+	}
+	return append(here, away...), nil
 }
 
 // projectIndex says what there is to look up: counts, labels and topic titles, but no note's text.

@@ -7,6 +7,7 @@ import (
 	"bowhead/internal/episode"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
+	"bowhead/internal/recall"
 	"bowhead/internal/search"
 	"bowhead/internal/sessions"
 )
@@ -37,7 +38,7 @@ func withSequels(tx *gate.Tx, v *view, r request, cards []*card) ([]*card, error
 
 // lastWord returns the last turn on the card's branch if that is not merged. It says what is open, or why the work was given up.
 func lastWord(tx *gate.Tx, c *card) (*memory.Memory, error) {
-	if fate, err := sessions.FateOf(tx, c.Branch()); fate == sessions.FateHere || err != nil {
+	if fate, err := recall.FateOf(tx, c.Branch()); fate == recall.FateHere || err != nil {
 		return nil, err
 	}
 	turns, err := tx.Follow([]memory.Clue{memory.BranchClue(c.Branch())}, 1)

@@ -21,8 +21,8 @@ func (a *app) reviewCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&req.AllProjects, "all-projects", false, "look in every project")
 	cmd.AddCommand(
-		a.decideCommand("approve", "Give agents' writes the scope or the level that they asked for", "Approved %s.", true),
-		a.decideCommand("reject", "Undo agents' writes", "Rejected %s.", false),
+		a.decideCommand("approve", "Accept agents' writes, offered rules and models' replacements", "Approved %s.", true),
+		a.decideCommand("reject", "Turn down agents' writes, offered rules and models' replacements", "Rejected %s.", false),
 		a.settleCommand(),
 	)
 	return cmd
@@ -88,9 +88,10 @@ func showReview(p *printer, review engine.Review) {
 	section("Agents' writes (bowhead review approve|reject ID):", review.Writes)
 	section("Corrections that you made in two sessions; make them rules? (bowhead review approve|reject ID):", review.Offers)
 	section("Judged by a model to be replaced (bowhead review approve|reject ID):", replaced)
+	section("Rules from abandoned branches; keep them? (bowhead review approve|reject ID):", review.Abandoned)
 	section("Cited files have changed (bowhead confirm|edit|mark outdated ID):", review.Changed)
 	section("Fading (bowhead confirm|pin ID):", review.Fading)
-	if len(slices.Concat(conflicts, review.Writes, review.Offers, replaced, review.Changed, review.Fading)) == 0 {
+	if len(slices.Concat(conflicts, review.Writes, review.Offers, replaced, review.Abandoned, review.Changed, review.Fading)) == 0 {
 		p.line("Nothing needs a decision.")
 	}
 	for _, project := range review.Unchecked {

@@ -2,11 +2,14 @@ package engine
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"bowhead/internal/background"
+	"bowhead/internal/episode"
 	"bowhead/internal/memory"
 )
 
@@ -138,6 +141,33 @@ func TestEachPackagesNoteComesFirstAtHome(t *testing.T) {
 		wantTexts(t, contents(found), notes[name], notes[other])
 		wantTexts(t, append(found[0].Notices, found[1].Notices...), "Said in "+other+"/.")
 		wantTexts(t, contents(k.prompt(name, "hello").Entries), notes[name], notes[other])
+	}
+}
+
+func TestARuleLeavesWithItsBranchUnlessThatWasMerged(t *testing.T) {
+	const rule, line = "From now on, write resolvers in GraphQL.", "export const resolvers = buildResolvers(schema, loaders)"
+	for _, merged := range []bool{false, true} {
+		k := newKit(t)
+		k.user.Place.Branch = "graphql"
+		do(k, k.Capture, k.agent("s"), CaptureRequest{End: &TurnEnd{}, Turns: []CapturedTurn{
+			{Speaker: memory.SpeakerUser, Text: rule},
+			{Speaker: memory.SpeakerAssistant, Text: "Done.", Calls: []episode.Call{{Kind: episode.Edit, Path: "api.js", Text: line}}},
+		}})
+		k.user.Place.Branch = "main"
+		if merged {
+			must(t, os.WriteFile(filepath.Join(k.root, "api.js"), []byte(line), 0o600))
+			k.exchange("next", "hello", "Hello.")
+			must(t, os.Remove(filepath.Join(k.root, "api.js")))
+		}
+		opens := func(session string) bool { return strings.Contains(k.prompt(session, "Rename the footer.").Text, rule) }
+		wantEqual(t, opens("a"), merged)
+		listed := k.review().Abandoned
+		wantEqual(t, len(listed) == 0, merged)
+		if !merged {
+			wantIn(t, listed[0].Notices[0], "graphql", "abandoned")
+			do(k, k.Decide, k.user, DecideRequest{IDs: []string{listed[0].ID}, Approve: true})
+			wantEqual(t, opens("b"), true)
+		}
 	}
 }
 

@@ -38,6 +38,8 @@ type Tx struct {
 	names    map[memory.Scope]string
 	location *time.Location
 	session  *memory.Session
+	// once holds what Once has worked out.
+	once map[string]any
 }
 
 // Caller returns who asks, with the writer filled in and the place redacted.
@@ -175,3 +177,19 @@ func (tx *Tx) Zone() *time.Location {
 
 // Today returns the date in the user's time zone.
 func (tx *Tx) Today() string { return tx.now.In(tx.Zone()).Format(time.DateOnly) }
+
+// Once returns what work gives, and runs it only the first time that a transaction asks under this name.
+func Once[T any](tx *Tx, name string, work func() (T, error)) (T, error) {
+	if value, known := tx.once[name].(T); known {
+		return value, nil
+	}
+	value, err := work()
+	if err != nil {
+		return value, err
+	}
+	if tx.once == nil {
+		tx.once = map[string]any{}
+	}
+	tx.once[name] = value
+	return value, nil
+}

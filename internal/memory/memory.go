@@ -106,17 +106,24 @@ type Site struct {
 	Branch string `json:"branch,omitempty"`
 	// Package is a folder with a manifest of its own, relative to the project's root and with forward slashes.
 	Package string `json:"package,omitempty"`
+	// Adopted is true for a rule that holds on every branch, since its own was merged or a person kept it.
+	Adopted bool `json:"adopted,omitempty"`
 }
 
-// Shared returns the part of the project that holds both h and other.
-func (h Site) Shared(other Site) Site {
-	if h.Branch != other.Branch {
-		h.Branch = ""
+// OffBranch reports whether s is bound to a branch other than this one.
+func (s Site) OffBranch(branch string) bool {
+	return s.Branch != "" && s.Branch != branch && !s.Adopted
+}
+
+// Shared returns the part of the project that holds both s and other.
+func (s Site) Shared(other Site) Site {
+	if s.Branch != other.Branch {
+		s.Branch = ""
 	}
-	if h.Package != other.Package {
-		h.Package = ""
+	if s.Package != other.Package {
+		s.Package = ""
 	}
-	return h
+	return s
 }
 
 // Cause is how a note came to be superseded or trashed.

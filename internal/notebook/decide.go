@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"bowhead/internal/episode"
 	"bowhead/internal/gate"
 	"bowhead/internal/meaning"
 	"bowhead/internal/memory"
@@ -43,6 +44,13 @@ func (room *Room) Decide(ctx context.Context, caller gate.Caller, req DecideRequ
 			review := m.Review
 			m.Review = nil
 			switch {
+			case review == nil && m.Level.Standing() && m.Status == memory.StatusActive && !episode.IsTrunk(m.Branch) && !m.Adopted:
+				// Whether its branch is abandoned shows only from inside the project, and the person may not be there.
+				if req.Approve {
+					m.Adopted = true
+					return true, tx.Save(store.ActionReview, m)
+				}
+				return true, reject(tx, m, &memory.Review{})
 			case review == nil:
 				return false, memory.Errorf(memory.Invalid, "%s awaits no review; `bowhead review` lists those that do", m.ID)
 			case req.Approve:

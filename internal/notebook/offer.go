@@ -9,14 +9,14 @@ import (
 	"bowhead/internal/store"
 )
 
-// comparedRules bounds the rules, the newest first, that an offer is compared with.
+// comparedRules bounds the rules, the newest first, that are read to weigh an offer or a branch.
 const comparedRules = 500
 
 // Offer lists a correction for review as a rule, unless it is one already, or has been offered. Until
 // it is approved it stays in the archive, out of use.
 func Offer(tx *gate.Tx, d *Draft) error {
 	filter := tx.Here()
-	filter.Levels = []memory.Level{memory.LevelSoul, memory.LevelUser, memory.LevelRules}
+	filter.Levels = standingLevels()
 	filter.Statuses, filter.Limit = memory.Statuses(), comparedRules
 	rules, err := tx.List(filter)
 	if err != nil || slices.ContainsFunc(rules, func(rule *memory.Memory) bool {

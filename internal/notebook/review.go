@@ -38,6 +38,8 @@ type Review struct {
 	Offers []recall.Entry `json:"offers"`
 	// Replaced are notes that a model judged to be replaced by later ones. Rejecting the earlier brings it back.
 	Replaced []Conflict `json:"replaced"`
+	// Abandoned are rules from branches that were given up. Approving one keeps it for the whole project.
+	Abandoned []recall.Entry `json:"abandoned"`
 	// Changed are notes whose cited files have changed, as seen from the caller's folder.
 	Changed []recall.Entry `json:"changed"`
 	// Unchecked are the projects of which Changed can say nothing.
@@ -49,7 +51,10 @@ type Review struct {
 // Review lists what waits for a person's decision.
 func (room *Room) Review(ctx context.Context, caller gate.Caller, req ReviewRequest) (Review, error) {
 	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Review, error) {
-		review := Review{Conflicts: []Conflict{}, Writes: []recall.Entry{}, Offers: []recall.Entry{}, Replaced: []Conflict{}, Changed: []recall.Entry{}, Fading: []recall.Entry{}}
+		review := Review{
+			Conflicts: []Conflict{}, Writes: []recall.Entry{}, Offers: []recall.Entry{}, Replaced: []Conflict{},
+			Changed: []recall.Entry{}, Fading: []recall.Entry{},
+		}
 		active, err := recall.ListFilter(tx, recall.ListRequest{AllProjects: req.AllProjects})
 		if err != nil {
 			return review, err
@@ -62,6 +67,9 @@ func (room *Room) Review(ctx context.Context, caller gate.Caller, req ReviewRequ
 			if err := addToReview(tx, &review, m); err != nil {
 				return review, err
 			}
+		}
+		if review.Abandoned, err = abandonedRules(tx); err != nil {
+			return review, err
 		}
 		review.Unchecked, err = unchecked(tx, flagged)
 		if err != nil || req.NoFading {

@@ -27,6 +27,7 @@ type standing struct {
 	Level        memory.Level   `json:"level"`
 	Status       memory.Status  `json:"status"`
 	Pinned       bool           `json:"pinned,omitempty"`
+	Adopted      bool           `json:"adopted,omitempty"`
 	Importance   int            `json:"importance,omitempty"`
 	Review       *memory.Review `json:"review,omitempty"`
 	Verdict      memory.Verdict `json:"verdict,omitempty"`
@@ -48,7 +49,7 @@ type standing struct {
 
 func standingOf(m *memory.Memory) standing {
 	return standing{
-		m.Scope, m.Level, m.Status, m.Pinned, m.Importance, m.Review, m.Verdict, m.Cause, m.Conflicts, m.Close, m.Decided,
+		m.Scope, m.Level, m.Status, m.Pinned, m.Adopted, m.Importance, m.Review, m.Verdict, m.Cause, m.Conflicts, m.Close, m.Decided,
 		m.SupersededBy, m.SupersededAt, m.TrashedFrom, m.TrashedAt, m.StatedAt, m.UsedAt, m.Key != "", len(m.Tags) > 0, len(m.Labels) > 0,
 	}
 }
@@ -58,7 +59,7 @@ func (s standing) putBack(tx *gate.Tx, m *memory.Memory) error {
 	m.Scope, m.Level, m.Status, m.Pinned, m.Importance = s.Scope, s.Level, s.Status, s.Pinned, s.Importance
 	m.Review, m.Verdict, m.Cause, m.Conflicts, m.Close, m.Decided = s.Review, s.Verdict, s.Cause, s.Conflicts, s.Close, s.Decided
 	m.SupersededBy, m.SupersededAt, m.TrashedFrom, m.TrashedAt = s.SupersededBy, s.SupersededAt, s.TrashedFrom, s.TrashedAt
-	m.StatedAt, m.UsedAt = s.StatedAt, s.UsedAt
+	m.StatedAt, m.UsedAt, m.Adopted = s.StatedAt, s.UsedAt, s.Adopted
 	if !s.Keyed {
 		m.Key = ""
 	}

@@ -73,7 +73,11 @@ func EntryOf(tx *gate.Tx, m *memory.Memory) (Entry, error) {
 	if m.Verdict == memory.VerdictOutdated {
 		entry.Notices = append(entry.Notices, "Marked outdated.")
 	}
-	if where := elsewhere(tx, m); where != "" {
+	where, err := elsewhere(tx, m)
+	if err != nil {
+		return entry, err
+	}
+	if where != "" {
 		entry.Notices = append(entry.Notices, where)
 	}
 	if m.Review != nil && m.Review.Held && !m.Review.Offered {

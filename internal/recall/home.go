@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"slices"
 
+	"bowhead/internal/block"
 	"bowhead/internal/episode"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 )
+
+const shownSiteLength = 60
 
 // Away reports whether a note of the caller's project was said in another package.
 func Away(tx *gate.Tx, m *memory.Memory) bool {
@@ -15,11 +18,22 @@ func Away(tx *gate.Tx, m *memory.Memory) bool {
 }
 
 // elsewhere says where a note is from, unless that is here.
-func elsewhere(tx *gate.Tx, m *memory.Memory) string {
+func elsewhere(tx *gate.Tx, m *memory.Memory) (string, error) {
+	var where string
 	if Away(tx, m) {
-		return "Said in " + m.Package + "/."
+		where = " in " + block.Shorten(m.Package, shownSiteLength) + "/"
 	}
-	return ""
+	if !episode.IsTrunk(m.Branch) && m.OffBranch(tx.Standpoint().Branch) {
+		where += " on the branch " + block.Shorten(m.Branch, shownSiteLength)
+	}
+	abandoned, err := Abandoned(tx, m)
+	switch {
+	case where == "" || err != nil:
+		return "", err
+	case abandoned:
+		return "Said" + where + ", which was abandoned; not a rule any more.", nil
+	}
+	return "Said" + where + ".", nil
 }
 
 // homeFirst puts the notes of the caller's package and branch ahead of those that match about as well.

@@ -1,4 +1,4 @@
-package sessions
+package recall
 
 import (
 	"os"
@@ -45,6 +45,19 @@ func FateOf(tx *gate.Tx, branch string) (Fate, error) {
 	if place.Root == "" || tx.Caller().Project != "" {
 		return FateUnknown, nil
 	}
+	return gate.Once(tx, "fate of "+branch, func() (Fate, error) { return fateInTree(tx, branch) })
+}
+
+// Abandoned reports whether m is a rule of the caller's project from a branch whose work was given up.
+func Abandoned(tx *gate.Tx, m *memory.Memory) (bool, error) {
+	if !m.Level.Standing() || m.Pinned || m.Adopted || m.Status != memory.StatusActive || m.Scope != tx.Project().ID {
+		return false, nil
+	}
+	fate, err := FateOf(tx, m.Branch)
+	return fate == FateAbandoned, err
+}
+
+func fateInTree(tx *gate.Tx, branch string) (Fate, error) {
 	turns, err := tx.Follow([]memory.Clue{memory.BranchClue(branch)}, fateTurns)
 	if err != nil {
 		return FateUnknown, err
@@ -55,7 +68,7 @@ func FateOf(tx *gate.Tx, branch string) (Fate, error) {
 		return FateUnknown, nil
 	case float64(present) >= mergedShare*float64(written):
 		return FateHere, nil
-	case project.HasBranch(place.Root, branch) && tx.Now().Sub(turns[0].CreatedAt) < leftAlone:
+	case project.HasBranch(tx.Caller().Place.Root, branch) && tx.Now().Sub(turns[0].CreatedAt) < leftAlone:
 		return FateOpen, nil
 	}
 	return FateAbandoned, nil
