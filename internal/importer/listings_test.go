@@ -158,10 +158,9 @@ func TestAnotherCloneFollowsTheSameFileAndAnotherFolderDoesNot(t *testing.T) {
 
 func TestItemsTakeThePlaceOfThoseImportedWithoutHeadings(t *testing.T) {
 	w := newWorkspace(t)
-	var lines string
-	for _, text := range []string{"Force-push", "Forgotten", "No heading"} {
-		lines += `{"origin":"markdown","content":"` + text + `"}` + "\n"
-	}
+	const lines = `{"origin":"markdown","content":"Force-push"}
+{"origin":"markdown","content":"Forgotten"}
+{"origin":"markdown","content":"No heading"}`
 	if _, err := w.run(t, false, linesSource(t, lines)); err != nil {
 		t.Fatal(err)
 	}

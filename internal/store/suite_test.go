@@ -145,9 +145,9 @@ func everyFieldComesBack(d database) {
 		ID: "a", Content: "'?' $1 \\ % 部署 🐋\r\n", Level: memory.LevelTopic, Status: memory.StatusTrashed, Scope: "shop",
 		Title: "title", Tags: []string{"tag", "Tag"}, Keywords: []string{"word"}, Labels: []string{"tag"}, Importance: 3,
 		Subcategory: "todo", Goal: "goal", Corrected: true, Pinned: true, Key: "key",
-		Source:  memory.Source{Writer: memory.WriterAgent, Author: "ada", Session: "s", Turn: "t", Origin: "vault"},
+		Source:  memory.Source{Writer: memory.WriterAgent, Author: "ada", Session: "s", Turn: "t", Origin: "vault", Documents: []string{"tag", "AGENTS.md"}},
 		Editors: []string{"bob"}, Backers: []string{"cy"}, Speaker: "user", Position: 1 << 40,
-		CreatedAt: time.Date(1969, 1, 1, 0, 0, 0, 0, time.UTC), UpdatedAt: at(1), StatedAt: at(2), ConfirmedAt: at(3), UsedAt: at(4),
+		CreatedAt: time.Date(1969, 1, 1, 0, 0, 0, 0, time.UTC), UpdatedAt: at(1), ChangedAt: at(0), StatedAt: at(2), ConfirmedAt: at(3), UsedAt: at(4),
 		Uses: 5, DreamAt: at(5), SupersededBy: "b", SupersededAt: at(6), Conflicts: []string{"c"}, Verdict: memory.VerdictWrong,
 		TrashedAt: at(7), TrashedFrom: memory.StatusStale, Files: []memory.File{{Path: "go.mod", Digest: "12"}}, Review: &memory.Review{Held: true},
 	}
@@ -162,6 +162,7 @@ func filtersSelectAndOrder(d database) {
 		note("ab", func(m *memory.Memory) { m.Labels, m.Pinned, m.CreatedAt = []string{"ci"}, true, noon.Add(time.Hour) }),
 		note("Ab", func(m *memory.Memory) {
 			m.Status, m.Conflicts, m.UsedAt = memory.StatusStale, []string{"ab"}, noon.Add(-time.Hour)
+			m.Documents = []string{"ci", "AGENTS.md", "ci"}
 		}),
 		note("t", func(m *memory.Memory) { m.Level, m.Session, m.Speaker, m.Position = memory.LevelTurn, "s", "user", 3 }),
 	)
@@ -180,6 +181,7 @@ func filtersSelectAndOrder(d database) {
 		{store.Filter{Containing: []string{"a_"}}, "a_1"},
 		{store.Filter{Tag: "ci"}, "a_1"},
 		{store.Filter{Tag: "CI"}, ""},
+		{store.Filter{Document: "ci", Scopes: []memory.Scope{"shop"}}, "Ab"},
 		{store.Filter{Label: "ci", Pinned: true}, "ab"},
 		{store.Filter{Flagged: true, UsedBefore: noon, Statuses: []memory.Status{memory.StatusStale}}, "Ab"},
 		{store.Filter{Session: "s", Speaker: "user", FromPosition: 3, BelowPosition: 4, Levels: []memory.Level{memory.LevelTurn}}, "t"},
@@ -190,6 +192,7 @@ func filtersSelectAndOrder(d database) {
 		}
 	}
 	want(d, get(d, s, func(tx *store.Tx) ([]store.LabelCount, error) { return tx.Labels("shop", 5) }), []store.LabelCount{{Label: "ci", Notes: 1}})
+	want(d, get(d, s, func(tx *store.Tx) ([]string, error) { return tx.Documents("", "shop") }), []string{"AGENTS.md", "ci"})
 }
 
 func anAccountSeesOnlyItsShelves(d database) {

@@ -1,7 +1,6 @@
 package transfer
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -42,8 +41,14 @@ func (room *Room) Export(ctx context.Context, caller gate.Caller, req ExportRequ
 		if err != nil {
 			return page, err
 		}
-		memories, errList := tx.List(filter)
-		projects, errProjects := projectsOf(tx, memories)
+		memories, err := tx.List(filter)
+		if err != nil {
+			return page, err
+		}
+		projects, err := projectsOf(tx, memories)
+		if err != nil {
+			return page, err
+		}
 		for _, m := range memories {
 			unsign(tx, m)
 			page.Memories = append(page.Memories, memory.Portable{Memory: *m, Project: projects[m.Scope]})
@@ -51,7 +56,7 @@ func (room *Room) Export(ctx context.Context, caller gate.Caller, req ExportRequ
 		if len(memories) == ExportPage {
 			page.Next = memories[ExportPage-1].Num
 		}
-		return page, cmp.Or(errList, errProjects)
+		return page, nil
 	})
 }
 
