@@ -130,6 +130,27 @@ func TestTheLaterChangeOfANoteWins(t *testing.T) {
 	}
 }
 
+func TestAWordingFromAWrongClockDoesNotComeBack(t *testing.T) {
+	l := newLaptops(t)
+	l.a.wait(9000 * day)
+	id := l.a.remember("Cone 4.")
+	l.send(l.a, l.b)
+	l.b.patch(id, Patch{Content: new("Cone 6.")})
+	wantTexts(t, l.send(l.a, l.b))
+	wantTexts(t, l.b.list(ListRequest{}), "Cone 6.")
+}
+
+func TestARollBackFollows(t *testing.T) {
+	l := newLaptops(t)
+	old := do(l.a, l.a.Remember, l.a.user, RememberRequest{Content: "Cone 4.", Key: "cone"}).ID
+	do(l.a, l.a.Remember, l.a.user, RememberRequest{Content: "Cone 6.", Key: "cone"})
+	l.send(l.a, l.b)
+	do(l.a, l.a.Reinstate, l.a.user, ReinstateRequest{IDs: []string{old}})
+	l.send(l.a, l.b)
+	wantTexts(t, l.b.list(ListRequest{}), "Cone 4.")
+	wantTexts(t, l.b.state(), l.a.state()...)
+}
+
 func TestOneFileMayHoldANoteAndItsChange(t *testing.T) {
 	l := newLaptops(t)
 	id := l.a.remember("Cone 4.")

@@ -33,8 +33,14 @@ func follow(tx *gate.Tx, n *newcomer, held *memory.Memory) (memory.Outcome, erro
 		return memory.OutcomePresent, nil
 	}
 	theirs := n.Memory
+	if theirs.StatedAt.After(tx.Now()) && theirs.Content != held.Content {
+		// A wording that a wrong clock dated would win every time, even once it has been replaced here.
+		if replaced, err := hasVersion(tx, held, theirs); replaced || err != nil {
+			return memory.OutcomePresent, err
+		}
+	}
 	changed, reworded := changedLater(theirs, held), theirs.StatedAt.After(held.StatedAt)
-	relinked := theirs.UpdatedAt.After(held.UpdatedAt) && !slices.Equal(theirs.Conflicts, held.Conflicts)
+	relinked := theirs.UpdatedAt.After(held.UpdatedAt) && !sameLinks(theirs, held)
 	if theirs.Content != held.Content {
 		n.outworded = theirs
 		if reworded {
@@ -63,7 +69,8 @@ func follow(tx *gate.Tx, n *newcomer, held *memory.Memory) (memory.Outcome, erro
 		linked = theirs
 	}
 	m := later.Clone()
-	m.Num, m.ID, m.Conflicts = held.Num, held.ID, linked.Conflicts
+	m.Num, m.ID = held.Num, held.ID
+	m.Conflicts, m.Close, m.Decided = linked.Conflicts, linked.Close, linked.Decided
 	m.Content, m.StatedAt, m.Source, m.Files = worded.Content, worded.StatedAt, worded.Source, worded.Files
 	m.ConfirmedAt, m.DreamAt = memory.Latest(held.ConfirmedAt, theirs.ConfirmedAt), memory.Latest(held.DreamAt, theirs.DreamAt)
 	m.UsedAt, m.Uses = memory.Latest(held.UsedAt, theirs.UsedAt), max(held.Uses, theirs.Uses)
@@ -81,6 +88,10 @@ func follow(tx *gate.Tx, n *newcomer, held *memory.Memory) (memory.Outcome, erro
 	}
 	n.Memory = m
 	return memory.OutcomeUpdated, nil
+}
+
+func sameLinks(a, b *memory.Memory) bool {
+	return slices.Equal(a.Conflicts, b.Conflicts) && slices.Equal(a.Close, b.Close) && slices.Equal(a.Decided, b.Decided)
 }
 
 // changedLater breaks a tie by what cannot have come first: a memory is retired after it was
@@ -114,7 +125,7 @@ func keepOutworded(tx *gate.Tx, n *newcomer) error {
 	}
 	// It keeps its old time of change, so that the export's own record of this version wins.
 	old := n.outworded.Clone()
-	old.Num, old.ID, old.Scope, old.Conflicts, old.Review = 0, memory.VersionID(n.ID, old.StatedAt), n.Scope, nil, nil
+	old.Num, old.ID, old.Scope, old.Conflicts, old.Close, old.Review = 0, memory.VersionID(n.ID, old.StatedAt), n.Scope, nil, nil, nil
 	old.UpdatedAt, old.ChangedAt, old.TrashedAt, old.TrashedFrom = old.StatedAt, time.Time{}, time.Time{}, ""
 	old.Status, old.SupersededBy, old.SupersededAt = memory.StatusSuperseded, n.ID, n.StatedAt
 	return tx.Save(store.ActionImport, old)
