@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"bowhead/internal/block"
 	"bowhead/internal/episode"
 )
 
@@ -71,7 +72,8 @@ func Command(line string, failed bool, output string) []episode.Call {
 	if !failed {
 		output = ""
 	}
-	return []episode.Call{{Kind: episode.Command, Command: line, Failed: failed, Text: output}}
+	// A transcript may have Bowhead's own reminder at the output's end.
+	return []episode.Call{{Kind: episode.Command, Command: line, Failed: failed, Text: block.Strip(output)}}
 }
 
 // Exited is Command for one that gives its exit code. Without a code it has not run to its end, and is no call.
