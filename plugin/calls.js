@@ -78,7 +78,7 @@ function shortenArguments(args) {
  * @returns {string}
  */
 function linesRead(output) {
-  const lines = output.split('\n').flatMap(line => /^(?:\d+: | *\d+ {2})(.*)/s.exec(line)?.[1] ?? [])
+  const lines = Array.from(output.matchAll(/\n(?:\d+: | *\d+ {2})([^\n]*)/g), match => match[1])
   return startOf(lines.join('\n'), maxCode)
 }
 

@@ -1,5 +1,5 @@
-// Every difference between versions of DSH is in this file, detected by feature and never by
-// version number. docs/dsh.md says which versions were run.
+// The differences between versions of DSH, but for those of its tools in calls.js. Each is detected
+// by feature and never by version number. docs/dsh.md says which versions were run.
 
 /** @import { IncomingMessage } from 'node:http' */
 /** @import { ContentBlock, Context, Message, Outcome, Session, SessionEvent, SessionLog, SessionRef } from './types.js' */

@@ -12,7 +12,7 @@ const maxCallsSize = 1 << 20
 
 /**
  * Reads a session's events as turns. An assistant's turn is one thing that it said and the tools
- * that it then used. Each step's reads, edits and commands go ahead of it in a turn with no text,
+ * that it then used. Each step's edits and commands go ahead of it in a turn with no text,
  * so that they outlast a host that is killed.
  *
  * A turn's position is its time, raised where needed to keep rising. DSH renumbers events when it
@@ -113,7 +113,7 @@ export class Transcript {
     }
     if (!call) return
     this.#calls.push(call)
-    this.#callsSize += JSON.stringify(call).length
+    this.#callsSize += (call.command?.length ?? 0) + (call.text?.length ?? 0) + (call.replaced?.length ?? 0)
     if (this.#callsSize >= maxCallsSize) this.#closeCalls(event)
   }
 
@@ -130,7 +130,9 @@ export class Transcript {
   /** @param {SessionEvent} event */
   #closeCalls(event) {
     if (this.#calls.length === 0) return
-    this.#emitTurn(event, { calls: this.#calls })
+    // A read can bring a reminder, but leaves nothing to capture.
+    const calls = this.#calls.filter(call => call.kind !== 'read')
+    if (calls.length > 0) this.#emitTurn(event, { calls })
     this.latestCalls = this.#calls
     this.#calls = []
     this.#callsSize = 0

@@ -70,6 +70,14 @@ func (c *client) expect(method, params string, parts ...string) response {
 	return decodeResponses(c.t, line)[0]
 }
 
+func noteID(t *testing.T, block response) string {
+	_, rest, found := strings.Cut(string(block.Result), "- [")
+	if !found {
+		t.Fatalf("no entry in %s", block.Result)
+	}
+	return strings.Fields(rest)[0]
+}
+
 func TestASessionFromItsFirstPromptToItsSwitch(t *testing.T) {
 	c := connect(t, `{"protocol": 1}`)
 	c.expect("prepare", `{}`, `"result":{}`)
@@ -87,9 +95,15 @@ func TestASessionFromItsFirstPromptToItsSwitch(t *testing.T) {
 	if err := json.Unmarshal(shown.Result, &block); err != nil {
 		t.Fatal(err)
 	}
-	c.expect("why", `{}`, "Query: Which connection pooler?", "shown: The connection pooler is pgbouncer.", "relevance")
+	c.expect("why", `{}`, "with the prompt: Which connection pooler?", "The connection pooler is pgbouncer.", "Shown because it shares “connection”")
 	c.expect("context", `{"prompt": "Which connection pooler?", "view": {"records": ["`+block.Record+`"]}}`, `"text":""`)
-	c.expect("why", `{}`, "left out (in view)")
+	c.expect("tool", `{"name": "memory_recall", "arguments": {"query": "giraffes"}}`, `"count":0`)
+	again := c.expect("why", `{}`, "already had it in view", `searched for: giraffes\nNo memory matched`)
+	if strings.Contains(string(again.Result), "Shown because") {
+		t.Errorf("an earlier prompt is explained too: %s", again.Result)
+	}
+	c.expect("why", `{"id": "`+noteID(t, shown)+`"}`, "Prompt: Which connection pooler?", "already had it in view")
+	c.expect("why", `{"id": "zzzzzzzz"}`, `"code":"not_found"`)
 	c.expect("status", `{}`, "Memory is on.", "Notes: 1 active", "Turns: 1")
 
 	c.expect("switch", `{"on": false}`, "Memory is off")
@@ -102,13 +116,15 @@ func TestOnlyItsOwnSessionMarksABlockAsUndelivered(t *testing.T) {
 	c.expect("tool", `{"name": "memory_remember", "arguments": {"content": "The connection pooler is pgbouncer."}}`, `"value":{`)
 	c.session.ID = "s2"
 	var block injection
-	if err := json.Unmarshal(c.expect("context", `{"prompt": "Which connection pooler?", "view": {}}`).Result, &block); err != nil {
+	shown := c.expect("context", `{"prompt": "Which connection pooler?", "view": {}}`)
+	if err := json.Unmarshal(shown.Result, &block); err != nil {
 		t.Fatal(err)
 	}
 	c.expect("undelivered", `{"id": "`+block.Record+`", "session": {"id": "s1"}}`, `"result":{}`)
 	c.expect("why", `{}`, "The model was given")
 	c.expect("undelivered", `{"id": "`+block.Record+`"}`, `"result":{}`)
-	c.expect("why", `{}`, "Not delivered")
+	c.expect("why", `{}`, "Not delivered", "never gave the block")
+	c.expect("why", `{"id": "`+noteID(t, shown)+`"}`, "never gave the block")
 }
 
 func TestATitleOfWhatWasSaidWhileOffIsNotKeptLater(t *testing.T) {

@@ -47,7 +47,7 @@ test('selection keeps what a turn supports, in a call that leaves the chat and i
 test('reflection draws a lesson from a long run of tool calls', async () => {
   const word = codeword()
   const lesson = `The script ${word} is not executable, so run it with sh.`
-  onSideCall('You reflect', word, id => ({ notes: [{ turn: id('failed'), content: lesson }] }))
+  onSideCall('You reflect', word, () => ({ notes: [{ quotes: ['Permission denied', 'It is not executable'], content: lesson }] }))
   await web.ask(host.project(), 'Run the script.', bash(`touch ${word}`), bash(`./${word}`), bash(`sh ${word}`), { text: 'It is not executable; sh works.' })
   const { level, writer } = await untilNote(lesson)
   assert.deepEqual([level, writer], ['lesson', 'reflection'])

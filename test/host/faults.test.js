@@ -70,7 +70,7 @@ test('a block that the core gives after DSH has stopped waiting is marked, and o
   const late = await web.prompt(session, 'Where is the pager rota?', () => process.kill(pid, 'SIGCONT') && { text: 'I cannot say.' })
   assert.deepEqual(late.blocks, [])
   const why = await until('the mark', async () => /^[^]*Not delivered[^]*/.exec((await web.command(session, '/memory why')).text)?.[0])
-  assert.doesNotMatch(why, /was given|Shown/i)
+  assert.doesNotMatch(why, /was given|Shown/)
   assert.ok((await web.prompt(session, 'Look again: where is the pager rota?')).blocks.join().includes(word))
 })
 

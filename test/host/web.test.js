@@ -24,7 +24,9 @@ test('a note comes with the first prompt that it bears on, once, and only in its
   const session = await web.session(project)
   assert.ok(!(await web.prompt(session, 'How tall do giraffes grow?')).text.includes(ours))
   assert.ok(injected(await web.prompt(session, 'Which bucket do invoices go to?')).includes(ours))
-  assert.match((await web.command(session, '/memory why')).text, new RegExp(`Which bucket[^]*${ours}`))
+  assert.match((await web.command(session, '/memory why')).text, new RegExp(`Which bucket[^]*${ours}.*\n *Shown because it shares .*bucket`))
+  const [other] = (await host.stored(theirs)).filter(entry => entry.level === 'fact')
+  assert.match((await web.command(session, `/memory why ${other.id}`)).text, /Not shown: it belongs to another project/)
 
   const last = await web.prompt(session, 'Say again which bucket the invoices go to.')
   assert.equal(count(last.text, ours), 1)

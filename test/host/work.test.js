@@ -1,11 +1,11 @@
 // What the agent does in DSH, as against what it says. The tests share one host, each in its own project.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
-import { writeFileSync } from 'node:fs'
+import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, before, test } from 'node:test'
 import { Host, codeword, until } from './kit/host.js'
-import { bash, call, never, remember, write } from './kit/model.js'
+import { bash, call, extendsPrefix, never, remember, write } from './kit/model.js'
 
 let host, web
 before(async () => {
@@ -45,6 +45,29 @@ test('a trace holds the branch, files, commands and the telling part of a failur
   assert.doesNotMatch(stored, /retryDelays|100200/)
   const [{ agent, branch, anchors }] = await host.traces(session)
   assert.deepEqual([agent, branch, anchors.length], ['dsh', 'retries', 2])
+})
+
+test('a handover, the reason for lines that are read, and the fix of a known error reach the model', async () => {
+  const [project, reason, fix, open] = [failingProject(), codeword(), codeword(), codeword()]
+  const earlier = async (prompt, ...replies) => {
+    const session = await web.session(project)
+    await web.prompt(session, prompt, ...replies)
+    await web.status(session)
+  }
+  await earlier('Add retries to the uploader.', write('retry.js', retries), { text: `The delays have jitter because the gateway ${reason} drops bursts.` })
+  await earlier('Make the check pass.', bash('sh check'), write('db.conf', 'port = 5433'), bash('sh check'), { text: `The connection was refused because the database had moved to ${fix}, so I set its port in db.conf.` })
+  rmSync(join(project, 'db.conf'))
+  await earlier('Move the invoices to the new bucket.', { text: `Half of the invoices are moved. The folder ${open} is still to do.` })
+
+  const session = await web.session(project)
+  const { requests } = await web.turn(session, 'continue',
+    bash('true'), call('read', { file_path: 'retry.js' }), bash('sh check'), call('read', { file_path: 'retry.js' }), bash('sh check'))
+  const counts = word => requests.map(request => count(request.blocks.join(), word))
+  assert.deepEqual(counts(open), [1, 1, 1, 1, 1, 1])
+  assert.deepEqual(counts(reason), [0, 0, 1, 1, 1, 1])
+  assert.deepEqual(counts(fix), [0, 0, 0, 1, 1, 1])
+  assert.match((await web.command(session, '/memory why')).text, /prompt: continue[^]*read: retry.js[^]*wrote the lines[^]*failed: sh check[^]*same error/)
+  assert.ok(requests.slice(1).every((request, i) => extendsPrefix(requests[i], request)))
 })
 
 test("the minimal preset's failures, and those in a program, keep their errors", async () => {
@@ -109,8 +132,8 @@ test('exclude follows the agent into another folder and back, and the session ke
   await web.prompt(fork, `Said in a fork: ${secret}`)
   await web.stop('SIGTERM')
   web = await host.web()
-  await web.prompt(session, `Said after a restart: ${secret}`, goTo(other), { text: `Now in ${elsewhere}.` })
-  await web.prompt(session, 'Go back.', goTo(project))
+  await web.prompt(session, `Said after a restart: ${secret}`, goTo(other), { text: `I have left ${secret}.` })
+  await web.prompt(session, `Go back from ${elsewhere}.`, goTo(project))
   assert.equal(count((await web.prompt(session, `Where is the pager rota? ${back}`)).text, note), 1)
   await web.status(session)
 

@@ -51,6 +51,15 @@ test("each of the shells' ways to end is read as a pass, a failure or neither", 
   }
 })
 
+test("both of DSH's readers give the lines as they are in the file", () => {
+  const lines = '1: a line that looks numbered\n\n\tindented'
+  const read = '<path>/work/a.txt</path>\n<type>file</type>\n<content>\n9: 1: a line that looks numbered\n10: \n11: \tindented\n\n(End of file - total 11 lines)\n</content>'
+  const viewed = "Here's the content of /work/a.txt with line numbers:\n     9  1: a line that looks numbered\n    10  \n    11  \tindented\n"
+  const expected = { kind: 'read', path: '/work/a.txt', text: lines, folder: '/work' }
+  assert.deepEqual(callOf('read', { file_path: 'a.txt' }, read), expected)
+  assert.deepEqual(callOf('str_replace_editor', { command: 'view', path: '/work/a.txt' }, viewed), expected)
+})
+
 test('a call that the host refused, or whose arguments are nonsense, is no call', () => {
   assert.equal(callOf('bash', { command: 'make' }, 'Error: approval denied', true), undefined)
   assert.equal(callOf('edit', { file_path: 'a.c', new_string: 'x' }, 'Error: not found', true), undefined)
@@ -66,7 +75,7 @@ test('a huge session goes to the core in requests under its limit, with no end o
     session.say(wide)
     session.answer(wide)
     session.useTool('write', { file_path: 'big.txt', content: 'a line\n'.repeat(1 << 20) }, 'done')
-    for (let j = 0; j < 45; j++) session.useTool('bash', { command: wide }, `the cause\n${wide}\nthe summary\n[exit code: 1]`)
+    for (let j = 0; j < 45; j++) session.useTool('bash', { command: wide.slice(-70_000) }, `the cause\n${wide.slice(-70_000)}\nthe summary\n[exit code: 1]`)
     session.end()
   }
   const { requests, turns } = await captured(session)
