@@ -9,7 +9,6 @@ import (
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
-	"bowhead/internal/search"
 	"bowhead/internal/set"
 )
 
@@ -88,9 +87,6 @@ func inject(tx *gate.Tx, req ContextRequest, unwritten []memory.Record) (Injecti
 	if parts == nil || err != nil {
 		return injection, err
 	}
-	if agent := tx.Caller().Agent; agent != "" && agent != "dsh" {
-		budget = min(budget, hookTokens)
-	}
 	sections := make([]block.Section, len(parts))
 	for i, p := range parts {
 		sections[i] = p.Section
@@ -129,16 +125,16 @@ func gatherParts(tx *gate.Tx, req ContextRequest, v *view, record *memory.Record
 	switch {
 	case p.text == "" && len(req.Calls) > 0 && v.due != memory.RecordCompaction:
 		parts, err := midTurnParts(tx, v, req.Calls, record)
-		return parts, tx.Settings().HitTokens, err
+		return parts, fitting(tx, tx.Settings().HitTokens), err
 	case p.text == "" && v.due == memory.RecordHits:
 		return nil, 0, nil
 	}
 	record.Query = gate.RecordedQuery(p.text)
 	parts, err := promptParts(tx, p, v, record)
 	if v.due == memory.RecordHits || err != nil {
-		return parts, tx.Settings().HitTokens, err
+		return parts, fitting(tx, tx.Settings().HitTokens), err
 	}
-	budget := tx.Settings().OpeningTokens
+	budget := fitting(tx, tx.Settings().OpeningTokens)
 	for i := range parts {
 		parts[i].Share = min(parts[i].Share, budget/4)
 	}
@@ -151,58 +147,10 @@ func gatherParts(tx *gate.Tx, req ContextRequest, v *view, record *memory.Record
 	return append(parts, more...), budget, err
 }
 
-// promptParts returns the sections that any prompt can get. What they quote counts as in view from then on.
-func promptParts(tx *gate.Tx, p prompt, v *view, record *memory.Record) ([]part, error) {
-	see := func(entries []recall.Entry) {
-		for _, entry := range entries {
-			v.shown[entry.ID] = memory.Latest(tx.Now(), entry.StatedAt)
-		}
+// fitting lowers a budget to what the caller's host can take.
+func fitting(tx *gate.Tx, budget int) int {
+	if agent := tx.Caller().Agent; agent != "" && agent != "dsh" {
+		return min(budget, hookTokens)
 	}
-	changes, err := changesInView(tx, v)
-	if err != nil {
-		return nil, err
-	}
-	see(changes.entries)
-	searcher := recall.NewSearcher(tx)
-	hits, err := chooseHits(tx, p.text, searcher, v, record)
-	if err != nil {
-		return nil, err
-	}
-	retractions, err := retractionsInView(tx, v)
-	if err != nil {
-		return nil, err
-	}
-	see(hits)
-	episodes, err := episodeParts(tx, p, hits, searcher, v, record)
-	budget := tx.Settings().HitTokens
-	return append([]part{changes, newPart("Related to this prompt", budget, budget*2/3, hits), retractions}, episodes...), err
-}
-
-// episodeParts returns the handover and the episodes that the prompt calls for, less those that only repeat a note.
-func episodeParts(tx *gate.Tx, p prompt, notes []recall.Entry, searcher *recall.Searcher, v *view, record *memory.Record) ([]part, error) {
-	found, err := promptCardsFor(tx, v, p, searcher, record)
-	if err != nil {
-		return nil, err
-	}
-	handed, err := handover(tx, v, p, found)
-	if err != nil {
-		return nil, err
-	}
-	known, err := notesInView(tx, v)
-	if err != nil {
-		return nil, err
-	}
-	for _, note := range notes {
-		known = append(slices.Clip(known), &note.Memory)
-	}
-	found = slices.DeleteFunc(found, func(c *card) bool {
-		return slices.ContainsFunc(handed, func(other *card) bool { return other.Find(c.request.ID) >= 0 }) ||
-			slices.ContainsFunc(known, func(note *memory.Memory) bool { return search.Covers(episode.Labels+note.Content, c.text) })
-	})
-	related, err := cardPart(tx, v, "Earlier work", found, record)
-	if err != nil {
-		return nil, err
-	}
-	handedOver, err := cardPart(tx, v, "Where the work was left", handed, record)
-	return []part{related, handedOver}, err
+	return budget
 }

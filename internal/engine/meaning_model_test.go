@@ -95,3 +95,14 @@ func TestRealModelIsPulledAndUsedWithoutARestart(t *testing.T) {
 	k.awaitModel(allEmbedded)
 	k.wantFirst("Which spec fails intermittently?", flakyNote)
 }
+
+func TestRealModelFindsTheEndOfALongAnswer(t *testing.T) {
+	k := newModelKit(t)
+	k.rememberSample()
+	answer := strings.Repeat("The header was moved into its own component, and the stylesheet follows the new grid. ", 60) +
+		"\n\nInvoices are rounded half to even, since the auditors objected to the drift in yearly totals."
+	k.work("a", "Tidy up.", answer)
+	k.work("b", "Tidy up again.", strings.Repeat("The footer was moved into its own component, and the stylesheet follows the new grid. ", 60))
+	k.index()
+	k.wantFirst("为什么账单金额要用银行家舍入", answer)
+}

@@ -243,6 +243,6 @@ func isFigure(word string) bool {
 	if !strings.ContainsAny(word, "0123456789") {
 		return false
 	}
-	return strings.Trim(word, "0123456789msµntz") == "" || strings.HasPrefix(word, "0x") ||
-		strings.Trim(word, "0123456789abcdef") == "" && (len(word) >= 6 || word[0] <= '9')
+	isHex := strings.Trim(word, "0123456789abcdef") == ""
+	return isHex && len(word) >= 6 || word[0] <= '9' && (isHex || strings.Trim(word, "0123456789msµntz") == "" || strings.HasPrefix(word, "0x"))
 }

@@ -158,9 +158,12 @@ func (job *embedder) embed(ctx context.Context, nums []int64) (embedded int, err
 	if err != nil || len(nums) == 0 {
 		return 0, err
 	}
-	texts := make([]string, len(nums))
+	var texts []string
+	// Each memory's pieces are those from its start to the next one's.
+	starts := make([]int, len(nums)+1)
 	for i, num := range nums {
-		texts[i] = passage(found[num])
+		texts = append(texts, pieces(found[num])...)
+		starts[i+1] = len(texts)
 	}
 	vectors, err := job.model.embed(ctx, embed.Passage, texts, job.cores)
 	if err != nil {
@@ -170,8 +173,8 @@ func (job *embedder) embed(ctx context.Context, nums []int64) (embedded int, err
 		found, err := rows.ByNum(nums)
 		for i, num := range nums {
 			// One that was reworded meanwhile is in the next scan, and one that was erased leaves nothing.
-			if m := found[num]; err == nil && m != nil && passage(m) == texts[i] {
-				err = rows.SaveVector(num, store.ShelfOf(m), job.model.ID(), search.Quantise(vectors[i]))
+			if m := found[num]; err == nil && m != nil && slices.Equal(pieces(m), texts[starts[i]:starts[i+1]]) {
+				err = rows.SaveVector(num, store.ShelfOf(m), job.model.ID(), search.QuantisePieces(vectors[starts[i]:starts[i+1]]))
 				embedded++
 			}
 		}

@@ -2,11 +2,13 @@ package meaning
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
 	"bowhead/internal/embed"
 	"bowhead/internal/memory"
+	"bowhead/internal/search"
 	"bowhead/internal/settings"
 )
 
@@ -77,4 +79,31 @@ func passage(m *memory.Memory) string {
 		return m.Content
 	}
 	return m.Title + "\n" + m.Content
+}
+
+// pieceBytes is what surely fits in a model's 512 tokens, in English and in Chinese.
+const pieceBytes = 1500
+
+// pieces divides a long answer at its paragraphs, since a model reads only the start of a text. Of a
+// very long one the middle is left out. Any other memory is one piece.
+func pieces(m *memory.Memory) []string {
+	text := passage(m)
+	if m.Speaker != memory.SpeakerAssistant {
+		return []string{text}
+	}
+	var all []string
+	for len(text) > pieceBytes {
+		end := pieceBytes
+		for _, gap := range []string{" ", "。", "\n", "\n\n"} {
+			if at := strings.LastIndex(text[:pieceBytes], gap); at > pieceBytes/2 {
+				end = at + len(gap)
+			}
+		}
+		all, text = append(all, strings.ToValidUTF8(text[:end], "")), text[end:]
+	}
+	all = append(all, strings.ToValidUTF8(text, ""))
+	if extra := len(all) - search.MaxPieces; extra > 0 {
+		all = slices.Delete(all, search.MaxPieces-2, search.MaxPieces-2+extra)
+	}
+	return all
 }

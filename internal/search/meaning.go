@@ -80,7 +80,11 @@ func (s *searcher) nearest(count int) []ranked {
 			if float64(closeness) < best.floor {
 				continue
 			}
-			if slot, found := sc.slotOf(sc.vectors.nums[row]); found {
+			num := numOfKey(sc.vectors.nums[row])
+			if closest, _ := sc.closestRow(num); int(closest) != row {
+				continue
+			}
+			if slot, found := sc.slotOf(num); found {
 				r := &sc.records[slot]
 				if entry := (ranked{float64(closeness), r, placeRef(i, int(slot))}); best.admits(entry) && s.keeps(r) {
 					best.add(entry)
@@ -91,13 +95,23 @@ func (s *searcher) nearest(count int) []ranked {
 	return best.entries
 }
 
+// closestRow returns the row of the memory's piece that is closest to the query.
+func (sc scope) closestRow(num int64) (closest uint32, found bool) {
+	for row := range sc.vectors.rowsOf(num) {
+		if !found || sc.closeness[row] > sc.closeness[closest] {
+			closest, found = row, true
+		}
+	}
+	return closest, found
+}
+
 // standing returns by how many standard deviations a memory is closer to the query than the mean.
 func (s *searcher) standing(p place) (standing float64, embedded bool) {
 	sc := s.scopes[p.scope]
 	if len(sc.closeness) == 0 {
 		return 0, false
 	}
-	row, found := sc.vectors.rowOf[sc.records[p.slot].num]
+	row, found := sc.closestRow(sc.records[p.slot].num)
 	if !found {
 		return 0, false
 	}

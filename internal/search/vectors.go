@@ -75,7 +75,7 @@ func soundScale(scale float32) bool { return scale >= 0 && scale <= 1 }
 // searches and WriteTo calls may run at once; Set and Remove need it to themselves.
 type Vectors struct {
 	dimensions int
-	// rows holds one vector after another, in the order of nums and scales.
+	// rows holds one vector after another, in the order of nums, which are keys of pieces, and scales.
 	rows   []int8
 	nums   []int64
 	scales []float32
@@ -93,38 +93,47 @@ func (vs *Vectors) Len() int { return len(vs.nums) }
 // Bytes estimates the memory that the set takes.
 func (vs *Vectors) Bytes() int { return cap(vs.rows) + 40*len(vs.nums) }
 
-// Set adds or replaces a memory's vector, as Quantise returned it. A vector whose size differs
-// from the others' is another model's, and only removes the one that the memory had.
-func (vs *Vectors) Set(num int64, v []int8) {
+// Set adds or replaces a memory's vectors, as QuantisePieces returned them. A vector whose size differs
+// from the others' is another model's, and only removes those that the memory had.
+func (vs *Vectors) Set(num int64, stored []int8) {
+	pieces := piecesOf(stored)
 	if vs.Len() == 0 {
-		vs.dimensions = max(len(v)-scaleBytes, 0)
+		vs.dimensions = max(len(pieces[0])-scaleBytes, 0)
 		vs.sums = make([]int64, vs.dimensions)
 	}
-	if vs.dimensions == 0 || len(v) != vs.dimensions+scaleBytes {
-		vs.Remove(num)
+	vs.Remove(num)
+	if vs.dimensions == 0 || len(pieces[0]) != vs.dimensions+scaleBytes {
 		return
 	}
-	vs.Remove(num)
-	q, row := readQuantised(v), uint32(len(vs.nums))
-	vs.rowOf[num] = row
+	for piece, v := range pieces {
+		vs.add(pieceKey(num, piece), readQuantised(v))
+	}
+}
+
+func (vs *Vectors) add(key int64, q quantised) {
+	row := uint32(len(vs.nums))
+	vs.rowOf[key] = row
 	vs.rows = append(vs.rows, q.values...)
-	vs.nums = append(vs.nums, num)
+	vs.nums = append(vs.nums, key)
 	vs.scales = append(vs.scales, q.scale)
 	vs.addToSums(row, 1)
 }
 
-// Remove drops a memory's vector, if it has one.
+// Remove drops a memory's vectors, if it has any.
 func (vs *Vectors) Remove(num int64) {
-	row, found := vs.rowOf[num]
-	if !found {
-		return
+	for row := range vs.rowsOf(num) {
+		vs.drop(row)
 	}
+}
+
+func (vs *Vectors) drop(row uint32) {
+	key := vs.nums[row]
 	vs.addToSums(row, -1)
 	last := len(vs.nums) - 1
 	copy(vs.row(row), vs.row(uint32(last)))
 	vs.nums[row], vs.scales[row] = vs.nums[last], vs.scales[last]
 	vs.rowOf[vs.nums[row]] = row
-	delete(vs.rowOf, num)
+	delete(vs.rowOf, key)
 	vs.rows, vs.nums, vs.scales = vs.rows[:last*vs.dimensions], vs.nums[:last], vs.scales[:last]
 }
 
@@ -165,13 +174,16 @@ func (vs *Vectors) cosine(q quantised, num int64) float64 {
 	if !vs.fits(q) {
 		return 0
 	}
-	row, found := vs.rowOf[num]
-	if !found {
+	var cosines []float64
+	for row := range vs.rowsOf(num) {
+		var product [1]int32
+		simd.DotsInt8(q.values, vs.row(row), product[:])
+		cosines = append(cosines, float64(float32(product[0])*q.scale*vs.scales[row]))
+	}
+	if len(cosines) == 0 {
 		return 0
 	}
-	var product [1]int32
-	simd.DotsInt8(q.values, vs.row(row), product[:])
-	return float64(float32(product[0]) * q.scale * vs.scales[row])
+	return slices.Max(cosines)
 }
 
 // WriteTo writes a snapshot for ReadVectors. It is a cache for this machine, not a format to exchange.

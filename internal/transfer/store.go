@@ -45,6 +45,32 @@ func storeBatch(tx *gate.Tx, batch []*newcomer, first string) error {
 			}
 		}
 	}
+	return storeSessions(tx, batch)
+}
+
+// storeSessions gives imported turns a session, so that they are listed and can be handed over.
+func storeSessions(tx *gate.Tx, batch []*newcomer) error {
+	sessions := map[string]*memory.Session{}
+	for _, n := range batch {
+		if !n.IsTurn() || n.Session == "" || n.arrival.Outcome != memory.OutcomeImported {
+			continue
+		}
+		s := sessions[n.Session]
+		if s == nil {
+			stored, err := tx.Session(n.Author, n.Session)
+			if err != nil {
+				return err
+			}
+			s = cmp.Or(stored, &memory.Session{ID: n.Session, Author: n.Author, CreatedAt: n.CreatedAt})
+			sessions[n.Session] = s
+		}
+		s.Scope, s.LastTurnAt = cmp.Or(s.Scope, n.Scope), memory.Latest(s.LastTurnAt, n.CreatedAt)
+	}
+	for _, s := range sessions {
+		if err := tx.SaveSession(s); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

@@ -17,3 +17,13 @@ CREATE TABLE salts (
 
 -- What is in view is worked out from the few records that showed something, however long the session.
 CREATE INDEX records_shown ON records (author, session, id) WHERE kind <> 'hits' OR tokens > 0;
+
+-- Imported turns had no session to be listed under.
+INSERT INTO sessions (author, id, scope, parent, seed_length, created_at, last_turn_at, captured, ended, live_at, dream_at)
+SELECT author, session, MAX(scope), '', 0, MIN(created_at), MAX(created_at), 0, 0, 0, 0 FROM memories
+WHERE is_turn = 1 AND session <> '' GROUP BY author, session
+ON CONFLICT (author, id) DO NOTHING;
+
+-- A long answer had a vector of its start alone, and is embedded again in pieces.
+DELETE FROM vectors WHERE num IN (SELECT num FROM memories WHERE speaker = 'assistant' AND LENGTH(content) > 500);
+DELETE FROM state WHERE name LIKE 'embedded:%';

@@ -1,0 +1,124 @@
+package episode
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"bowhead/internal/block"
+	"bowhead/internal/memory"
+	"bowhead/internal/search"
+)
+
+// talk makes turns of the user and the assistant, by turns.
+func talk(texts ...string) []*memory.Memory {
+	turns := make([]*memory.Memory, len(texts))
+	for i, text := range texts {
+		speaker := []string{memory.SpeakerUser, memory.SpeakerAssistant}[i%2]
+		turns[i] = &memory.Memory{ID: fmt.Sprint(i), Content: text, Speaker: speaker, Level: memory.LevelTurn, Status: memory.StatusActive}
+	}
+	return turns
+}
+
+const options = "There are two ways.\n\n### 1. Polling\nSimple, but every open tab costs a request each second.\n\n" +
+	"### 2. Webhooks\nThe carrier pushes each parcel scan, so idle tabs cost nothing.\n\n| way | cost |\n|---|---|\n| polling | high |"
+
+func TestFollowUpsBelongToTheEpisodeThatTheyAnswer(t *testing.T) {
+	turns := talk(
+		"How should the tracking page get carrier updates?", options,
+		"go with 2", "Added the webhook receiver.",
+		"no, the carrier signs with HMAC, verify that before parsing", "The receiver now verifies the signature first.",
+		"commit it", "Committed.",
+		"把发票导出改成异步任务", "发票导出现在走队列。",
+		"好的", "还有别的吗？",
+		"rename LedgerRow", "Renamed.",
+	)
+	var starts []string
+	for _, e := range Derive(turns) {
+		starts = append(starts, e.First().ID)
+		for _, turn := range e.Turns() {
+			if around := Around(turns, turn.ID); around.First() != e.First() || len(around.Exchanges) != len(e.Exchanges) {
+				t.Errorf("turn %s is in another episode when asked for alone", turn.ID)
+			}
+		}
+	}
+	if want := []string{"0", "8", "12"}; !slices.Equal(starts, want) {
+		t.Fatalf("episodes begin at %v, want %v", starts, want)
+	}
+}
+
+func TestCardsMakeSenseAlone(t *testing.T) {
+	filler := strings.Repeat("- Touched helper number seven in the widget folder.\n", 60)
+	for name, c := range map[string]struct {
+		turns     []*memory.Memory
+		focus     Focus
+		in, notIn []string
+	}{
+		"the option that was chosen": {
+			turns: talk("How should the tracking page get carrier updates?", options, "go with 2", "Added the webhook receiver for parcel scans."),
+			in:    []string{"User: How should the tracking", "2. Webhooks: The carrier pushes"}, notIn: []string{"|"},
+		},
+		"a change with its rejection": {
+			turns: talk("Cache the tax table in memory.", "The tax table is cached for a day in `tax.go`.", "no, revert that, rates change at noon", "Reverted."),
+			in:    []string{"cached for a day", "User: no, revert that, rates change at noon"},
+		},
+		"the cause, and not the status": {
+			turns: talk("checkout hangs", "All tests pass and lint is clean.\n\n"+filler+"\n## Root cause\nThe basket lock is taken twice on a coupon retry."),
+			in:    []string{"Root cause: The basket lock is taken twice"}, notIn: []string{"All tests pass"},
+		},
+		"the words asked for, deep in the answer": {
+			turns: talk("tidy the widgets", filler+"\nThe Zircon theme stays for the kiosk build."),
+			focus: Focus{Words: search.Words("Zircon")}, in: []string{"The Zircon theme stays for the kiosk build."},
+		},
+		"the error, and not the log": {
+			turns: talk(strings.Repeat("09:00:01 INFO tick 1\n", 50)+"ERROR: relation \"carts\" does not exist\n???", "The migration had not run, so the carts table was missing."),
+			in:    []string{`relation "carts" does not exist`, "migration had not run"}, notIn: []string{"tick"},
+		},
+		"what is open": {
+			turns: talk("port the exporters", "The CSV exporter is ported to the stream writer.\n"+filler+"\nThe XML exporter remains."),
+			focus: Focus{Open: true}, in: []string{"The XML exporter remains."},
+		},
+	} {
+		card := Derive(c.turns)[0].Card(c.focus)
+		holds := func(part string) bool { return strings.Contains(card.Text, part) }
+		lacks := func(part string) bool { return !holds(part) }
+		if !card.Tells || slices.ContainsFunc(c.in, lacks) || slices.ContainsFunc(c.notIn, holds) || block.Tokens(card.Text) > CardTokens+20 {
+			t.Errorf("%s:\n%s", name, card.Text)
+		}
+	}
+}
+
+func TestAQuestionWithoutItsAnswerTellsNothing(t *testing.T) {
+	unanswered, trashed := talk("Which queue holds the invoices?"), talk("Which queue holds the invoices?", "They wait in the Marten queue.")
+	trashed[1].Status = memory.StatusTrashed
+	for _, turns := range [][]*memory.Memory{unanswered, trashed} {
+		if card := Derive(turns)[0].Card(Focus{}); card.Tells {
+			t.Errorf("it would be shown: %s", card.Text)
+		}
+	}
+	trashed[0].Status, trashed[1].Status = memory.StatusTrashed, memory.StatusActive
+	if episodes := Derive(trashed); len(episodes) != 0 {
+		t.Errorf("an answer came without its question: %+v", episodes)
+	}
+}
+
+func TestCallsWrittenAsLinesAreSteps(t *testing.T) {
+	e := Derive(talk("fix the cart", "[bash] make check"+memory.TraceFailed+"no rule for tax\n[edit] cart/sum.go\n[read] README.md"))[0]
+	if failures := Failures(e.Steps()); !slices.Equal(e.Files(), []string{"cart/sum.go"}) || len(failures) != 1 || failures[0].Error != "no rule for tax" {
+		t.Fatalf("steps are %+v", e.Steps())
+	}
+}
+
+func FuzzCard(f *testing.F) {
+	f.Add("why?", options, "go with 2")
+	f.Add("**a**\n# \n- x.go:\n```sh\nb\n```\n", "[ab] \n¿Qué és/ n't", "别")
+	f.Fuzz(func(t *testing.T, request, answer, reply string) {
+		for _, e := range Derive(talk(request, answer, reply)) {
+			e.IsWork()
+			if card := e.Card(Focus{Words: search.Words(reply)}); block.Tokens(card.Text) > 12*CardTokens {
+				t.Fatalf("the card has %d tokens", block.Tokens(card.Text))
+			}
+		}
+	})
+}

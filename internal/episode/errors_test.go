@@ -1,0 +1,86 @@
+package episode
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"bowhead/internal/memory"
+)
+
+func crash(function string) string {
+	return "panic: runtime error: index out of range [4] with length 2\n\ngoroutine 9 [running]:\n" +
+		"testing.tRunner.func1(0xc0001)\n\t/go/src/testing/testing.go:1 +0x1\nexample.com/shop/" + function + "(0xc0002)\n\t/src/x.go:3 +0x2\n"
+}
+
+func TestTellingKeepsTheCause(t *testing.T) {
+	for output, want := range map[string]string{
+		"dial tcp 127.0.0.1:6379: connect: connection refused\nFAIL\nFAIL\tshop/cart\t0.01s\n[exit code: 1]":                     "dial tcp 127.0.0.1:6379: connect: connection refused",
+		"\x1b[31mError: Cannot find module 'left-pad'\x1b[0m\r\n    at load (node:internal:1)\r\nnpm ERR! code 1":                "Error: Cannot find module 'left-pad'",
+		"Traceback (most recent call last):\n  File \"a.py\", line 2, in total\n    raise_error(rows[name])\nKeyError: 'region'": "KeyError: 'region'",
+		"[db] Warning: could not parse a row\n--- FAIL: TestSum (0.00s)\n    sum_test.go:8: got 3, want 4\nFAIL":                 "--- FAIL: TestSum (0.00s)\nsum_test.go:8: got 3, want 4",
+		"Lade Pakete\nDatei ist gesperrt\nmake: *** [all] Error 2":                                                               "Datei ist gesperrt",
+		crash("cart.(*Cart).Sum"):          "panic: runtime error: index out of range [4] with length 2 @ cart.(*Cart).Sum",
+		"Exit code 1\nFAIL\n1 test failed": "",
+	} {
+		got := Telling(output)
+		if got != want {
+			t.Errorf("of %q\ngot  %q\nwant %q", output, got, want)
+		}
+		if again := Telling(got); again != got {
+			t.Errorf("%q became %q the second time", got, again)
+		}
+	}
+}
+
+func TestSignaturesKnowAnErrorAgain(t *testing.T) {
+	const refused = "dial tcp 127.0.0.1:6379: connect: connection refused"
+	for _, c := range []struct {
+		a, b string
+		same bool
+	}{
+		{refused, "--- FAIL: TestCart (0.2s)\n    cart_test.go:31: " + refused + "\nFAIL", true},
+		{refused, "failed to warm the cache: " + refused, true},
+		{"Error: cannot open /home/a/shop/db.lock after 30s", `Error: cannot open C:\work\shop\db.lock after 5s`, true},
+		{"error: job 9f3c2a1b failed at 2026-01-02T03:04:05Z: quota", "error: job 77aa01ff failed at 2027-11-12T13:14:15Z: quota", true},
+		{crash("cart.(*Cart).Sum"), strings.ReplaceAll(crash("cart.(*Cart).Sum"), "[4]", "[7]"), true},
+		{refused, strings.ReplaceAll(refused, "6379", "5432"), false},
+		{crash("cart.(*Cart).Sum"), crash("tax.Rate"), false},
+		{"a.ts(1,2): error TS2304: no such thing", "a.ts(1,2): error TS2305: no such thing", false},
+		{"cat: a.txt: No such file or directory", "sh: run.sh: No such file or directory", false},
+		{"FAIL\nexit status 1", "FAIL\nexit status 1", false},
+	} {
+		known := Signatures(Telling(c.a))
+		if same := slices.ContainsFunc(Signatures(Telling(c.b)), func(s memory.Clue) bool { return slices.Contains(known, s) }); same != c.same {
+			t.Errorf("%q and %q: same is %t", c.a, c.b, same)
+		}
+	}
+}
+
+func TestFailuresFindWhatMadeThemPass(t *testing.T) {
+	failed := memory.Step{Command: "go test ./...", Failed: true, Error: "no database"}
+	for want, later := range map[string][]memory.Step{
+		"":                                     {{Command: "go test ./... | tail"}, {Command: "go vet ./..."}},
+		"\nPassed as `DB=local go test ./...`": {{Command: "ls"}, {Command: "DB=local go test ./..."}},
+		"\nPassed after `make db`":             {{Command: "make db"}, {Command: "cd . && go test ./... 2>&1"}},
+		"\nPassed after changing store/connect.go": {{File: "internal/store/connect.go"}, failed, {Command: "go test ./..."}},
+	} {
+		failures := Failures(append([]memory.Step{failed}, later...))
+		if want = "\nFailed: `go test ./...` → no database" + want; len(failures) != 1 || failures[0].Lines() != want {
+			t.Errorf("got %+v, want %q", failures, want)
+		}
+	}
+}
+
+func FuzzTelling(f *testing.F) {
+	f.Add(crash("a.b"))
+	f.Add("--- FAIL: A\n a.go:1: 错误 \x1b[1m'x' 127.0.0.1:80:\n| \n> 1 | x")
+	f.Fuzz(func(t *testing.T, output string) {
+		telling := Telling(output)
+		if len(telling) > 8*tellingLines*maxTellingLine {
+			t.Fatalf("%d bytes were kept", len(telling))
+		}
+		Signatures(telling)
+		Signatures(PastedError(output))
+	})
+}
