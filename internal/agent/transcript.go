@@ -55,7 +55,8 @@ type Log struct {
 
 // Prompted adds the user's words. With none it was the agent's own notice, which still ends the answer before it.
 func (l *Log) Prompted(step Step, words string) {
-	if l.answering = false; words != "" {
+	l.answering = false
+	if words != "" {
 		step.Speaker, step.Text = memory.SpeakerUser, words
 		l.add(step)
 	}

@@ -1,7 +1,6 @@
 package background
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -36,11 +35,17 @@ func (b Background) String() string {
 
 // StateOf returns how much of the caller's work waits, and what it has cost.
 func StateOf(tx *gate.Tx) (Background, error) {
-	waiting, errJobs := tx.CountJobs(tx.Caller().Account)
-	days, errDays := tx.Spends(tx.Caller().Account, tx.Now().In(tx.Zone()).AddDate(0, 0, 1-spendDays).Format(time.DateOnly), tx.Today())
+	waiting, err := tx.CountJobs(tx.Caller().Account)
+	if err != nil {
+		return Background{}, err
+	}
+	days, err := tx.Spends(tx.Caller().Account, tx.Now().In(tx.Zone()).AddDate(0, 0, 1-spendDays).Format(time.DateOnly), tx.Today())
+	if err != nil {
+		return Background{}, err
+	}
 	b := Background{Waiting: waiting, DailyTokens: tx.Settings().DailyTokens, Days: days}
 	if n := len(days); n > 0 && days[n-1].Day == tx.Today() {
 		b.TokensToday = days[n-1].Tokens
 	}
-	return b, cmp.Or(errJobs, errDays)
+	return b, nil
 }

@@ -41,7 +41,8 @@ func Excerpt(text string, focus []string, tokens int) string {
 	start := focusStart(text, focus, room/6)
 	end := start
 	for _, r := range text[start:] {
-		if room -= tenths(r); room < 0 {
+		room -= tenths(r)
+		if room < 0 {
 			break
 		}
 		end += utf8.RuneLen(r)

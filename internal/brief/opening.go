@@ -90,10 +90,19 @@ func projectIndex(tx *gate.Tx) (part, error) {
 	}
 	filter := tx.ActiveNotes()
 	filter.Scopes = []memory.Scope{tx.Project().ID}
-	counts, errCounts := tx.Counts(filter)
-	labels, errLabels := tx.Labels(tx.Project().ID, indexLabels)
+	counts, err := tx.Counts(filter)
+	if err != nil {
+		return part{}, err
+	}
+	labels, err := tx.Labels(tx.Project().ID, indexLabels)
+	if err != nil {
+		return part{}, err
+	}
 	filter.Levels, filter.Limit = []memory.Level{memory.LevelTopic}, indexTopics
-	topics, errTopics := tx.List(filter)
+	topics, err := tx.List(filter)
+	if err != nil {
+		return part{}, err
+	}
 
 	line := func(name string, values []string) {
 		if len(values) > 0 {
@@ -121,5 +130,5 @@ func projectIndex(tx *gate.Tx) (part, error) {
 	line("Notes", byLevel)
 	line("Labels", byLabel)
 	line("Open topics", titles)
-	return p, cmp.Or(errCounts, errLabels, errTopics)
+	return p, nil
 }

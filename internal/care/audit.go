@@ -86,8 +86,14 @@ func (room *Room) Audit(ctx context.Context, caller gate.Caller, req AuditReques
 		for i, entry := range logged {
 			ids[i] = entry.Subject
 		}
-		found, errFound := tx.GetAll(ids...)
-		projects, errProjects := tx.Projects(filter.Account)
+		found, err := tx.GetAll(ids...)
+		if err != nil {
+			return Audit{}, err
+		}
+		projects, err := tx.Projects(filter.Account)
+		if err != nil {
+			return Audit{}, err
+		}
 		names := map[memory.Scope]string{memory.Global: string(memory.Global)}
 		for _, p := range projects {
 			names[p.ID] = p.Name
@@ -102,7 +108,7 @@ func (room *Room) Audit(ctx context.Context, caller gate.Caller, req AuditReques
 				result.Entries[i].Content = memory.Cut(m.Content, maxAuditText)
 			}
 		}
-		return result, cmp.Or(errFound, errProjects)
+		return result, nil
 	})
 }
 
@@ -111,9 +117,12 @@ func logFilter(tx *gate.Tx, req AuditRequest) (store.LogFilter, error) {
 		Account: tx.Caller().Account, Author: req.Author, Session: req.Session, SubjectPrefix: strings.TrimSpace(req.ID),
 		Since: req.Since, Until: req.Until, Limit: cmp.Or(req.Limit, 50), Offset: req.Offset,
 	}
-	operator, err := tx.IsOperator()
-	err = cmp.Or(tx.RequirePerson("read the log"), err,
+	err := cmp.Or(tx.RequirePerson("read the log"),
 		memory.CheckID("the id", filter.SubjectPrefix), memory.CheckID("the session id", req.Session), memory.CheckID("the account", req.Author))
+	if err != nil {
+		return filter, err
+	}
+	operator, err := tx.IsOperator()
 	if err != nil {
 		return filter, err
 	}
@@ -127,7 +136,8 @@ func logFilter(tx *gate.Tx, req AuditRequest) (store.LogFilter, error) {
 		// What concerns the whole store, such as a restore, has no scope.
 		filter.Scopes = append(tx.Scopes(), "")
 	}
-	if filter.Actions, err = among("action", req.Actions, store.Actions()); err != nil {
+	filter.Actions, err = among("action", req.Actions, store.Actions())
+	if err != nil {
 		return filter, err
 	}
 	filter.Writers, err = among("writer", req.Writers, memory.Writers())
@@ -217,7 +227,7 @@ func checkHead(tx *gate.Tx, head string) ([]store.Fault, error) {
 	seq, errSeq := strconv.ParseInt(number, 10, 64)
 	want, errHash := hex.DecodeString(digits)
 	whole := seq > 0 && len(want) == sha256.Size || seq == 0 && len(want) == 0
-	if !found || cmp.Or(errSeq, errHash) != nil || !whole {
+	if !found || errSeq != nil || errHash != nil || !whole {
 		return nil, memory.Errorf(memory.Invalid, "that is not a head; give all that `bowhead audit head` printed: a number, a colon and 64 hex digits")
 	}
 	hash, err := tx.LogHash(seq)

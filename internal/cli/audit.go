@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 	"time"
@@ -22,12 +21,14 @@ func (a *app) auditCommand() *cobra.Command {
 		Short: "List who changed what, and when",
 		Long:  "List the log of changes, newest first, deletions included.\nThe log holds no text: the last column shows each memory as it is now.",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			var errSince, errUntil error
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			req.Writers = named[memory.Writer](writers)
-			req.Since, errSince = a.parseTime("since", since, false)
-			req.Until, errUntil = a.parseTime("until", until, true)
-			if err := cmp.Or(errSince, errUntil); err != nil {
+			req.Since, err = a.parseTime("since", since, false)
+			if err != nil {
+				return err
+			}
+			req.Until, err = a.parseTime("until", until, true)
+			if err != nil {
 				return err
 			}
 			return run(cmd.Context(), a, engine.Service.Audit, req, showAudit)
@@ -86,7 +87,8 @@ Someone who can write to the store can also rewrite the whole log to fit; only -
 The exit code is 6 if the check fails.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if req.Head, err = a.text([]string{req.Head}, memory.MaxName); err != nil {
+			req.Head, err = a.text([]string{req.Head}, memory.MaxName)
+			if err != nil {
 				return err
 			}
 			if cmd.Flags().Changed("head") && strings.TrimSpace(req.Head) == "" {

@@ -40,7 +40,8 @@ func (a *app) backupCommand() *cobra.Command {
 			Use: "create", Short: "Make a backup that is never rotated away", Args: cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
 				return run(cmd.Context(), a, (*engine.Engine).BackUp, engine.None{}, func(p *printer, b backup.Backup) {
-					if p.line("Made backup %d: %s", b.Number, b.Path); b.Reason == backup.Suspect {
+					p.line("Made backup %d: %s", b.Number, b.Path)
+					if b.Reason == backup.Suspect {
 						p.line("Its log does not verify; run `bowhead audit verify`.")
 					}
 				})

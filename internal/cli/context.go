@@ -20,7 +20,8 @@ func (a *app) contextCommand() *cobra.Command {
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if req.Prompt, err = a.text(args, memory.MaxRequest); err != nil {
+			req.Prompt, err = a.text(args, memory.MaxRequest)
+			if err != nil {
 				return err
 			}
 			e, caller, err := a.reach(cmd.Context())

@@ -71,7 +71,8 @@ func (a *app) dream(ctx context.Context, req engine.DreamRequest) error {
 		maps.Copy(result.Memories, now.Memories)
 	}
 	return errors.Join(a.print(result, func(p *printer) {
-		if showReports(p, result); len(result.Reports) == 0 {
+		showReports(p, result)
+		if len(result.Reports) == 0 {
 			p.line("Nothing to consolidate.")
 		}
 	}), a.shortfall(worked))

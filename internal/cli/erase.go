@@ -29,7 +29,8 @@ records that name them: from the database, the index and every backup. Nothing u
 		ValidArgsFunction: a.completeIDs(),
 		RunE: func(cmd *cobra.Command, ids []string) (err error) {
 			req.IDs = ids
-			if req.Matching, err = a.text([]string{req.Matching}, memory.MaxQuery); err != nil {
+			req.Matching, err = a.text([]string{req.Matching}, memory.MaxQuery)
+			if err != nil {
 				return err
 			}
 			if !yes && !req.DryRun {

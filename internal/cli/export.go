@@ -67,9 +67,11 @@ func (a *app) export(path string, write func(io.Writer) (int, error)) error {
 			return err
 		}
 		var text strings.Builder
-		_, errWrite := write(&text)
+		if _, err := write(&text); err != nil {
+			return err
+		}
 		_, err := fmt.Fprint(a.stdout, printable(text.String()))
-		return cmp.Or(errWrite, err)
+		return err
 	}
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return memory.Errorf(memory.Invalid, "%s is a folder, a link or a device; name a plain file, or leave out --output and redirect", path)
@@ -88,7 +90,10 @@ func (a *app) export(path string, write func(io.Writer) (int, error)) error {
 		err = memory.Errorf(memory.Invalid, "cannot write %s; check its folder and the free space: %w", path, err)
 	}
 	reader.CloseWithError(err)
-	if err := cmp.Or(<-failed, err); err != nil {
+	if errExport := <-failed; errExport != nil {
+		return errExport
+	}
+	if err != nil {
 		return err
 	}
 	return a.print(map[string]any{"exported": count, "path": path}, func(p *printer) {

@@ -90,7 +90,8 @@ func (a *app) hook(ctx context.Context, from agent.Agent) error {
 	}
 	caller.Agent = from.Name
 	if event.Shell != "" && event.Shell != event.Dir {
-		if caller.Shell, err = a.locator.Locate(ctx, event.Shell); err != nil {
+		caller.Shell, err = a.locator.Locate(ctx, event.Shell)
+		if err != nil {
 			return err
 		}
 		caller.Place = project.Follow(caller.Place, caller.Shell)

@@ -119,7 +119,8 @@ func (a *app) importAll(ctx context.Context, job importJob) (*importer.Report, e
 	entries := a.newBar("Importing", false)
 	job.Target, job.Progress = a.importTarget(), func(done, total int) { entries.show(int64(done), int64(total)) }
 	report, err := job.Run(ctx)
-	if entries.end(); len(job.transcripts) == 0 || err != nil {
+	entries.end()
+	if len(job.transcripts) == 0 || err != nil {
 		return report, err
 	}
 	service, caller, err := a.reach(ctx)

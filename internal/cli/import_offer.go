@@ -42,14 +42,16 @@ func (a *app) foundSources(ctx context.Context) ([]*importer.Source, error) {
 
 // addFound adds those stores, and the agents' transcripts.
 func (a *app) addFound(ctx context.Context, job *importJob) (err error) {
-	if job.Sources, err = a.foundSources(ctx); err != nil {
+	job.Sources, err = a.foundSources(ctx)
+	if err != nil {
 		return err
 	}
 	machine, err := a.machine(ctx)
 	if err != nil {
 		return err
 	}
-	if job.transcripts, err = transcripts.Find(ctx, machine); err != nil {
+	job.transcripts, err = transcripts.Find(ctx, machine)
+	if err != nil {
 		a.warn("Left out: %v", err)
 	}
 	return ctx.Err()

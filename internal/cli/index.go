@@ -18,7 +18,8 @@ func (a *app) indexCommand() *cobra.Command {
 			result, err := ask(cmd.Context(), a, (*engine.Engine).Index, engine.IndexRequest{
 				Progress: func(done, total int) { bar.show(int64(done), int64(total)) },
 			})
-			if bar.end(); err != nil {
+			bar.end()
+			if err != nil {
 				return err
 			}
 			return a.print(result, func(p *printer) {

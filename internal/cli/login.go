@@ -78,10 +78,12 @@ func (a *app) loginCommand() *cobra.Command {
 				return memory.Errorf(memory.Invalid, "--wait is %s; give 100ms to 1m", wait)
 			}
 			login := remote.Login{WaitMs: wait.Milliseconds()}
-			if login.URL, err = remote.ParseURL(args[0], allowHTTP); err != nil {
+			login.URL, err = remote.ParseURL(args[0], allowHTTP)
+			if err != nil {
 				return err
 			}
-			if login.Token, err = a.readToken(); err != nil {
+			login.Token, err = a.readToken()
+			if err != nil {
 				return err
 			}
 			return a.logIn(cmd.Context(), login)

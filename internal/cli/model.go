@@ -89,7 +89,8 @@ func (a *app) pullModel(ctx context.Context, args []string) error {
 	}
 	bar := a.newBar("Downloading", true)
 	err = listed.Pull(ctx, choice.Models, a.env.Hub, func(done int64) { bar.show(done, listed.Bytes()) })
-	if bar.end(); err != nil {
+	bar.end()
+	if err != nil {
 		return err
 	}
 	// The first opening prepares the model, which no prompt should have to wait for.

@@ -57,13 +57,15 @@ A query is a question, some words or an identifier, and may name a time ("last w
 func (a *app) recall(ctx context.Context, o recallOptions, args []string) (err error) {
 	req := o.request
 	req.Levels, req.Statuses = named[memory.Level](o.levels), statuses(o.statuses)
-	if req.AsOf, err = a.parseTime("as-of", o.asOf, true); err != nil {
+	req.AsOf, err = a.parseTime("as-of", o.asOf, true)
+	if err != nil {
 		return err
 	}
 	answer := func(query string) error {
 		req.Query = query
 		return run(ctx, a, engine.Service.Recall, req, func(p *printer, found engine.Entries) {
-			if p.entries(found.Entries, o.explain); found.Count == 0 {
+			p.entries(found.Entries, o.explain)
+			if found.Count == 0 {
 				p.line("No memory matches.")
 			}
 		})

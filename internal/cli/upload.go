@@ -46,9 +46,12 @@ func (a *app) uploadCommand() *cobra.Command {
 
 // localSource is an export of the local store, ready to import.
 func (a *app) localSource(ctx context.Context, req engine.ExportRequest) (source *importer.Source, err error) {
-	_, caller, errCaller := a.reach(ctx)
-	options, errOptions := a.importOptions(ctx)
-	if err := cmp.Or(errCaller, errOptions); err != nil {
+	_, caller, err := a.reach(ctx)
+	if err != nil {
+		return nil, err
+	}
+	options, err := a.importOptions(ctx)
+	if err != nil {
 		return nil, err
 	}
 	local, err := a.openStore(ctx)

@@ -1,7 +1,6 @@
 package embed
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -37,8 +36,8 @@ func (n *network) encode(ctx context.Context, s *scratch, ids []int32) ([]float3
 	for i, id := range ids {
 		row := s.state.Row(i)
 		err := n.tokens.addRow(row, int(id))
-		if !n.modern() {
-			err = cmp.Or(err, n.positions.addRow(row, n.firstPosition()+i), n.types.addRow(row, 0))
+		if err == nil && !n.modern() {
+			err = errors.Join(n.positions.addRow(row, n.firstPosition()+i), n.types.addRow(row, 0))
 		}
 		if err != nil {
 			return nil, err

@@ -1,7 +1,6 @@
 package embed
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -53,7 +52,8 @@ func openLocal(folder, models string, listed Listed) (_ *local, err error) {
 	}()
 	stamp := stampOf(folder)
 	path := filepath.Join(models, "prepared", fmt.Sprintf("%.8x-%d", sha256.Sum256([]byte(folder)), preparedFormat))
-	if m.prepared, err = loadPrepared(path, stamp); err != nil {
+	m.prepared, err = loadPrepared(path, stamp)
+	if err != nil {
 		if err := m.prepare(folder, listed, stamp, path); err != nil {
 			return nil, err
 		}
@@ -117,14 +117,17 @@ func (m *local) prepare(folder string, listed Listed, stamp, path string) error 
 
 // build makes the tokenizer and the network from the prepared tables, and adds those that are missing.
 func (m *local) build(folder string) (err error) {
-	if m.config, err = readConfig(folder); err != nil {
+	m.config, err = readConfig(folder)
+	if err != nil {
 		return err
 	}
-	if m.tokenizer, err = tokenizer.New(m.prepared.tables); err != nil {
+	m.tokenizer, err = tokenizer.New(m.prepared.tables)
+	if err != nil {
 		return err
 	}
 	if m.weights == nil {
-		if m.weights, err = os.Open(filepath.Join(folder, weightsFile)); err != nil {
+		m.weights, err = os.Open(filepath.Join(folder, weightsFile))
+		if err != nil {
 			return err
 		}
 	}
@@ -170,7 +173,8 @@ func (m *local) Embed(ctx context.Context, purpose Purpose, texts []string, core
 }
 
 func (m *local) tokens(purpose Purpose, text string) []int32 {
-	if text = strings.TrimSpace(m.config.prefixes[purpose] + text); m.config.sentence.Lowercase {
+	text = strings.TrimSpace(m.config.prefixes[purpose] + text)
+	if m.config.sentence.Lowercase {
 		text = strings.ToLower(text)
 	}
 	return m.tokenizer.Encode(text, m.config.sentence.Tokens)
@@ -183,7 +187,7 @@ func (m *local) Close() (err error) {
 		err = m.prepared.close()
 	}
 	if m.weights != nil {
-		err = cmp.Or(err, m.weights.Close())
+		err = errors.Join(err, m.weights.Close())
 	}
 	m.prepared, m.weights = nil, nil
 	return err

@@ -69,7 +69,8 @@ func loadPrepared(path, stamp string) (*prepared, error) {
 	}
 	defer file.Close()
 	p := &prepared{}
-	if p.mapped, err = mmap.Map(file, mmap.RDONLY, 0); err != nil {
+	p.mapped, err = mmap.Map(file, mmap.RDONLY, 0)
+	if err != nil {
 		return nil, err
 	}
 	if !p.parse(p.mapped) || p.Stamp != stamp {
@@ -90,7 +91,8 @@ func (p *prepared) parse(data []byte) bool {
 	at := checksumSize + len(line) + 1
 	for _, name := range slices.Sorted(maps.Keys(p.Sizes)) {
 		size := p.Sizes[name]
-		if at += padding(at); size < 0 || size > len(data)-at {
+		at += padding(at)
+		if size < 0 || size > len(data)-at {
 			return false
 		}
 		p.tables[name] = data[at : at+size]

@@ -125,5 +125,5 @@ func (f file) download(ctx context.Context, url, part string, progress func(int6
 		// The server has sent all that it has, and the checksum will refuse it.
 		err = nil
 	}
-	return resumed, cmp.Or(err, out.Close())
+	return resumed, errors.Join(err, out.Close())
 }

@@ -28,10 +28,12 @@ func (e *Engine) Index(ctx context.Context, caller Caller, req IndexRequest) (re
 	if err != nil {
 		return result, err
 	}
-	if result.Embedded, err = e.gate.Models().Index(ctx, current, req.Progress); err != nil {
+	result.Embedded, err = e.gate.Models().Index(ctx, current, req.Progress)
+	if err != nil {
 		return result, err
 	}
-	if result.Model, err = e.Model(ctx, caller, None{}); err != nil || result.Model.State == ModelMissing {
+	result.Model, err = e.Model(ctx, caller, None{})
+	if err != nil || result.Model.State == ModelMissing {
 		return result, err
 	}
 	return result, e.gate.Models().LoadError(ctx, current)

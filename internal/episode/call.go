@@ -54,7 +54,8 @@ func Reduce(calls []Call, root string, redact func(string) string) []Call {
 		kept := Call{Kind: call.Kind}
 		switch call.Kind {
 		case Read, Edit:
-			if kept.Path = redact(ProjectPath(call.Path, root)); kept.Path == "" {
+			kept.Path = redact(ProjectPath(call.Path, root))
+			if kept.Path == "" {
 				continue
 			}
 			kept.Lines = call.Lines[:min(len(call.Lines), memory.MaxAnchors)]
@@ -63,10 +64,12 @@ func Reduce(calls []Call, root string, redact func(string) string) []Call {
 			}
 		case Command:
 			// Secrets go before the cut, which could leave half of one unrecognisable.
-			if kept.Command = commandLine(redact(memory.Cut(call.Command, maxCallText))); kept.Command == "" || neverRan(call.Text) {
+			kept.Command = commandLine(redact(memory.Cut(call.Command, maxCallText)))
+			if kept.Command == "" || neverRan(call.Text) {
 				continue
 			}
-			if kept.Failed = call.Failed; call.Failed {
+			kept.Failed = call.Failed
+			if call.Failed {
 				kept.Error = Telling(redact(memory.Cut(call.Text+call.Error, maxCallText)))
 			}
 		default:
@@ -97,7 +100,8 @@ func ProjectPath(file, root string) string {
 // commandLine returns a command's first line. What follows it is mostly a script or a file's text.
 func commandLine(command string) string {
 	line, rest, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(command), "\\\n", " "), "\n")
-	if line = strings.Join(strings.Fields(line), " "); rest != "" {
+	line = strings.Join(strings.Fields(line), " ")
+	if rest != "" {
 		line += " …"
 	}
 	return clip(line, maxCommand)
@@ -132,7 +136,8 @@ func Extend(trace *memory.Trace, calls []Call) {
 		if last := len(trace.Steps) - 1; last >= 0 && sameStep(trace.Steps[last], step) {
 			continue
 		}
-		if trace.Steps = append(trace.Steps, step); len(trace.Steps) > memory.MaxSteps {
+		trace.Steps = append(trace.Steps, step)
+		if len(trace.Steps) > memory.MaxSteps {
 			i := leastTelling(trace.Steps)
 			trace.Steps = slices.Delete(trace.Steps, i, i+1)
 		}

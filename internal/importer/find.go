@@ -57,7 +57,8 @@ func Find(ctx context.Context, machine Machine, options Options) []Found {
 				return nil
 			})
 		}
-		if store.Err = err; err == nil {
+		store.Err = err
+		if err == nil {
 			store.Source = source
 		}
 		if store.Entries > 0 || err != nil {

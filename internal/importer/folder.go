@@ -90,7 +90,8 @@ func (w *walk) list(path string) {
 func (w *walk) through(ctx context.Context, top string, inRepository bool) error {
 	return fs.WalkDir(os.DirFS(top), ".", func(relative string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(top, relative)
-		if w.seen++; w.seen > maxFolderEntries {
+		w.seen++
+		if w.seen > maxFolderEntries {
 			return memory.Errorf(memory.TooLarge, "%s holds more than %d files; name the folder or file to import", w.Path, maxFolderEntries)
 		}
 		if err != nil {

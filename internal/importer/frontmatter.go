@@ -67,7 +67,8 @@ func (r *reader) readMatterNotes(lines []string, start int, base Entry) error {
 		e := base
 		e.ID, e.Where = matter.text("id"), lineAt(start+1)
 		e.Content = strings.TrimSpace(strings.Join(lines[body:end], "\n"))
-		if applyMatter(matter, &e); matter.err != nil {
+		applyMatter(matter, &e)
+		if matter.err != nil {
 			return failAt(r.Path, e.Where, matter.err)
 		}
 		r.addItem(e)

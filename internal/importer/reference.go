@@ -48,7 +48,8 @@ func referenceEntries(_ *reader, f *record) []Entry {
 	var entries []Entry
 	for _, observation := range observations(f) {
 		text, at := observation.text("text", "content"), observation.time("timestamp", "created_at")
-		if f.failWith(observation.err); text != "" {
+		f.failWith(observation.err)
+		if text != "" {
 			entry := note(name+": "+text, tags...)
 			entry.CreatedAt = at
 			entries = append(entries, entry)

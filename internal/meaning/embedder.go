@@ -69,7 +69,8 @@ func (job *embedder) run(ctx context.Context) (embedded int, err error) {
 			nums = append(nums, w.num)
 		}
 		count, err := job.embedInTurn(ctx, nums)
-		if embedded += count; err != nil || job.polite && job.usable(ctx) != job.model {
+		embedded += count
+		if err != nil || job.polite && job.usable(ctx) != job.model {
 			return embedded, err
 		}
 		job.queue, done = job.queue[len(nums):], done+len(nums)

@@ -113,7 +113,8 @@ func (ms *Models) model(s settings.Settings) *loadedModel {
 func (ms *Models) retire() {
 	if m := ms.current; m != nil {
 		ms.busy.Go(func() {
-			if <-m.loaded; m.err == nil {
+			<-m.loaded
+			if m.err == nil {
 				m.Close()
 			}
 		})
@@ -210,10 +211,15 @@ func (ms *Models) Status(ctx context.Context, s settings.Settings, rows Rows, sh
 		if failure := m.failure.Load(); failure != nil {
 			status.State, status.Problem = ModelFailing, failure.err.Error()
 		}
-		upTo, errState := rows.EmbeddedUpTo(m.ID())
+		upTo, err := rows.EmbeddedUpTo(m.ID())
+		if err != nil {
+			return ModelStatus{}, err
+		}
 		waiting, err := unembedded(rows, shelves, m.ID(), upTo)
+		if err != nil {
+			return ModelStatus{}, err
+		}
 		status.Waiting = len(waiting)
-		return status, cmp.Or(errState, err)
 	}
 	return status, nil
 }

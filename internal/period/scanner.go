@@ -94,7 +94,8 @@ func (s *scanner) touching(signs ...string) bool {
 func (s *scanner) digits() (value, width int) {
 	at := s.next()
 	for ; at < len(s.text) && isDigit(s.text[at]); at++ {
-		if width++; width > 4 {
+		width++
+		if width > 4 {
 			return 0, 0
 		}
 		value = value*10 + int(s.text[at]-'0')

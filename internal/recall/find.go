@@ -30,7 +30,10 @@ type FindRequest struct {
 func (room *Room) Find(ctx context.Context, caller gate.Caller, req FindRequest) (Entries, error) {
 	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Entries, error) {
 		filter, err := ListFilter(tx, req.ListRequest)
-		if err = cmp.Or(err, memory.CheckSize("the text", req.Text, memory.MaxField)); err != nil {
+		if err != nil {
+			return Entries{}, err
+		}
+		if err := memory.CheckSize("the text", req.Text, memory.MaxField); err != nil {
 			return Entries{}, err
 		}
 		filter.Containing = strings.Fields(tx.Redact(req.Text))

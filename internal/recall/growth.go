@@ -71,26 +71,32 @@ func (room *Room) Growth(ctx context.Context, caller gate.Caller, req GrowthRequ
 			growth.Days[i].Date = first.AddDate(0, 0, i).Format(time.DateOnly)
 			byDate[growth.Days[i].Date] = &growth.Days[i]
 		}
-		add := func(field func(*Day) *int) func([]store.Amount, error) error {
-			return func(amounts []store.Amount, err error) error {
-				for _, amount := range amounts {
-					if day := byDate[amount.At.In(tx.Zone()).Format(time.DateOnly)]; day != nil {
-						*field(day) += amount.Total
-					}
-				}
-				return err
-			}
-		}
 		since := first.AddDate(0, 0, -1)
-		var errNotes, errTurns error
-		growth.Notes, errNotes = tx.Count(notes)
-		growth.Turns, errTurns = tx.Count(turns)
-		return growth, cmp.Or(errNotes, errTurns,
-			add(func(d *Day) *int { return &d.Notes })(tx.Created(notes, since)),
-			add(func(d *Day) *int { return &d.Turns })(tx.Created(turns, since)),
-			addInjected(tx, byDate, notes.Scopes, since),
-			addCosts(tx, byDate, growth.Days[0].Date, req.AllProjects),
-		)
+		// count returns how many memories a filter selects, and adds the recent ones to a field of their days.
+		count := func(filter store.Filter, field func(*Day) *int) (int, error) {
+			amounts, err := tx.Created(filter, since)
+			if err != nil {
+				return 0, err
+			}
+			for _, amount := range amounts {
+				if day := byDate[amount.At.In(tx.Zone()).Format(time.DateOnly)]; day != nil {
+					*field(day) += amount.Total
+				}
+			}
+			return tx.Count(filter)
+		}
+		growth.Notes, err = count(notes, func(d *Day) *int { return &d.Notes })
+		if err != nil {
+			return growth, err
+		}
+		growth.Turns, err = count(turns, func(d *Day) *int { return &d.Turns })
+		if err != nil {
+			return growth, err
+		}
+		if err := addInjected(tx, byDate, notes.Scopes, since); err != nil {
+			return growth, err
+		}
+		return growth, addCosts(tx, byDate, growth.Days[0].Date, req.AllProjects)
 	})
 }
 

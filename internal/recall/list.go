@@ -1,7 +1,6 @@
 package recall
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -57,18 +56,23 @@ func (room *Room) List(ctx context.Context, caller gate.Caller, req ListRequest)
 
 // ListFilter checks a listing, and returns the filter that selects it for the caller.
 func ListFilter(tx *gate.Tx, req ListRequest) (filter store.Filter, err error) {
-	if err := cmp.Or(tx.RequireAgentOn(), memory.CheckID("the session id", req.Session)); err != nil {
+	if err := tx.RequireAgentOn(); err != nil {
+		return filter, err
+	}
+	if err := memory.CheckID("the session id", req.Session); err != nil {
 		return filter, err
 	}
 	if req.Limit < 0 || req.Offset < 0 {
 		return filter, memory.Errorf(memory.Invalid, "the limit or the offset is negative; give 0 or more")
 	}
-	if filter = tx.Here(); req.AllProjects {
+	filter = tx.Here()
+	if req.AllProjects {
 		if filter, err = tx.Reach(); err != nil {
 			return filter, err
 		}
 	}
-	if filter.Levels, filter.Statuses, err = ParseKinds(req.Levels, req.Statuses); err != nil {
+	filter.Levels, filter.Statuses, err = ParseKinds(req.Levels, req.Statuses)
+	if err != nil {
 		return filter, err
 	}
 	if len(filter.Levels) == 0 {
@@ -95,11 +99,15 @@ type Detail struct {
 // Show returns one memory in any status.
 func (room *Room) Show(ctx context.Context, caller gate.Caller, req gate.IDRequest) (Detail, error) {
 	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (detail Detail, err error) {
-		m, err := tx.Get(req.ID)
-		if err = cmp.Or(tx.RequireAgentOn(), err); err != nil {
+		if err := tx.RequireAgentOn(); err != nil {
 			return detail, err
 		}
-		if detail.Entry, err = EntryOf(tx, m); err != nil {
+		m, err := tx.Get(req.ID)
+		if err != nil {
+			return detail, err
+		}
+		detail.Entry, err = EntryOf(tx, m)
+		if err != nil {
 			return detail, err
 		}
 		if !m.IsTurn() {
@@ -129,9 +137,15 @@ func surroundings(tx *gate.Tx, turn *memory.Memory) ([]*memory.Memory, error) {
 	after := before
 	before.BelowPosition, before.Order = max(turn.Position, 1), store.LatestTurnFirst
 	after.FromPosition, after.Order = turn.Position+1, store.InConversation
-	earlier, errEarlier := tx.List(before)
-	later, errLater := tx.List(after)
+	earlier, err := tx.List(before)
+	if err != nil {
+		return nil, err
+	}
+	later, err := tx.List(after)
+	if err != nil {
+		return nil, err
+	}
 	earlier = slices.DeleteFunc(earlier, func(m *memory.Memory) bool { return m.ID == turn.ID })
 	slices.Reverse(earlier)
-	return slices.Concat(earlier, []*memory.Memory{turn}, later), cmp.Or(errEarlier, errLater)
+	return slices.Concat(earlier, []*memory.Memory{turn}, later), nil
 }

@@ -88,9 +88,12 @@ func checkRecall(tx *gate.Tx, req *RecallRequest) (err error) {
 
 // ParseKinds spells levels and statuses as the store does, and refuses unknown ones.
 func ParseKinds(levels []memory.Level, statuses []memory.Status) ([]memory.Level, []memory.Status, error) {
-	levels, errLevels := parseAll(levels, memory.ParseLevel)
-	statuses, errStatuses := parseAll(statuses, memory.ParseStatus)
-	return levels, statuses, cmp.Or(errLevels, errStatuses)
+	levels, err := parseAll(levels, memory.ParseLevel)
+	if err != nil {
+		return nil, nil, err
+	}
+	statuses, err = parseAll(statuses, memory.ParseStatus)
+	return levels, statuses, err
 }
 
 func parseAll[T ~string](names []T, parse func(string) (T, error)) ([]T, error) {
@@ -122,7 +125,8 @@ func ScoredEntries(tx *gate.Tx, matches []gate.Match) (Entries, error) {
 	entries := make([]Entry, len(matches))
 	for i, m := range matches {
 		var err error
-		if entries[i], err = EntryOf(tx, m.Memory); err != nil {
+		entries[i], err = EntryOf(tx, m.Memory)
+		if err != nil {
 			return Entries{}, err
 		}
 		entries[i].Score, entries[i].Replaces = &m.Score, m.Replaces

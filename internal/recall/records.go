@@ -40,15 +40,19 @@ func (room *Room) Records(ctx context.Context, caller gate.Caller, req RecordsRe
 	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Records, error) {
 		result := Records{Memories: map[string]Entry{}, Ratings: map[string]map[string]memory.Worth{}}
 		limit := min(cmp.Or(req.Limit, 20), memory.MaxResults)
+		if err := tx.RequirePerson("read recall records"); err != nil {
+			return result, err
+		}
 		_, err := ListFilter(tx, ListRequest{Session: req.Session, Limit: limit, Offset: req.Offset})
-		if err = cmp.Or(tx.RequirePerson("read recall records"), err); err != nil {
+		if err != nil {
 			return result, err
 		}
 		filter := store.RecordFilter{Author: tx.Caller().Account, Session: req.Session, Limit: limit, Offset: req.Offset}
 		if req.Session == "" && !req.AllProjects {
 			filter.Scopes = []memory.Scope{tx.Project().ID}
 		}
-		if result.Records, err = tx.Records(filter); err != nil {
+		result.Records, err = tx.Records(filter)
+		if err != nil {
 			return result, err
 		}
 		var ids []string
@@ -76,7 +80,8 @@ func (room *Room) Records(ctx context.Context, caller gate.Caller, req RecordsRe
 			result.Ratings[rating.Record][rating.Memory] = rating.Value
 		}
 		for id, m := range found {
-			if result.Memories[id], err = EntryOf(tx, m); err != nil {
+			result.Memories[id], err = EntryOf(tx, m)
+			if err != nil {
 				break
 			}
 		}

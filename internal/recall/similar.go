@@ -21,8 +21,11 @@ type SimilarRequest struct {
 // Similar returns the active notes that are most like a memory. Each score's total is a similarity from 0 to 1.
 func (room *Room) Similar(ctx context.Context, caller gate.Caller, req SimilarRequest) (Entries, error) {
 	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Entries, error) {
+		if err := tx.RequireAgentOn(); err != nil {
+			return Entries{}, err
+		}
 		m, err := tx.Get(req.ID)
-		if err = cmp.Or(tx.RequireAgentOn(), err); err != nil {
+		if err != nil {
 			return Entries{}, err
 		}
 		limit := min(max(cmp.Or(req.Limit, 5), 1), memory.MaxResults)

@@ -51,7 +51,8 @@ func (s *scan) secretData(field name) {
 		if encoded || v.literal() && v.unwordly() && len(v.text) >= 6 && has(v.text, isLetter) && !isSlug(v.text) {
 			s.remove(v, kindSecret)
 		}
-		if i = skip(s.text, v.end, maxKeyBlock, func(c byte) bool { return c != '\n' && (!braces || !oneOf(c, ",}")) }); !braces {
+		i = skip(s.text, v.end, maxKeyBlock, func(c byte) bool { return c != '\n' && (!braces || !oneOf(c, ",}")) })
+		if !braces {
 			// A value may go on over lines that stand further in.
 			for next := skip(s.text, i, maxName, isSpace); next > i && indent(next) > indent(start); next = skip(s.text, i, maxName, isSpace) {
 				i = skip(s.text, next, maxKeyBlock, inLine)

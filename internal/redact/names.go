@@ -24,7 +24,8 @@ func (s *scan) namedValues() {
 				continue
 			}
 			n := s.nameAround(i)
-			if done = n.end; n.kind != "" {
+			done = n.end
+			if n.kind != "" {
 				s.valueOf(n)
 			}
 		}

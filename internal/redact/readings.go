@@ -46,7 +46,8 @@ func (r reading) without(initials string, read disguise) (plain reading, changed
 		length, stands := read(r.text[i:])
 		if length > 0 {
 			keep(i)
-			if text.WriteString(stands); stands != "" {
+			text.WriteString(stands)
+			if stands != "" {
 				plain.standsFor(r.original(span{start: i, end: i + length}))
 			}
 			kept, changed = i+length, true

@@ -135,7 +135,8 @@ func readLine(r *bufio.Reader, limit int) ([]byte, error) {
 		if err != nil && size == 0 {
 			return nil, err
 		}
-		if size += len(part); size <= limit {
+		size += len(part)
+		if size <= limit {
 			line = append(line, part...)
 		}
 		if more {

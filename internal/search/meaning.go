@@ -25,7 +25,8 @@ func (m *meaning) hasMeaning() bool { return m.compared > 0 }
 
 // compareVectors leaves each vector's closeness to the query in the scratch.
 func (s *searcher) compareVectors() {
-	if s.query = quantise(s.Vector); s.query.scale == 0 {
+	s.query = quantise(s.Vector)
+	if s.query.scale == 0 {
 		return
 	}
 	var sets []*Vectors
@@ -36,7 +37,8 @@ func (s *searcher) compareVectors() {
 		sets = append(sets, sc.vectors)
 	}
 	var average []float64
-	if average, s.compared = averageOf(sets, s.query); s.compared == 0 {
+	average, s.compared = averageOf(sets, s.query)
+	if s.compared == 0 {
 		return
 	}
 	s.typical = s.query.dot(average)

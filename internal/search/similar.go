@@ -118,7 +118,8 @@ func newest(list postingList, count int) func(yield func(uint32) bool) {
 	return func(yield func(uint32) bool) {
 		for _, part := range [...][]posting{list[1], list[0]} {
 			for _, p := range slices.Backward(part) {
-				if count--; count < 0 || !yield(p.slot()) {
+				count--
+				if count < 0 || !yield(p.slot()) {
 					return
 				}
 			}

@@ -85,7 +85,8 @@ func Start(servers ...*Server) {
 
 // Kill ends the process with no warning.
 func (s *Server) Kill() {
-	if s.base.Store(nil); s.process != nil && s.process.Process != nil {
+	s.base.Store(nil)
+	if s.process != nil && s.process.Process != nil {
 		_ = s.process.Process.Kill()
 		_ = s.process.Wait()
 		s.process = nil

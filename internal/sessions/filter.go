@@ -95,14 +95,16 @@ func listSessions(tx *gate.Tx, scopes []memory.Scope, req SessionsRequest) (Sess
 		if narrowed && len(episodes) == 0 {
 			continue
 		}
-		if skip--; skip >= 0 {
+		skip--
+		if skip >= 0 {
 			continue
 		}
 		summary.Matching = len(episodes)
 		for _, e := range episodes[max(0, len(episodes)-max(0, req.Cards)):] {
 			summary.Cards = append(summary.Cards, summariseEpisode(e))
 		}
-		if result.Sessions = append(result.Sessions, summary); len(result.Sessions) == limit {
+		result.Sessions = append(result.Sessions, summary)
+		if len(result.Sessions) == limit {
 			break
 		}
 	}

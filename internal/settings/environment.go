@@ -39,11 +39,13 @@ func ReadEnvironment(getenv func(string) string) (Environment, error) {
 		Project:        getenv("BOWHEAD_PROJECT"),
 	}
 	var err error
-	if env.Home, err = filepath.Abs(cmp.Or(getenv("BOWHEAD_HOME"), filepath.Join(xdg.DataHome, "bowhead"))); err != nil {
+	env.Home, err = filepath.Abs(cmp.Or(getenv("BOWHEAD_HOME"), filepath.Join(xdg.DataHome, "bowhead")))
+	if err != nil {
 		return env, fmt.Errorf("find BOWHEAD_HOME: %w", err)
 	}
 	if now := getenv("BOWHEAD_NOW"); now != "" {
-		if env.Now, err = time.Parse(time.RFC3339, now); err != nil {
+		env.Now, err = time.Parse(time.RFC3339, now)
+		if err != nil {
 			return env, memory.Errorf(memory.Invalid, "BOWHEAD_NOW is %q; write it like 2026-03-01T09:00:00Z", now)
 		}
 	}

@@ -47,7 +47,8 @@ func (d *document) patch(op, pointer string, value any) {
 		return
 	}
 	var patch []byte
-	if patch, d.err = json.Marshal([]map[string]any{{"op": op, "path": pointer, "value": value}}); d.err == nil {
+	patch, d.err = json.Marshal([]map[string]any{{"op": op, "path": pointer, "value": value}})
+	if d.err == nil {
 		d.err = d.root.Patch(patch)
 	}
 }
@@ -64,7 +65,8 @@ func (d *document) set(pointer string, value any) {
 // ensure adds an empty object or list at a pointer that has nothing, or null.
 func (d *document) ensure(pointer string, empty any) {
 	var present any
-	if d.read(pointer, &present); present == nil {
+	d.read(pointer, &present)
+	if present == nil {
 		d.patch("add", pointer, empty)
 	}
 }

@@ -25,7 +25,8 @@ func (tx *Tx) Ratings(author string, ids ...string) ([]memory.Rating, error) {
 		addIn(&c, "memory", chunk)
 		c.add("author = ?", author)
 		found, err := collect(tx, scan, `SELECT memory, record, details FROM ratings`+c.where()+` ORDER BY at DESC, record DESC`, c.args...)
-		if all = append(all, found...); err != nil {
+		all = append(all, found...)
+		if err != nil {
 			return nil, err
 		}
 	}

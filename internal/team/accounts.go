@@ -70,8 +70,11 @@ type AddAccountRequest struct {
 // AddAccount creates a user and their first token.
 func (room *Room) AddAccount(ctx context.Context, caller gate.Caller, req AddAccountRequest) (IssuedToken, error) {
 	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (IssuedToken, error) {
+		if err := tx.RequireOperator("add a user"); err != nil {
+			return IssuedToken{}, err
+		}
 		name, err := accountName(req.Name)
-		if err = cmp.Or(tx.RequireOperator("add a user"), err); err != nil {
+		if err != nil {
 			return IssuedToken{}, err
 		}
 		if taken, err := tx.Accounts(name); len(taken) > 0 || err != nil {
@@ -96,8 +99,11 @@ type SetAccountRequest struct {
 // SetAccount changes a user. None is ever removed, so a name in a note or in the log always means one person.
 func (room *Room) SetAccount(ctx context.Context, caller gate.Caller, req SetAccountRequest) (memory.Account, error) {
 	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (memory.Account, error) {
+		if err := tx.RequireOperator("change a user"); err != nil {
+			return memory.Account{}, err
+		}
 		account, err := accountNamed(tx, req.Name)
-		if err = cmp.Or(tx.RequireOperator("change a user"), err); err != nil {
+		if err != nil {
 			return account, err
 		}
 		account.Operator, account.Disabled = *cmp.Or(req.Operator, &account.Operator), *cmp.Or(req.Disabled, &account.Disabled)

@@ -1,9 +1,9 @@
 package team
 
 import (
-	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
@@ -28,8 +28,11 @@ type Members struct {
 // Members lists a project's members by name.
 func (room *Room) Members(ctx context.Context, caller gate.Caller, req MembersRequest) (Members, error) {
 	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (result Members, err error) {
+		if err := tx.RequirePerson("list members"); err != nil {
+			return result, err
+		}
 		result.Project, err = chosenProject(tx, req.Project)
-		if err = cmp.Or(tx.RequirePerson("list members"), err); err == nil {
+		if err == nil {
 			result.Members, err = tx.Members(result.Project.ID)
 		}
 		return result, err
@@ -58,25 +61,35 @@ type SetMemberRequest struct {
 // SetMember adds, changes or removes a member. It takes an admin, except that anyone may leave.
 func (room *Room) SetMember(ctx context.Context, caller gate.Caller, req SetMemberRequest) (Members, error) {
 	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (result Members, err error) {
+		if err := tx.RequirePerson("change members"); err != nil {
+			return result, err
+		}
 		var role memory.Role
 		if req.Role != "" {
 			if role, err = memory.ParseRole(req.Role); err == nil && req.Project == "" {
 				_, err = tx.OwnScope()
 			}
 		}
-		if err = cmp.Or(tx.RequirePerson("change members"), err); err != nil {
+		if err != nil {
 			return result, err
 		}
-		if result.Project, err = chosenProject(tx, req.Project); err != nil {
+		result.Project, err = chosenProject(tx, req.Project)
+		if err != nil {
 			return result, err
 		}
 		project := result.Project.ID
-		account, err := accountNamed(tx, req.Account)
-		if leaving := role == "" && account.Name == tx.Caller().Account; !leaving {
-			err = cmp.Or(tx.RequireRole(project, memory.RoleAdmin, "change its members"), err)
+		// The role comes first, so that a stranger does not learn which users exist.
+		if leaving := role == "" && strings.EqualFold(strings.TrimSpace(req.Account), tx.Caller().Account); !leaving {
+			if err := tx.RequireRole(project, memory.RoleAdmin, "change its members"); err != nil {
+				return result, err
+			}
 		}
-		before, errBefore := tx.Members(project)
-		if err = cmp.Or(err, errBefore); err != nil {
+		account, err := accountNamed(tx, req.Account)
+		if err != nil {
+			return result, err
+		}
+		before, err := tx.Members(project)
+		if err != nil {
 			return result, err
 		}
 		if role == "" && !slices.ContainsFunc(before, func(m memory.Member) bool { return m.Account == account.Name }) {

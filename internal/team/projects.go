@@ -1,7 +1,6 @@
 package team
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -70,8 +69,14 @@ type RenameRequest struct {
 // RenameProject changes what a project is called. How it is recognised stays the same.
 func (room *Room) RenameProject(ctx context.Context, caller gate.Caller, req RenameRequest) (memory.Project, error) {
 	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (memory.Project, error) {
+		if err := tx.RequirePerson("rename a project"); err != nil {
+			return memory.Project{}, err
+		}
 		p, err := tx.NamedProject(req.Project)
-		if err = cmp.Or(tx.RequirePerson("rename a project"), err, memory.CheckID("the new name", req.Name)); err != nil {
+		if err != nil {
+			return p, err
+		}
+		if err := memory.CheckID("the new name", req.Name); err != nil {
 			return p, err
 		}
 		if err := tx.RequireRole(p.ID, memory.RoleAdmin, "rename it"); err != nil {
@@ -94,15 +99,24 @@ type MergeRequest struct {
 // MergeProjects moves all that From holds to Into, which is then recognised in From's folders too.
 func (room *Room) MergeProjects(ctx context.Context, caller gate.Caller, req MergeRequest) (notebook.Moved, error) {
 	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (notebook.Moved, error) {
-		from, errFrom := tx.NamedProject(req.From)
-		into, errInto := tx.NamedProject(req.Into)
-		if err := cmp.Or(tx.RequirePerson("merge projects"), errFrom, errInto); err != nil {
+		if err := tx.RequirePerson("merge projects"); err != nil {
+			return notebook.Moved{}, err
+		}
+		from, err := tx.NamedProject(req.From)
+		if err != nil {
+			return notebook.Moved{}, err
+		}
+		into, err := tx.NamedProject(req.Into)
+		if err != nil {
 			return notebook.Moved{}, err
 		}
 		if from.ID == into.ID {
 			return notebook.Moved{}, memory.Errorf(memory.Invalid, "those are one project already; name two different ones")
 		}
-		if err := cmp.Or(mayMerge(tx, from, into), tx.BackUpFirst(backup.Bulk)); err != nil {
+		if err := mayMerge(tx, from, into); err != nil {
+			return notebook.Moved{}, err
+		}
+		if err := tx.BackUpFirst(backup.Bulk); err != nil {
 			return notebook.Moved{}, err
 		}
 		// The members' turns move too, unread.
@@ -113,10 +127,18 @@ func (room *Room) MergeProjects(ctx context.Context, caller gate.Caller, req Mer
 
 // mayMerge refuses a merge that would take notes away from someone who can read them.
 func mayMerge(tx *gate.Tx, from, into memory.Project) error {
-	err := cmp.Or(tx.RequireRole(from.ID, memory.RoleAdmin, "merge it into another"), tx.RequireRole(into.ID, memory.RoleWriter, "add to it"))
-	leaving, errFrom := tx.Members(from.ID)
-	staying, errInto := tx.Members(into.ID)
-	if err = cmp.Or(err, errFrom, errInto); err != nil {
+	if err := tx.RequireRole(from.ID, memory.RoleAdmin, "merge it into another"); err != nil {
+		return err
+	}
+	if err := tx.RequireRole(into.ID, memory.RoleWriter, "add to it"); err != nil {
+		return err
+	}
+	leaving, err := tx.Members(from.ID)
+	if err != nil {
+		return err
+	}
+	staying, err := tx.Members(into.ID)
+	if err != nil {
 		return err
 	}
 	for _, member := range leaving {

@@ -90,16 +90,22 @@ func tokenOwner(tx *gate.Tx, named string) (string, error) {
 	if named == "" || strings.EqualFold(strings.TrimSpace(named), tx.Caller().Account) {
 		return tx.Caller().Account, tx.RequirePerson("manage tokens")
 	}
+	if err := tx.RequireOperator("manage another user's tokens"); err != nil {
+		return "", err
+	}
 	account, err := accountNamed(tx, named)
-	return account.Name, cmp.Or(tx.RequireOperator("manage another user's tokens"), err)
+	return account.Name, err
 }
 
 func issueToken(tx *gate.Tx, account, label string, days int) (IssuedToken, error) {
 	if days < 0 || days > maxTokenDays {
 		return IssuedToken{}, memory.Errorf(memory.Invalid, "a token cannot last %d days; give 1 to %d", days, maxTokenDays)
 	}
+	if err := memory.CheckID("the label", label); err != nil {
+		return IssuedToken{}, err
+	}
 	held, err := tx.Tokens(store.TokenFilter{Account: account})
-	if err = cmp.Or(memory.CheckID("the label", label), err); err != nil {
+	if err != nil {
 		return IssuedToken{}, err
 	}
 	if len(slices.DeleteFunc(held, func(t memory.Token) bool { return !t.LiveAt(tx.Now()) })) >= maxTokens {
@@ -141,8 +147,14 @@ func (room *Room) Tokens(ctx context.Context, caller gate.Caller, req TokensRequ
 // RevokeToken ends one of the caller's tokens, or anyone's for an operator. It takes the whole id.
 func (room *Room) RevokeToken(ctx context.Context, caller gate.Caller, req gate.IDRequest) (memory.Token, error) {
 	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (memory.Token, error) {
+		if err := tx.RequirePerson("manage tokens"); err != nil {
+			return memory.Token{}, err
+		}
+		if err := memory.CheckID("the id", req.ID); err != nil {
+			return memory.Token{}, err
+		}
 		operator, err := tx.IsOperator()
-		if err = cmp.Or(tx.RequirePerson("manage tokens"), memory.CheckID("the id", req.ID), err); err != nil {
+		if err != nil {
 			return memory.Token{}, err
 		}
 		if strings.HasPrefix(req.ID, memory.TokenPrefix) {

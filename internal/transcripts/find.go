@@ -65,7 +65,8 @@ func open(ctx context.Context, top string, agents []agent.Agent) (sources []*Sou
 	for _, file := range files {
 		for _, which := range agents {
 			found, errOpen := which.Open(ctx, file)
-			if err = errors.Join(err, errOpen); found == nil {
+			err = errors.Join(err, errOpen)
+			if found == nil {
 				continue
 			}
 			i := slices.IndexFunc(sources, func(s *Source) bool { return s.Agent.Name == which.Name })

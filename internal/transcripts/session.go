@@ -72,7 +72,8 @@ func (r *run) read(ctx context.Context, s *session) (c conversation) {
 				step.Calls = episode.Reduce(step.Calls, where.Root, r.redact)
 			}
 		}
-		if c.err = transcript.Read(ctx, &log); c.err != nil {
+		c.err = transcript.Read(ctx, &log)
+		if c.err != nil {
 			return c
 		}
 		c.unreadable += log.Skipped

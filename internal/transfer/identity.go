@@ -35,10 +35,12 @@ func identify(tx *gate.Tx, batch []*newcomer) (err error) {
 	}
 	ids = set.Without(ids, "")
 	var k known
-	if k.stored, err = tx.ByID(ids...); err != nil {
+	k.stored, err = tx.ByID(ids...)
+	if err != nil {
 		return err
 	}
-	if k.removed, err = tx.Removed(ids...); err != nil {
+	k.removed, err = tx.Removed(ids...)
+	if err != nil {
 		return err
 	}
 	for _, n := range batch {

@@ -84,10 +84,12 @@ func (room *Room) Import(ctx context.Context, caller gate.Caller, req ImportRequ
 		if err := tx.RequirePerson("import memories"); err != nil {
 			return result, err
 		}
-		if result.Arrivals, err = importMemories(tx, req); err != nil {
+		result.Arrivals, err = importMemories(tx, req)
+		if err != nil {
 			return result, err
 		}
-		if result.Retired, err = importListings(tx, req); err != nil || req.Survey == nil {
+		result.Retired, err = importListings(tx, req)
+		if err != nil || req.Survey == nil {
 			return result, err
 		}
 		result.Documents, err = survey(tx, *req.Survey)

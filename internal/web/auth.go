@@ -73,7 +73,8 @@ func (s *Server) identify(w http.ResponseWriter, r *http.Request, secret string)
 	if err != nil {
 		return err
 	}
-	if v.token, err = e.Authenticate(r.Context(), secret); err == nil {
+	v.token, err = e.Authenticate(r.Context(), secret)
+	if err == nil {
 		s.limits.track(secret, time.Now())
 	}
 	return err

@@ -100,9 +100,12 @@ func download(w http.ResponseWriter, r *http.Request, c call) error {
 	if err := c.route.decode(r, &req); err != nil {
 		return err
 	}
-	format, errFormat := exporter.ParseFormat(cmp.Or(req.Format, string(exporter.Lines)))
-	preferences, errSettings := c.preferences()
-	if err := cmp.Or(errFormat, errSettings); err != nil {
+	format, err := exporter.ParseFormat(cmp.Or(req.Format, string(exporter.Lines)))
+	if err != nil {
+		return err
+	}
+	preferences, err := c.preferences()
+	if err != nil {
 		return err
 	}
 	file := &attachment{w: w, mediaType: c.route.Gives, name: "bowhead-" + time.Now().In(preferences.Location()).Format(time.DateOnly)}
@@ -114,7 +117,7 @@ func download(w http.ResponseWriter, r *http.Request, c call) error {
 	page := func(req engine.ExportRequest) (engine.Exported, error) {
 		return c.service.Export(r.Context(), c.caller, req)
 	}
-	_, err := exporter.Write(file, format, preferences.Location(), func(visit func(memory.Portable) error) error {
+	_, err = exporter.Write(file, format, preferences.Location(), func(visit func(memory.Portable) error) error {
 		return transfer.EachExported(req.ExportRequest, page, visit)
 	})
 	switch {

@@ -66,7 +66,8 @@ func Drain(ctx context.Context, service engine.Service, caller engine.Caller, mo
 	for {
 		claimed, err := service.Claim(ctx, caller, engine.None{})
 		work := claimed.Work
-		if worked.OverBudget = claimed.OverBudget; work == nil || err != nil {
+		worked.OverBudget = claimed.OverBudget
+		if work == nil || err != nil {
 			return worked, err
 		}
 		reply, errCall := model.Complete(ctx, work.System, work.Prompt.Prompt, work.MaxTokens)

@@ -64,7 +64,8 @@ func splitConfig(text []byte) (others, server map[string]any, err error) {
 	}
 	if servers, ok := others[serversTable].(map[string]any); ok {
 		server, _ = servers[setup.ServerName].(map[string]any)
-		if delete(servers, setup.ServerName); len(servers) == 0 {
+		delete(servers, setup.ServerName)
+		if len(servers) == 0 {
 			delete(others, serversTable)
 		}
 	}

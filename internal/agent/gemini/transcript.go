@@ -139,7 +139,8 @@ func (t *reader) read(data []byte) bool {
 	if r.ID != "" {
 		return t.message(r.message)
 	}
-	if t.copying = false; r.Set != nil && len(t.log.Steps) == 0 {
+	t.copying = false
+	if r.Set != nil && len(t.log.Steps) == 0 {
 		r.Messages = r.Set.Messages
 	}
 	for _, m := range r.Messages {

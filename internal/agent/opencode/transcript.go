@@ -75,7 +75,8 @@ func open(ctx context.Context, path string) ([]agent.Transcript, error) {
 			err := rows.Scan(&id, &t.Session, &dir, &title, &created, &t.Size)
 			t.Subagent, t.ChangedAt = t.Session != id, time.UnixMilli(created)
 			t.Read = func(ctx context.Context, log *agent.Log) error {
-				if log.Dir = dir; !strings.HasPrefix(title, "New session - ") {
+				log.Dir = dir
+				if !strings.HasPrefix(title, "New session - ") {
 					log.Title = title
 				}
 				return read(ctx, path, id, log)

@@ -155,7 +155,8 @@ func (c charmap) find(key string) ([]byte, bool) {
 		if b == 0 || unit&(valueBit|0xff) != uint32(b) {
 			break
 		}
-		if at ^= offset(unit); unit&leafBit != 0 {
+		at ^= offset(unit)
+		if unit&leafBit != 0 {
 			start := min(int(unitAt(at)&^valueBit), len(c.replacements))
 			replacement, _, _ := bytes.Cut(c.replacements[start:], []byte{0})
 			return replacement, true

@@ -111,7 +111,8 @@ func (s step) byteLevel() splitter {
 	var letters [256]rune
 	spare := rune(len(letters))
 	for b := range letters {
-		if letters[b] = rune(b); b == ' ' || !unicode.IsPrint(rune(b)) {
+		letters[b] = rune(b)
+		if b == ' ' || !unicode.IsPrint(rune(b)) {
 			letters[b] = spare
 			spare++
 		}

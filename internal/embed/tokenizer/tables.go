@@ -53,7 +53,8 @@ func Compile(file []byte) (Tables, error) {
 		r.Model.LowestScore = min(r.Model.LowestScore, scores[token])
 	}
 	tables := Tables{tableText: text, tableTokens: tokens}
-	if tables[tableMerges], err = compileMerges(parsed.Model.Merges, ids); err != nil {
+	tables[tableMerges], err = compileMerges(parsed.Model.Merges, ids)
+	if err != nil {
 		return nil, err
 	}
 	tables[tableRules], err = json.Marshal(r)

@@ -37,13 +37,16 @@ func New(tables Tables) (*Tokenizer, error) {
 	for _, added := range t.added {
 		t.addedStarts[added.Content[0]] = true
 	}
-	if t.normalise, err = newNormaliser(r.Normaliser); err != nil {
+	t.normalise, err = newNormaliser(r.Normaliser)
+	if err != nil {
 		return nil, err
 	}
-	if t.split, err = newSplitter(r.Splitter); err != nil {
+	t.split, err = newSplitter(r.Splitter)
+	if err != nil {
 		return nil, err
 	}
-	if t.before, t.after, err = r.Frame.ids(); err != nil {
+	t.before, t.after, err = r.Frame.ids()
+	if err != nil {
 		return nil, err
 	}
 	t.encodeWord, err = newWordEncoder(r.Model, tables)
@@ -63,7 +66,8 @@ func (t *Tokenizer) Encode(text string, limit int) []int32 {
 				return len(ids) < room
 			})
 		}
-		if text = rest; added != nil {
+		text = rest
+		if added != nil {
 			ids = append(ids, added.ID)
 		}
 	}
@@ -82,7 +86,8 @@ func (t *Tokenizer) cutAdded(text string) (before string, added *addedToken, aft
 			if !found {
 				continue
 			}
-			if before = text[:at]; added.StripLeft {
+			before = text[:at]
+			if added.StripLeft {
 				before = strings.TrimRightFunc(before, unicode.IsSpace)
 			}
 			if added.StripRight {

@@ -63,7 +63,8 @@ func (e wordEncoder) unigram(ids []int32, word string) []int32 {
 	best := make([]path, len(word)+1)
 	for start, r := range word {
 		offer := func(end int, id int32, score float64) {
-			if score += best[start].score; !best[end].reached || score > best[end].score {
+			score += best[start].score
+			if !best[end].reached || score > best[end].score {
 				best[end] = path{score, start, id, true}
 			}
 		}
