@@ -19,7 +19,8 @@ const MaxRow = 32 << 20
 // headRows is how many rows may come before the one that shows whose transcript a file is.
 const headRows = 100
 
-// Head yields the first rows of a file of JSON Lines, which may not be kept.
+// Head yields the first rows of a file of JSON Lines, which may not be kept. It reads MaxRow bytes at
+// most, since it is asked about any file that is imported.
 func Head(path string) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		file, err := os.Open(path)
@@ -28,7 +29,8 @@ func Head(path string) iter.Seq[[]byte] {
 		}
 		defer file.Close()
 		left := headRows
-		_ = eachRow(file, func(row []byte) bool { left--; return yield(row) && left > 0 }) // Reading it whole reports a failure.
+		// Reading it whole reports a failure.
+		_ = eachRow(io.LimitReader(file, MaxRow), func(row []byte) bool { left--; return yield(row) && left > 0 })
 	}
 }
 
