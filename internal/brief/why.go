@@ -116,8 +116,11 @@ func fateOf(tx *gate.Tx, m *memory.Memory, record memory.Record) (hit memory.Rec
 		return hit, err
 	}
 	if !record.Kind.OfPrompt() && record.Kind != memory.RecordRecall {
-		hit.Missed = memory.MissUnrelated
-		return hit, nil
+		noise, err := recall.IsNoise(tx, record.Kind, m.ID, memory.Score{})
+		if noise {
+			return memory.RecordedHit{ID: m.ID, Missed: memory.MissNoise}, err
+		}
+		return memory.RecordedHit{ID: m.ID, Missed: memory.MissUnrelated}, err
 	}
 	hit.Score, err = scoreAgain(tx, m, record)
 	if err != nil {

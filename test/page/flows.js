@@ -141,6 +141,31 @@ export const sharedFlows = {
     await becomes(titles, ['Host the fonts ourselves.'])
   },
 
+  async 'a reminder in mid-turn stands where it happened, with its reason and its card'({ project, open }) {
+    await project.remember('The shop sells rope.')
+    const session = `again-${Date.now()}`
+    const build = { kind: 'command', command: 'make assets' }
+    const failed = { ...build, failed: true, error: 'Error: cannot find module sharp-libvips-linuxmusl in vendor/imaging' }
+    await project.work(`${session}-first`, {
+      at: daysAgo(2), asks: 'Get the thumbnail pipeline building on Alpine.', answers: 'The musl build of libvips was missing, so the Dockerfile now installs it.',
+      calls: [failed, { kind: 'edit', path: 'Dockerfile' }, build],
+    })
+    await project.prompt(session, 'Rename the banner component.')
+    const { entries } = await project.prompt(session, '', { calls: [failed] })
+    await project.work(session, { asks: 'Rename the banner component.', answers: 'It is called Hero now.' })
+    const ui = await open()
+    await go(ui, 'Sessions')
+    await ui.getByRole('link', { name: 'Rename the banner' }).click()
+    await becomes(() => ui.locator('.conversation > *').evaluateAll(all => all.map(one => one.querySelector('strong, .badge').textContent)),
+      ['User', 'First prompt', 'A failed command', 'Assistant'])
+    const reminder = ui.getByRole('article').filter({ hasText: 'A failed command' })
+    await sees(reminder, 'Shown because it met the same error.')
+    assert.equal(await reminder.locator('.entry').textContent(), entries[0].content)
+    await click(reminder, 'Noise')
+    await reminder.getByRole('button', { name: 'Noise', pressed: true }).waitFor()
+    assert.equal((await project.prompt(`${session}-third`, '', { calls: [failed] })).text, '')
+  },
+
   async 'noise is not offered again for the like, and a note that was not shown says why'({ project, open }) {
     const session = `why-${Date.now()}`
     const [prompt, kept] = ['Is the staging database slow?', 'The staging database is vacuumed nightly.']

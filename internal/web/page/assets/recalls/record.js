@@ -79,19 +79,34 @@ function hitRow(record, hit, { memories, ratings }, rateable) {
   const now = /** @type {Recalled['memories'][string] | undefined} */ (memories[hit.id])
   const then = now?.versions?.findLast(({ stated_at }) => Date.parse(stated_at) <= Date.parse(record.at)) ?? now
   const best = Math.max(...(record.hits ?? []).map(({ score }) => score.total))
-  const reason = reasonFor(record.undelivered && !hit.missed ? { ...hit, missed: 'undelivered' } : hit)
+  const isEpisode = now?.level === 'turn' && record.kind !== 'recall'
+  const missed = isEpisode && hit.missed === 'limit' ? 'cards' : hit.missed ?? (record.undelivered ? 'undelivered' : undefined)
+  const reason = reasonFor({ ...hit, missed })
+  const key = `${record.id} ${hit.id}`
   return h('li', {},
     h('div', { class: 'hit' },
-      then ? entryLink(then, { key: `${record.id} ${hit.id}` }) : h('span', { class: 'hint' }, t('detail.gone')),
+      isEpisode
+        ? h('a', { class: 'entry said clamp', href: link('sessions', { session: now.session }), 'data-key': key }, cardIn(record, hit.id) ?? now.content)
+        : then ? entryLink(then, { key }) : h('span', { class: 'hint' }, t('detail.gone')),
       now && h('div', { class: 'actions' },
         then?.id !== now.id && badge(t('recalls.editedSince'), 'warn'),
         now.status !== 'active' && badge(t('recalls.now', { status: term('status', now.status) }), 'warn'),
-        levelBadge(now))),
+        isEpisode ? badge(t('recalls.episode')) : levelBadge(now))),
     h('div', { class: 'verdict' },
       hit.score.total > 0
-        ? h('details', { 'data-key': `score ${record.id} ${hit.id}` }, h('summary', {}, reason), scorePlot(hit.score, best))
+        ? h('details', { 'data-key': `score ${key}` }, h('summary', {}, reason), scorePlot(hit.score, best))
         : h('p', { class: 'hint' }, reason),
       rateable && now && record.kind !== 'recall' && h('div', {}, ratingButtons(record.id, hit.id, ratings[record.id]?.[hit.id] ?? ''))))
+}
+
+/**
+ * An episode's card is made for its moment, and only the block keeps it: after "- [ID …]" and on the indented lines below.
+ * @param {RecallRecord} record
+ * @param {string} id
+ */
+function cardIn({ text = '' }, id) {
+  const item = text.split(/\n(?! )/).find((lines) => lines.startsWith(`- [${id} `))
+  return item?.replace(/^.*?\]\s*/, '').replace(/\n +/g, '\n')
 }
 
 /**

@@ -15,7 +15,7 @@ import { reportError, say } from '../ui/toast.js'
 /** The keys in each card. */
 const GROUPS = /** @type {const} */ ({
   sessions: ['enabled', 'startOff'],
-  recall: ['hitTopK', 'recallLimit', 'halfLifeDays'],
+  recall: ['hitTopK', 'midTurn', 'recallLimit', 'halfLifeDays'],
   learning: ['selectTurns', 'reflect', 'dailyTokens'],
   dreams: ['dream.enabled', 'dream.windowStart', 'dream.windowEnd', 'dream.idleMinutes'],
 })
