@@ -24,7 +24,7 @@ func (a *app) rpcCommand() *cobra.Command {
 			signal.Ignore(os.Interrupt, syscall.SIGPIPE)
 			signal.Reset(syscall.SIGTERM)
 			a.resident, a.follows = true, true
-			server := &rpc.Server{Engine: a.service, Settings: a.settings, Locator: a.locator}
+			server := &rpc.Server{Engine: a.service, Settings: a.settings, Locator: a.locator, Find: a.foundForPage}
 			err := server.Serve(cmd.Context(), a.stdin, a.stdout)
 			time.AfterFunc(rpcExitLimit, func() { os.Exit(1) })
 			return err

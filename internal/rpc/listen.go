@@ -31,7 +31,7 @@ func (s *Server) listen(ctx context.Context, _ engine.None) (any, error) {
 		return nil, fmt.Errorf("listen on loopback for the Memory page: %w", err)
 	}
 	server := &web.Server{Token: rand.Text(), Extra: map[string]http.Handler{vaultPath: http.HandlerFunc(s.serveVault)}}
-	server.Engine, server.Settings = s.Engine, s.Settings
+	server.Engine, server.Settings, server.Find = s.Engine, s.Settings, s.Find
 	server.Caller = func(ctx context.Context, dir string) (engine.Caller, error) {
 		return s.caller(ctx, session{Cwd: dir}, memory.WriterUser)
 	}

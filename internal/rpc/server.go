@@ -13,6 +13,7 @@ import (
 	"bowhead/internal/settings"
 	"bowhead/internal/tools"
 	"bowhead/internal/version"
+	"bowhead/internal/web"
 )
 
 // protocol rises when a plugin comes to need something that earlier cores lack.
@@ -26,6 +27,8 @@ type Server struct {
 	Engine   func(context.Context) (engine.Service, error)
 	Settings *settings.File
 	Locator  *project.Locator
+	// Find is web.Config's, for the page.
+	Find func(ctx context.Context, dir string) ([]web.Found, error)
 
 	plugin atomic.Pointer[greeting]
 	// site is nil until "listen", which runs in order and so needs no lock.

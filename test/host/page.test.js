@@ -58,7 +58,9 @@ test('a real session shows what its model was given, and is switched off from th
 
   const ui = await openSection()
   await go(ui, 'Sessions')
-  await ui.getByRole('link', { name: 'pager rota' }).click()
+  const title = ui.locator('.session', { hasText: 'pager rota' }).locator('.title')
+  assert.doesNotMatch(await title.textContent(), /pager rota/, "the title is DSH's, and not the first prompt")
+  await title.click()
   assert.deepEqual([await ui.getByRole('article').filter({ hasText: first }).locator('pre').textContent()], blocks)
   await ui.getByRole('switch', { name: 'Memory in this session' }).uncheck()
   await until('the switch', async () => /Memory is off/.test(await web.status(session)))

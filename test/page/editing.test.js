@@ -201,3 +201,28 @@ test('a decision is undone, and Review says whose files it could not check', asy
     assert.deepEqual(await state(), before, decision)
   }
 })
+
+test('a repeated correction becomes a rule, and a note that a model replaced comes back', async t => {
+  const { project, open } = await visit(t)
+  await project.import([
+    { id: 'offered', content: 'Use pnpm here.', status: 'archived', review: { offered: true, held: true, level: 'rules' } },
+    { id: 'successor', content: 'The kiln runs on gas.' },
+    { id: 'replaced', content: 'The kiln is electric.', status: 'superseded', superseded_by: 'successor', review: { replaced: true } },
+  ])
+  const ui = await open({}, `#/review?project=${(await project.get('status')).project.id}`)
+  await click(region(ui, 'Corrections that you repeat'), 'Approve')
+  await becomes(field(project, 'offered', 'level'), 'rules')
+  await click(region(ui, 'Replaced by a model’s judgement'), 'Reject')
+  await becomes(field(project, 'replaced', 'status'), 'active')
+})
+
+test('a write from the command line appears in the open page', async t => {
+  const { project, open, server } = await visit(t)
+  const id = await project.remember('The kiln cools overnight.')
+  const ui = await open()
+  await lists(ui, 'The kiln cools overnight.')
+  await server.bowhead(project.dir, 'remember', 'Glaze is kept in the shed.')
+  await lists(ui, 'Glaze is kept in the shed.', 'The kiln cools overnight.')
+  await server.bowhead(project.dir, 'erase', '--yes', id)
+  await lists(ui, 'Glaze is kept in the shed.')
+})

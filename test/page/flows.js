@@ -147,8 +147,8 @@ export const sharedFlows = {
     const build = { kind: 'command', command: 'make assets' }
     const failed = { ...build, failed: true, error: 'Error: cannot find module sharp-libvips-linuxmusl in vendor/imaging' }
     await project.work(`${session}-first`, {
-      at: daysAgo(2), asks: 'Get the thumbnail pipeline building on Alpine.', answers: 'The musl build of libvips was missing, so the Dockerfile now installs it.',
-      calls: [failed, { kind: 'edit', path: 'Dockerfile' }, build],
+      at: daysAgo(2), asks: 'Get the thumbnail pipeline building on Alpine.', answers: 'The musl build of libvips was missing, so I installed it.',
+      calls: [failed, { kind: 'command', command: 'apk add vips-dev' }, build],
     })
     await project.prompt(session, 'Rename the banner component.')
     const { entries } = await project.prompt(session, '', { calls: [failed] })
@@ -345,6 +345,7 @@ export const flows = {
 
     const [download] = await Promise.all([ui.page().waitForEvent('download'), ui.getByRole('link', { name: 'Export as JSON Lines' }).click()])
     assert.ok(readFileSync(await download.path(), 'utf8').trim().split('\n').some(line => JSON.parse(line).content === MARKUP))
+    await region(ui, 'Found on this machine').getByRole('button', { name: 'Look again' }).waitFor()
     await click(ui, 'Back up now')
     await sees(region(ui, 'Backups'), 'By hand')
     await click(ui, 'Verify the log')

@@ -200,7 +200,7 @@ export interface Review {
   writes: Entry[]
   offers: Entry[]
   replaced: { later: Entry; earlier: Entry }[]
-  abandoned?: Entry[]
+  abandoned: Entry[]
   unchecked: { scope: string; project: string; notes: number }[]
   changed: Entry[]
   fading: Entry[]

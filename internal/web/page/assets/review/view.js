@@ -21,7 +21,7 @@ const MOST_LISTED = 100
  * Counts the decisions that wait for this user. Fading needs none.
  * @param {Review} review
  */
-export function waiting({ conflicts, replaced, writes, offers, abandoned = [], changed }) {
+export function waiting({ conflicts, replaced, writes, offers, abandoned, changed }) {
   return [...[...conflicts, ...replaced].map(({ later }) => later), ...writes, ...offers, ...abandoned, ...changed].filter(mayChange).length
 }
 
@@ -35,7 +35,7 @@ export function reviewView(signal) {
       group('writes', review.writes.map((entry) => [quoted(entry), writeChoice(entry)])),
       group('offers', review.offers.map((entry) => [quoted(entry), writeChoice(entry)])),
       group('replaced', review.replaced.map(({ later, earlier }) => replacementChoice(later, earlier))),
-      group('abandoned', (review.abandoned ?? []).map((entry) => [quoted(entry), writeChoice(entry, t('review.abandoned.ask', { branch: entry.branch ?? '' }))])),
+      group('abandoned', review.abandoned.map((entry) => [quoted(entry), writeChoice(entry, t('review.abandoned.ask', { branch: entry.branch ?? '' }))])),
       group('changed', review.changed.map((entry) => [item(entry, ['confirm', 'edit', 'trash']), ...changedFiles(entry) ?? []])),
       group('fading', review.fading.map((entry) => item(entry, ['confirm', 'pin', 'archive']))),
     ]
