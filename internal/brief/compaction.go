@@ -79,6 +79,10 @@ func workPart(turns []*memory.Memory, share int) part {
 // saidPart quotes the user's turns that have left the view, in their order.
 func saidPart(tx *gate.Tx, v *view, turns []*memory.Memory, room int) (part, error) {
 	p := part{Section: block.Section{Title: "What the user said before the compaction, in order; the later wins", Share: room, Reversed: true}, excerpts: true}
+	turns, err := notYetRestored(tx, v, turns)
+	if err != nil {
+		return p, err
+	}
 	// The block comes after the turns that are still in view, so one that may lift an order is said again with it.
 	var dropped []said
 	turns = slices.DeleteFunc(slices.Clone(turns), func(turn *memory.Memory) bool {
@@ -103,6 +107,19 @@ func saidPart(tx *gate.Tx, v *view, turns []*memory.Memory, room int) (part, err
 		}
 	}
 	return p, nil
+}
+
+// notYetRestored leaves out the first turns for as long as a block that outlasted the compaction quotes
+// them. DSH may compact every few steps and keep most of the view, and each repeat would hasten the next.
+func notYetRestored(tx *gate.Tx, v *view, turns []*memory.Memory) ([]*memory.Memory, error) {
+	if len(v.restorations) == 0 {
+		return turns, nil
+	}
+	records, err := tx.Records(store.RecordFilter{Author: tx.Caller().Account, IDs: v.restorations})
+	for len(turns) > 0 && slices.ContainsFunc(records, func(r memory.Record) bool { return slices.Contains(r.Excerpted, turns[0].ID) }) {
+		turns = turns[1:]
+	}
+	return turns, err
 }
 
 // stillHolding returns what was said without the sentences that state a note which has been forgotten or superseded.

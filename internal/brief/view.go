@@ -39,6 +39,8 @@ type view struct {
 	// carded are the memories that blocks have shown, and reads counts the blocks that followed a read.
 	carded map[string]bool
 	reads  int
+	// restorations are the records of the blocks in view that followed a compaction.
+	restorations []string
 	// retired holds when the model was last told that each note no longer holds.
 	retired map[string]time.Time
 	// reader knows the instruction files that the agent loads by itself.
@@ -138,6 +140,9 @@ func (v *view) add(r memory.Record) {
 		if r.Kind != memory.RecordRecall {
 			v.carded[id] = true
 		}
+	}
+	if r.Kind == memory.RecordCompaction {
+		v.restorations = append(v.restorations, r.ID)
 	}
 	if r.Kind == memory.RecordRead {
 		v.reads++

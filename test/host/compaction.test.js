@@ -55,7 +55,7 @@ test('the request after an automatic compaction in mid-turn carries the instruct
   const order = request => host.model.requests.indexOf(request)
   for (const request of requests.filter(request => order(request) > order(compaction))) {
     assertOnlyInBlocks(request, `Never delete the table ${rule}.`)
-    assert.ok(request.blocks.length <= compactions(session).filter(earlier => order(earlier) < order(request)).length)
+    assert.equal(request.blocks.filter(block => block.includes(rule)).length, 1)
   }
 })
 
