@@ -14,6 +14,8 @@ import (
 // for its caller, and memory.Unavailable or memory.Damaged for the store.
 type Service interface {
 	Conversing
+	Retracing
+	Explaining
 	Reading
 	Writing
 	Auditing
@@ -26,23 +28,33 @@ type Service interface {
 }
 
 // Conversing follows a session: it keeps the turns and says what the model is shown. Where memory is
-// off, Context is empty and Capture keeps nothing, and neither fails. Switch, Records, Rate and Why
-// take a person.
+// off, Context is empty and Capture keeps nothing, and neither fails. Switch takes a person.
 type Conversing interface {
 	Prepare(context.Context, Caller, None) (None, error)
 	Context(context.Context, Caller, ContextRequest) (Injection, error)
+	Undelivered(context.Context, Caller, IDRequest) (None, error)
 	Capture(context.Context, Caller, CaptureRequest) (Captured, error)
 	Coverage(context.Context, Caller, None) (Coverage, error)
 	Switch(context.Context, Caller, SwitchRequest) (Switched, error)
+	CountTool(context.Context, Caller, CountToolRequest) (None, error)
+}
+
+// Retracing looks at past work, by session or by line of code. A caller sees only its own account's
+// sessions, and a model gets memory.Off where memory is off.
+type Retracing interface {
 	Sessions(context.Context, Caller, SessionsRequest) (Sessions, error)
 	Session(context.Context, Caller, IDRequest) (SessionDetail, error)
 	Blame(context.Context, Caller, BlameRequest) (Blamed, error)
-	Records(context.Context, Caller, RecordsRequest) (Records, error)
-	Undelivered(context.Context, Caller, IDRequest) (None, error)
-	Rate(context.Context, Caller, RateRequest) (None, error)
-	Why(context.Context, Caller, WhyRequest) (Why, error)
-	CountTool(context.Context, Caller, CountToolRequest) (None, error)
+}
+
+// Explaining says how memory stands, and what models were shown and why. Anyone may ask Status, and
+// the rest takes a person.
+type Explaining interface {
 	Status(context.Context, Caller, None) (Status, error)
+	Pulse(context.Context, Caller, None) (Pulse, error)
+	Records(context.Context, Caller, RecordsRequest) (Records, error)
+	Why(context.Context, Caller, WhyRequest) (Why, error)
+	Rate(context.Context, Caller, RateRequest) (None, error)
 }
 
 // Reading looks at memories. A model sees its project and the global notes, and gets memory.Off where
@@ -58,7 +70,6 @@ type Reading interface {
 	Review(context.Context, Caller, ReviewRequest) (Review, error)
 	Tags(context.Context, Caller, TagsRequest) (Tags, error)
 	Growth(context.Context, Caller, GrowthRequest) (Growth, error)
-	Pulse(context.Context, Caller, None) (Pulse, error)
 }
 
 // Writing changes notes: all that a request names or, on an error, none. A shared project's notes take
