@@ -89,7 +89,7 @@ func applyVerdict(tx *gate.Tx, earlier, later *memory.Memory, verdict dream.Acti
 	inConflict := slices.Contains(earlier.Conflicts, later.ID)
 	switch {
 	case verdict == dream.Separate && !inConflict:
-		// Nobody was told that they were close, so there is nothing to report.
+		// The pair was never shown as a possible conflict, so there is nothing to report.
 		return notebook.SetLink(tx, earlier.ID, later.ID, false)
 	case verdict == dream.Separate:
 		c.action = memory.ChangeSeparate

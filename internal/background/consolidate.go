@@ -106,7 +106,7 @@ func (c *consolidation) checkSettle(now time.Time) Refusal {
 			statement.Covers(keep.Content, drop.Content) || statement.Covers(drop.Content, keep.Content) {
 			return RefusedDifferent
 		}
-		// A model's word alone is a guess, and nothing is overwritten on a guess.
+		// The model's claim alone is not enough evidence to supersede a note.
 		c.action = memory.ChangeLink
 		return ""
 	}

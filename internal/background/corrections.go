@@ -31,7 +31,8 @@ func repeatedCorrections(tx *gate.Tx, turn *memory.Memory) ([]pick, error) {
 		if err != nil {
 			return nil, err
 		}
-		if p.offer = true; p.draft != nil {
+		p.offer = true
+		if p.draft != nil {
 			picks = append(picks, p)
 		}
 	}

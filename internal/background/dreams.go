@@ -29,7 +29,10 @@ type DreamRequest struct {
 // It returns none if there is nothing to consolidate.
 func (room *Room) Dream(ctx context.Context, caller gate.Caller, req DreamRequest) (Reports, error) {
 	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (Reports, error) {
-		if err := cmp.Or(tx.RequireOn(), memory.CheckID("the session id", req.Session)); err != nil {
+		if err := tx.RequireOn(); err != nil {
+			return Reports{}, err
+		}
+		if err := memory.CheckID("the session id", req.Session); err != nil {
 			return Reports{}, err
 		}
 		sessions, err := dreamers(tx, req)
@@ -52,8 +55,11 @@ func (room *Room) Dream(ctx context.Context, caller gate.Caller, req DreamReques
 
 func dreamers(tx *gate.Tx, req DreamRequest) ([]*memory.Session, error) {
 	if req.Session != "" {
+		if err := tx.RequirePerson("make another session dream"); err != nil {
+			return nil, err
+		}
 		session, err := tx.Session(tx.Caller().Account, req.Session)
-		if err = cmp.Or(tx.RequirePerson("make another session dream"), err); session == nil && err == nil {
+		if session == nil && err == nil {
 			err = memory.Errorf(memory.NotFound, "no session has the id %q; `bowhead show` gives a note's session", req.Session)
 		}
 		if err != nil {
@@ -85,9 +91,12 @@ func queueDream(tx *gate.Tx, session *memory.Session, dryRun, urgent bool) (*mem
 	if err != nil || why != "" {
 		return nil, err
 	}
-	notes, errNotes := dreamNotes(worker, job)
-	queued, errJobs := tx.SessionJobs(job.Author, job.Session)
-	if err := cmp.Or(errNotes, errJobs); err != nil {
+	notes, err := dreamNotes(worker, job)
+	if err != nil {
+		return nil, err
+	}
+	queued, err := tx.SessionJobs(job.Author, job.Session)
+	if err != nil {
 		return nil, err
 	}
 	due := tx.Now()
@@ -104,7 +113,8 @@ func queueDream(tx *gate.Tx, session *memory.Session, dryRun, urgent bool) (*mem
 				return nil, err
 			}
 		}
-		if notesToCome = notesToCome || feeds; sameDream {
+		notesToCome = notesToCome || feeds
+		if sameDream {
 			job = other
 		}
 	}
@@ -232,8 +242,11 @@ type Reports struct {
 // Dreams lists what the caller's dreams, selections and reflections did.
 func (room *Room) Dreams(ctx context.Context, caller gate.Caller, req DreamsRequest) (Reports, error) {
 	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Reports, error) {
+		if err := tx.RequirePerson("list dreams"); err != nil {
+			return Reports{}, err
+		}
 		listed, err := recall.ListFilter(tx, recall.ListRequest{AllProjects: req.AllProjects, Limit: req.Limit, Offset: req.Offset})
-		if err = cmp.Or(tx.RequirePerson("list dreams"), err); err != nil {
+		if err != nil {
 			return Reports{}, err
 		}
 		for _, kind := range req.Kinds {
@@ -280,13 +293,18 @@ func reportsOf(tx *gate.Tx, found []*memory.Report) (Reports, error) {
 		for _, change := range r.Changes {
 			ids = slices.Concat(ids, change.Others, []string{change.Note, change.Turn})
 		}
-		named, errNamed := tx.GetAll(ids...)
-		project, err := tx.ProjectName(r.Scope)
-		for id, m := range named {
-			entry, errEntry := recall.EntryOf(tx, m)
-			result.Memories[id], err = entry, cmp.Or(err, errEntry)
+		named, err := tx.GetAll(ids...)
+		if err != nil {
+			return result, err
 		}
-		if err = cmp.Or(errNamed, err); err != nil {
+		for id, m := range named {
+			result.Memories[id], err = recall.EntryOf(tx, m)
+			if err != nil {
+				return result, err
+			}
+		}
+		project, err := tx.ProjectName(r.Scope)
+		if err != nil {
 			return result, err
 		}
 		report := Report{Report: *r, Project: project, Notes: len(r.Seen)}

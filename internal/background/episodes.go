@@ -107,7 +107,8 @@ func showSteps(steps []memory.Step, room int) string {
 		if step.File == "" && episode.OnlyLooks(step.Command) || len(lines) > 0 && lines[len(lines)-1].Content == line.Content {
 			continue
 		}
-		if sinceFailure++; step.Failed {
+		sinceFailure++
+		if step.Failed {
 			sinceFailure = 0
 		}
 		lines, worth[line] = append(lines, line), -float64(sinceFailure)

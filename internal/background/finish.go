@@ -61,7 +61,7 @@ type judgedReply struct {
 	failure   error
 	proposals []dream.Proposal
 	picks     []pick
-	// changesNotes is true if a dream is about to.
+	// changesNotes is true if a dream is about to change notes.
 	changesNotes bool
 }
 
@@ -82,7 +82,10 @@ func (room *Room) Finish(ctx context.Context, caller gate.Caller, req FinishRequ
 
 // leased returns the job that has this lease, or nil.
 func leased(tx *gate.Tx, lease string) (*memory.Job, error) {
-	if err := cmp.Or(tx.RequirePerson("finish background work"), memory.CheckID("the id", lease)); err != nil {
+	if err := tx.RequirePerson("finish background work"); err != nil {
+		return nil, err
+	}
+	if err := memory.CheckID("the id", lease); err != nil {
 		return nil, err
 	}
 	id, _, _ := strings.Cut(lease, ".")
@@ -126,12 +129,15 @@ func finish(tx *gate.Tx, req FinishRequest, judged *judgedReply) (Finished, erro
 	if job == nil || err != nil {
 		return Finished{Late: true}, err
 	}
-	worker, why, errWorker := workOn(tx, job)
-	report, errReport := reportOf(tx, job)
-	lease, cost := job.Lease, costOf(job.Lease, req)
-	if err := cmp.Or(errWorker, errReport); err != nil {
+	worker, why, err := workOn(tx, job)
+	if err != nil {
 		return Finished{}, err
 	}
+	report, err := reportOf(tx, job)
+	if err != nil {
+		return Finished{}, err
+	}
+	lease, cost := job.Lease, costOf(job.Lease, req)
 	if err := endLease(tx, job, cost); err != nil {
 		return Finished{}, err
 	}
@@ -312,9 +318,12 @@ func FinishWithoutModel(ctx context.Context, g *gate.Gate, caller gate.Caller, i
 		if job == nil || err != nil || job.Lease != nil && job.DueAt.After(tx.Now()) {
 			return gate.None{}, err
 		}
-		worker, why, errWorker := workOn(tx, job)
-		report, errReport := reportOf(tx, job)
-		switch err := cmp.Or(errWorker, errReport); {
+		worker, why, err := workOn(tx, job)
+		if err != nil {
+			return gate.None{}, err
+		}
+		report, err := reportOf(tx, job)
+		switch {
 		case err != nil:
 			return gate.None{}, err
 		case why != "":

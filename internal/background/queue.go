@@ -82,12 +82,12 @@ func nextCall(tx *gate.Tx) (next *call, overBudget bool, err error) {
 	if err := tx.RequirePerson("claim background work"); err != nil || !tx.Settings().Enabled {
 		return nil, false, err
 	}
-	jobs, errJobs := tx.DueJobs(tx.Caller().Account, tx.Now(), claimCandidates)
-	if len(jobs) == 0 {
-		return nil, false, errJobs
+	jobs, err := tx.DueJobs(tx.Caller().Account, tx.Now(), claimCandidates)
+	if len(jobs) == 0 || err != nil {
+		return nil, false, err
 	}
 	left, err := tokensLeft(tx)
-	if err = cmp.Or(errJobs, err); err != nil {
+	if err != nil {
 		return nil, false, err
 	}
 	for _, job := range jobs {
@@ -130,7 +130,8 @@ func callFor(tx *gate.Tx, job *memory.Job) (*call, error) {
 	if err != nil {
 		return c, err
 	}
-	if c.prompt, err = promptFor(worker, job, model, &c.lease); err != nil {
+	c.prompt, err = promptFor(worker, job, model, &c.lease)
+	if err != nil {
 		return c, err
 	}
 	// Patterns may have been added since the text was stored.
@@ -199,9 +200,12 @@ const noModelInTime = "no model took it up in 14 days"
 
 // takeLease returns nil if another process has got in between, or has spent the budget.
 func takeLease(tx *gate.Tx, c *call) (*Work, error) {
-	job, errJob := tx.Job(tx.Caller().Account, c.job.ID)
-	left, errLeft := tokensLeft(tx)
-	if err := cmp.Or(errJob, errLeft); err != nil || job == nil {
+	job, err := tx.Job(tx.Caller().Account, c.job.ID)
+	if err != nil || job == nil {
+		return nil, err
+	}
+	left, err := tokensLeft(tx)
+	if err != nil {
 		return nil, err
 	}
 	if job.Claims != c.job.Claims || len(job.Turns) != len(c.job.Turns) || job.DueAt.After(tx.Now()) || c.lease.Reserved > left {

@@ -57,10 +57,16 @@ func dreamNotes(tx *gate.Tx, job *memory.Job) ([]*memory.Memory, error) {
 
 // nextRound returns the next notes that share a label, and the earlier notes that they may conflict with.
 func nextRound(tx *gate.Tx, job *memory.Job) ([]*memory.Memory, error) {
-	report, errReport := reportOf(tx, job)
-	notes, errNotes := dreamNotes(tx, job)
-	model, errFit := fitOf(tx)
-	if err := cmp.Or(errReport, errNotes, errFit); err != nil {
+	report, err := reportOf(tx, job)
+	if err != nil {
+		return nil, err
+	}
+	notes, err := dreamNotes(tx, job)
+	if err != nil {
+		return nil, err
+	}
+	model, err := fitOf(tx)
+	if err != nil {
 		return nil, err
 	}
 	label := func(m *memory.Memory) string { return cmp.Or(memory.LabelSet(m)...) }
@@ -126,7 +132,7 @@ func finishRound(tx *gate.Tx, job *memory.Job, lease *memory.Lease, proposals []
 	if err != nil {
 		return err
 	}
-	// A dry run retires nothing, so it has to remember what it would have.
+	// A dry run retires nothing, so it keeps track of the notes that a real run would have retired.
 	retiredIDs := map[string]bool{}
 	for _, p := range proposals {
 		shown, err := activeByIndex(tx, lease.Notes)

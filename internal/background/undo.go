@@ -1,7 +1,6 @@
 package background
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -16,8 +15,11 @@ import (
 // It can be undone later, once they are as they were.
 func (room *Room) UndoDream(ctx context.Context, caller gate.Caller, req gate.IDRequest) (Reports, error) {
 	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (Reports, error) {
+		if err := tx.RequirePerson("undo a dream"); err != nil {
+			return Reports{}, err
+		}
 		report, err := getReport(tx, req.ID)
-		if err = cmp.Or(tx.RequirePerson("undo a dream"), err); err != nil {
+		if err != nil {
 			return Reports{}, err
 		}
 		switch {
@@ -94,7 +96,7 @@ func undo(tx *gate.Tx, change memory.Change) (undone bool, err error) {
 	}
 	switch change.Action {
 	case memory.ChangeMerge:
-		// In the trash it would keep its sources' turns from being recalled.
+		// Trashing the note would hide the turns that state it, which its sources still need.
 		if err := tx.Remove(store.ActionDrop, note); err != nil {
 			return false, err
 		}

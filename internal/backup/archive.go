@@ -164,7 +164,7 @@ func writeFile(path string, fill func(*os.File) error) error {
 
 // Amend lets change work on a backup as a database file, and keeps the result if that reports a change.
 func (l *Locked) Amend(ctx context.Context, b Backup, change func(path string) (changed bool, err error)) (bool, error) {
-	// One backup at a time takes room.
+	// Only one backup is unpacked at a time, to save disk space.
 	defer os.RemoveAll(l.scratch())
 	// Opening a backup migrates it, so one that needs no change is only ever opened as a copy.
 	draft, err := l.copyOf(ctx, b.Path)

@@ -24,7 +24,7 @@ func (l *Locked) AddErasures(more []store.Erasure) ([]store.Erasure, error) {
 	}
 	var all []store.Erasure
 	for line := range bytes.Lines(data) {
-		// A damaged line is made good from the store's list.
+		// A damaged line is skipped here, and added again from the store's own list.
 		if e := (store.Erasure{}); json.Unmarshal(line, &e) == nil {
 			all = append(all, e)
 		}

@@ -5,7 +5,6 @@
 package backup
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,7 +61,7 @@ func parseName(name string) (b Backup, ok bool) {
 	}
 	number, errNumber := strconv.Atoi(parts[0])
 	at, errTime := time.Parse(timeLayout, parts[1])
-	return Backup{Number: number, At: at, Reason: Reason(parts[2])}, cmp.Or(errNumber, errTime) == nil
+	return Backup{Number: number, At: at, Reason: Reason(parts[2])}, errNumber == nil && errTime == nil
 }
 
 // Folder is the backups of one home.

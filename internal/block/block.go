@@ -83,7 +83,8 @@ func Render(record string, budget int, sections []Section) Block {
 	block := Block{Shown: make([]int, len(sections))}
 	var body strings.Builder
 	for i, section := range sections {
-		if block.Shown[i] = len(lines[i]); block.Shown[i] == 0 {
+		block.Shown[i] = len(lines[i])
+		if block.Shown[i] == 0 {
 			continue
 		}
 		if section.Reversed {
@@ -101,7 +102,8 @@ func Render(record string, budget int, sections []Section) Block {
 // Tokens returns what the section would cost with all its items.
 func (s Section) Tokens() (sum int) {
 	for i, item := range s.Items {
-		if sum += Tokens(item.Line(s.ItemTokens)); i == 0 {
+		sum += Tokens(item.Line(s.ItemTokens))
+		if i == 0 {
 			sum += Tokens(heading(s))
 		}
 	}

@@ -141,7 +141,8 @@ func cardPart(tx *gate.Tx, v *view, title string, cards []*card, record *memory.
 // entryOf returns the card's request with the card as its content. The first of a branch's cards says what became of it.
 func entryOf(tx *gate.Tx, c *card, firstOfBranch bool) (recall.Entry, error) {
 	entry, err := recall.EntryOf(tx, c.request)
-	if entry.Content = c.text; c.hit.Reason == "" {
+	entry.Content = c.text
+	if c.hit.Reason == "" {
 		entry.Score = &c.hit.Score
 	}
 	// The lines that are being read are plainly here.

@@ -86,7 +86,8 @@ func changesInView(tx *gate.Tx, v *view) (part, error) {
 				return part{}, err
 			}
 			entry.Notices = append(entry.Notices, notice)
-			if entries, retires = append(entries, entry), append(retires, ""); superseded {
+			entries, retires = append(entries, entry), append(retires, "")
+			if superseded {
 				retires[len(retires)-1] = old.ID
 			}
 		}

@@ -1,7 +1,6 @@
 package brief
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,11 +32,13 @@ func openingParts(tx *gate.Tx, v *view, budget int) ([]part, error) {
 		return err
 	}
 	most := budget / minEntryTokens
-	err := cmp.Or(
-		add("Rules", budget/5, most, func(f *store.Filter) { f.Levels = []memory.Level{memory.LevelRules} }),
-		add("Profile", budget/6, most, func(f *store.Filter) { f.Levels = []memory.Level{memory.LevelSoul, memory.LevelUser} }),
-		add("Pinned", budget/8, most, func(f *store.Filter) { f.Levels, f.Pinned = nil, true }),
-	)
+	err := add("Rules", budget/5, most, func(f *store.Filter) { f.Levels = []memory.Level{memory.LevelRules} })
+	if err == nil {
+		err = add("Profile", budget/6, most, func(f *store.Filter) { f.Levels = []memory.Level{memory.LevelSoul, memory.LevelUser} })
+	}
+	if err == nil {
+		err = add("Pinned", budget/8, most, func(f *store.Filter) { f.Levels, f.Pinned = nil, true })
+	}
 	if err == nil && tx.Settings().InjectLimit > 0 {
 		err = add("Newest notes", budget/8, tx.Settings().InjectLimit, func(f *store.Filter) { f.Order = store.NewestFirst })
 	}

@@ -80,7 +80,8 @@ func authorsOf(tx *gate.Tx, writers []sessions.Writer, file string, read int) []
 			i, authors = len(authors), append(authors, &author{turn: w, lines: map[int]bool{}})
 		}
 		a := authors[i]
-		if a.changed = a.changed || w.Changed(file); len(w.Lines) > len(a.turn.Lines) {
+		a.changed = a.changed || w.Changed(file)
+		if len(w.Lines) > len(a.turn.Lines) {
 			a.turn = w
 		}
 		for _, line := range w.Lines {

@@ -60,7 +60,7 @@ func (room *Room) Capture(ctx context.Context, caller gate.Caller, req CaptureRe
 			return result, err
 		}
 		if len(req.Turns) == 0 && req.End != nil && req.End.Position == 0 && req.Title == "" && session.Ended == session.Captured {
-			// Nothing has happened since the last hand-back, so there is no turn to end.
+			// Nothing has happened since the assistant last finished, so there is no turn to end.
 			return Captured{Position: session.Captured}, nil
 		}
 		why, err := tx.WhyOff()

@@ -31,7 +31,7 @@ type ToolCall struct {
 func TracedPart(calls []ToolCall) []ToolCall {
 	var traced []ToolCall
 	for _, call := range calls[:min(len(calls), maxTraceCalls)] {
-		// What Bowhead was told or asked is stored, and forgotten, in its own right.
+		// A call to a memory tool is not traced: its text would outlive a note that is forgotten.
 		if !IsMemoryTool(call.Name) {
 			traced = append(traced, ToolCall{Name: call.Name, Subject: cmp.Or(call.Subject, callSubject(call.Arguments)), Error: call.Error})
 		}

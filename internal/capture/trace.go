@@ -42,7 +42,8 @@ func (t *tracer) add(calls []episode.Call, branch string) error {
 	}
 	if !t.known {
 		latest, err := t.tx.UserTurns(1)
-		if t.known = true; len(latest) == 0 {
+		t.known = true
+		if len(latest) == 0 {
 			return err
 		}
 		t.request = latest[0]

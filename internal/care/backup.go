@@ -1,7 +1,6 @@
 package care
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -59,7 +58,10 @@ func requireSQLite(config gate.Config) error {
 // BackUp makes a backup that is never rotated away.
 func (room *Room) BackUp(ctx context.Context, caller gate.Caller, _ gate.None) (backup.Backup, error) {
 	_, err := gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (gate.None, error) {
-		return gate.None{}, cmp.Or(tx.RequireOperator("make a backup"), requireSQLite(room.gate.Config()))
+		if err := tx.RequireOperator("make a backup"); err != nil {
+			return gate.None{}, err
+		}
+		return gate.None{}, requireSQLite(room.gate.Config())
 	})
 	if err != nil {
 		return backup.Backup{}, err
@@ -89,9 +91,15 @@ func (room *Room) Backups(ctx context.Context, caller gate.Caller, _ gate.None) 
 
 // ListBackups is Backups for whoever has the home itself. It works when the store does not open.
 func ListBackups(ctx context.Context, config gate.Config) (Backups, error) {
+	if err := requireSQLite(config); err != nil {
+		return Backups{}, err
+	}
 	backups, err := backup.Folder{Home: config.Home}.List()
+	if err != nil {
+		return Backups{}, err
+	}
 	for i, b := range backups {
 		backups[i] = b.Counted(ctx)
 	}
-	return Backups{backups}, cmp.Or(requireSQLite(config), err)
+	return Backups{backups}, nil
 }

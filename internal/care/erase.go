@@ -93,7 +93,10 @@ func (room *Room) Erase(ctx context.Context, caller gate.Caller, req EraseReques
 	elsewhere := result.Elsewhere
 	result, err = gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (Erased, error) {
 		doomed, err := findDoomed(tx, chosen, true)
-		if err = cmp.Or(err, tx.RequireUnchanged(req.IDs, req.Unchanged)); err != nil {
+		if err != nil {
+			return Erased{}, err
+		}
+		if err := tx.RequireUnchanged(req.IDs, req.Unchanged); err != nil {
 			return Erased{}, err
 		}
 		return eraseAll(tx, doomed, chosen)
@@ -132,7 +135,8 @@ func (room *Room) settle(ctx context.Context) error {
 	if ids, _ := folder.IDs(); len(ids) > 0 {
 		// Another erase, or a restore, may be holding the spool back.
 		release, err := folder.Hold()
-		if release(); err != nil {
+		release()
+		if err != nil {
 			return err
 		}
 	}
@@ -161,10 +165,10 @@ type target struct {
 	quotes quotes
 	// marks are those of the caller's project.
 	marks []memory.Mark
-	// planned, unless nil, spares the write lock a second look at every memory.
+	// planned, unless nil, is what the read found, so that the write need not scan every memory again.
 	planned *plan
-	// living are memories that fit only as a backup has them, having since been moved or retagged.
-	// They leave that backup, but not as erased, which would take them from every later one too.
+	// living are memories that match the request in a backup but not in the store, since they were moved or retagged.
+	// They are dropped from that backup. Marking them as erased would remove them from every later backup too.
 	living map[string]*memory.Memory
 	// mayTake judges by the caller's roles in the store, whatever they were in a backup.
 	mayTake func(*memory.Memory) error
@@ -178,7 +182,8 @@ type plan struct {
 
 func selectToErase(tx *gate.Tx, req EraseRequest) (*target, error) {
 	s := &target{matching: fold(req.Matching), mayTake: func(m *memory.Memory) error { return tx.MayTake(m, "erase a teammate's note") }}
-	if s.marks = tx.Project().Marks; tx.Caller().Project == "" {
+	s.marks = tx.Project().Marks
+	if tx.Caller().Project == "" {
 		s.marks = slices.Concat(s.marks, tx.Caller().Place.Marks)
 	}
 	err := cmp.Or(tx.RequirePerson("erase"), memory.CheckID("the session id", req.Session),
@@ -191,7 +196,10 @@ func selectToErase(tx *gate.Tx, req EraseRequest) (*target, error) {
 		return nil, memory.Errorf(memory.Invalid, "that names what to erase in several ways; give ids, or the whole project, or a tag, session and text to match")
 	case len(req.IDs) > 0:
 		s.ids, err = idsToErase(tx, req.IDs)
-		return s, cmp.Or(err, tx.RequireUnchanged(req.IDs, req.Unchanged))
+		if err != nil {
+			return nil, err
+		}
+		return s, tx.RequireUnchanged(req.IDs, req.Unchanged)
 	case req.WholeProject && tx.Project().ID == "":
 		return nil, memory.Errorf(memory.NotFound, "no project is known here; name one from `bowhead project list` with --project")
 	case req.WholeProject:
@@ -272,10 +280,16 @@ func planErase(tx *gate.Tx, s *target, req EraseRequest) (Erased, error) {
 		return result, err
 	}
 	shown := slices.DeleteFunc(inOrder(doomed), func(m *memory.Memory) bool { return !tx.MayRead(m) })
-	entries, errEntries := recall.EntriesOf(tx, shown[:min(len(shown), memory.MaxResults)])
-	_, errRecords := tx.RecordIDs(counting(tx, &result.Records, s.tells(tx.Caller().Account, doomed)))
+	entries, err := recall.EntriesOf(tx, shown[:min(len(shown), memory.MaxResults)])
+	if err != nil {
+		return Erased{}, err
+	}
+	_, err = tx.RecordIDs(counting(tx, &result.Records, s.tells(tx.Caller().Account, doomed)))
+	if err != nil {
+		return Erased{}, err
+	}
 	result.Entries, result.DryRun = entries.Entries, true
-	return result, cmp.Or(errEntries, errRecords)
+	return result, nil
 }
 
 // findDoomed returns, by id, what s selects, with each note's versions and the turns that those came from.
@@ -317,7 +331,8 @@ func addMatches(tx *gate.Tx, selected map[string]*memory.Memory, s *target) erro
 	filter := *s.filter
 	if s.planned != nil && s.planned.head.Epoch == tx.Head().Epoch {
 		found, err := tx.ByID(s.planned.ids...)
-		if maps.Copy(selected, found); err != nil || s.planned.head.Change == tx.Head().Change {
+		maps.Copy(selected, found)
+		if err != nil || s.planned.head.Change == tx.Head().Change {
 			return err
 		}
 		filter.ChangedAfter = s.planned.head.Change
@@ -331,8 +346,11 @@ func addQuotingTurns(tx *gate.Tx, doomed map[string]*memory.Memory, s *target) e
 		return nil
 	}
 	ids, err := turnsQuoting(tx, tx.Caller().Account, s.quotes)
+	if err != nil {
+		return err
+	}
 	s.turns = append(s.turns, ids...)
-	return cmp.Or(err, addStatingTurns(tx, doomed, s))
+	return addStatingTurns(tx, doomed, s)
 }
 
 func addSourceTurns(tx *gate.Tx, doomed map[string]*memory.Memory) error {

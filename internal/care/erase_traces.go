@@ -47,7 +47,7 @@ func eraseAll(tx *gate.Tx, doomed map[string]*memory.Memory, s *target) (Erased,
 
 // eraseAgain erases from a backup what has been erased since.
 func eraseAgain(tx *gate.Tx, erasures []store.Erasure) error {
-	// What it holds despite an erasure that it knows of was imported again afterwards.
+	// If the backup knows of an erasure and still holds the memory, that was imported again afterwards, and stays.
 	known, err := tx.Erasures()
 	if err != nil {
 		return err
@@ -100,7 +100,7 @@ func counting(tx *gate.Tx, count *int, pick func(memory.Record) bool) func(memor
 // tells returns a test for the recall records that would tell of what s erases. An account reaches
 // another's record only through what that was shown of a shared project, never through its query.
 func (s *target) tells(account string, doomed map[string]*memory.Memory) func(memory.Record) bool {
-	// A memory that the store has dropped is in no doomed map, but records may quote it still.
+	// An id may name a memory that the store has already dropped. Records can still quote it.
 	given := map[string]bool{}
 	for _, id := range s.ids {
 		given[id] = true

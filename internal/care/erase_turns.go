@@ -1,7 +1,6 @@
 package care
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -29,9 +28,12 @@ func turnsStating(tx *gate.Tx, note *memory.Memory) ([]string, error) {
 	if note.Scope == memory.Global {
 		filter.AllAccounts, filter.Account, filter.Scopes = false, note.Author, nil
 	}
-	counts, errCounts := tx.Counts(filter)
-	versions, errVersions := recall.Ancestry(tx, note)
-	if err := cmp.Or(errCounts, errVersions); err != nil {
+	counts, err := tx.Counts(filter)
+	if err != nil {
+		return nil, err
+	}
+	versions, err := recall.Ancestry(tx, note)
+	if err != nil {
 		return nil, err
 	}
 	found := map[string]bool{}

@@ -130,7 +130,7 @@ func chooseBackup(ctx context.Context, folder *backup.Locked, name string, resul
 		}
 		candidates = []backup.Backup{named}
 	}
-	// What a restore replaced is what somebody chose to be rid of, so it is the last resort.
+	// A backup made by a restore holds the state that the user wanted to leave, so it is tried last.
 	undone := func(b backup.Backup) bool { return b.Reason == backup.Restore }
 	wanted := slices.DeleteFunc(slices.Clone(candidates), undone)
 	for _, b := range append(wanted, slices.DeleteFunc(candidates, func(b backup.Backup) bool { return !undone(b) })...) {
@@ -212,11 +212,12 @@ func rollBack(ctx context.Context, g *gate.Gate, caller gate.Caller, folder *bac
 			plan, err = tx.PlanRollBack(copied)
 			return err
 		})
-		if result.Changed = plan.Changed(); err != nil || dryRun {
+		result.Changed = plan.Changed()
+		if err != nil || dryRun {
 			return plan, err
 		}
 		if result.Undo != nil {
-			// The next has all that this one has, and the write that it missed.
+			// The next try makes a backup that also holds the write which this one missed.
 			_ = os.Remove(result.Undo.Path)
 		}
 		undo, err := g.BackUp(ctx, folder, backup.Restore)

@@ -25,7 +25,7 @@ type Scrubbed struct {
 // snapshots, and the backups. What was erased leaves each backup by itself. For anything else,
 // inBackup runs on each, with an unchecked transaction that cannot search, and calls NeedScrub if it changed something.
 func (room *Room) scrub(ctx context.Context, caller gate.Caller, inBackup func(*gate.Tx) error) (Scrubbed, error) {
-	// An interrupt now would leave the text in the files, and the user no id to erase it by.
+	// Ctrl-C is ignored: the text would stay in the files, and its id is already gone from the store.
 	ctx = context.WithoutCancel(ctx)
 	folder, err := room.gate.Backups().Lock(ctx)
 	if err != nil {

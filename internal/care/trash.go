@@ -58,7 +58,7 @@ func purge(tx *gate.Tx, trash expiredTrash) error {
 	if err != nil {
 		return err
 	}
-	// An old version in the trash goes alone: those before it belong to a fact that lives on.
+	// Only this old version is deleted. The versions before it stay, since the fact still has a current note.
 	successor := found[trash.id].SupersededBy
 	for _, version := range versions {
 		switch {

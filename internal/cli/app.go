@@ -49,7 +49,8 @@ type app struct {
 
 func (a *app) start() (err error) {
 	a.started = true
-	if a.env, err = settings.ReadEnvironment(a.getenv); err != nil {
+	a.env, err = settings.ReadEnvironment(a.getenv)
+	if err != nil {
 		return err
 	}
 	a.settings = settings.NewFile(a.env.Home)

@@ -21,8 +21,11 @@ func (a *app) homeConfig() engine.Config {
 
 func (a *app) backupCommand() *cobra.Command {
 	list := func(cmd *cobra.Command, _ []string) error {
+		if err := a.requireOwnStore(); err != nil {
+			return err
+		}
 		result, err := care.ListBackups(cmd.Context(), a.homeConfig())
-		if err = cmp.Or(a.requireOwnStore(), err); err != nil {
+		if err != nil {
 			return err
 		}
 		return a.print(result, func(p *printer) { showBackups(p, result.Backups) })

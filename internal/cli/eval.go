@@ -69,13 +69,15 @@ func (a *app) replay(ctx context.Context, path string, model settings.Embedding,
 	}
 	bar := a.newBar("Replaying", false)
 	replay, err := eval.Play(ctx, events, a.env, model, func(done int) { bar.show(int64(done), int64(len(events))) })
-	if bar.end(); err != nil {
+	bar.end()
+	if err != nil {
 		return err
 	}
 	return a.print(replay, func(p *printer) {
 		counts := map[memory.RecordKind]int{}
 		for _, b := range replay.Blocks {
-			if counts[b.Moment]++; blocks {
+			counts[b.Moment]++
+			if blocks {
 				e := events[b.Event-1]
 				p.line("=== %s %s: %s\n%s\n", e.Session, e.Kind, memory.Cut(cmp.Or(e.Command, e.Path, e.Text), memory.MaxName), b.Text)
 			}

@@ -149,7 +149,8 @@ func (a *app) webServer(options serveOptions) (server *web.Server, err error) {
 	server.Log = slog.New(slog.NewJSONHandler(a.stderr, &slog.HandlerOptions{Level: level}))
 
 	if options.url != "" {
-		if server.URL, err = url.Parse(options.url); err != nil || server.URL.Host == "" || server.URL.Scheme != "https" && server.URL.Scheme != "http" {
+		server.URL, err = url.Parse(options.url)
+		if err != nil || server.URL.Host == "" || server.URL.Scheme != "https" && server.URL.Scheme != "http" {
 			return nil, memory.Errorf(memory.Invalid, "--url is %q; write it like https://memory.example.com", options.url)
 		}
 		// Browsers leave out a port that is the scheme's own.
@@ -167,7 +168,8 @@ func (a *app) webServer(options serveOptions) (server *web.Server, err error) {
 
 // callerIn returns the person who started the server, in a folder that they name or else in its own.
 func (a *app) callerIn(ctx context.Context, dir string) (caller engine.Caller, err error) {
-	if caller.Writer = memory.WriterUser; dir == "" {
+	caller.Writer = memory.WriterUser
+	if dir == "" {
 		caller.Project = a.project
 	} else if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return caller, memory.Errorf(memory.Invalid, "dir is %.200q, which is no folder on the server's machine; correct it", dir)

@@ -51,7 +51,8 @@ func (a *app) delegate() func() error {
 func (a *app) startTidy() error {
 	lock := a.tidyLock()
 	free, err := lock.TryLock()
-	if lock.Close(); !free {
+	lock.Close()
+	if !free {
 		return err
 	}
 	return a.detach("tidy")

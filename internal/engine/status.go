@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -46,13 +45,21 @@ type Status struct {
 func (e *Engine) Status(ctx context.Context, caller Caller, _ None) (Status, error) {
 	return gate.Read(ctx, e.gate, caller, func(tx *gate.Tx) (Status, error) {
 		status := Status{Format: store.Format, Project: tx.Project(), Notes: map[memory.Status]int{}}
-		errTeam := addStanding(tx, &status)
+		if err := addStanding(tx, &status); err != nil {
+			return status, err
+		}
 		if tx.RequireOperator("see the server's paths and failures") != nil && tx.Caller().Account != "" {
 			status.Home, status.Problem = "", nil
 		}
-		why, errWhy := tx.WhyOff()
+		why, err := tx.WhyOff()
+		if err != nil {
+			return status, err
+		}
 		status.Switched = Switched{On: why == "", WhyOff: why}
-		counts, errCounts := tx.Counts(tx.Here())
+		counts, err := tx.Counts(tx.Here())
+		if err != nil {
+			return status, err
+		}
 		for _, count := range counts {
 			if count.Level == memory.LevelTurn {
 				status.Turns += count.Total
@@ -63,11 +70,12 @@ func (e *Engine) Status(ctx context.Context, caller Caller, _ None) (Status, err
 				status.GlobalNotes += count.Total
 			}
 		}
-		var errBackground error
-		status.Background, errBackground = background.StateOf(tx)
-		var errModel error
-		status.Model, errModel = tx.ModelStatus()
-		return status, cmp.Or(errTeam, errModel, errWhy, errBackground, errCounts)
+		status.Background, err = background.StateOf(tx)
+		if err != nil {
+			return status, err
+		}
+		status.Model, err = tx.ModelStatus()
+		return status, err
 	})
 }
 
@@ -85,12 +93,18 @@ func (s Status) Team() [][2]string {
 
 // addStanding says who the caller is here. The server's own folder and failures are for its operators.
 func addStanding(tx *gate.Tx, status *Status) error {
-	operator, errOperator := tx.IsOperator()
+	operator, err := tx.IsOperator()
+	if err != nil {
+		return err
+	}
 	if operator {
 		status.Home, status.Problem = tx.Home(), problem.Last(tx.Home(), tx.Now())
-		status.OverLimit, errOperator = care.OverLimit(tx)
+		status.OverLimit, err = care.OverLimit(tx)
+		if err != nil {
+			return err
+		}
 	}
-	offers, errOffers := team.OffersFor(tx)
+	offers, err := team.OffersFor(tx)
 	status.Account, status.Role, status.Offers = tx.Caller().Account, tx.Role(tx.Project().ID), offers
-	return cmp.Or(errOperator, errOffers)
+	return err
 }

@@ -151,7 +151,8 @@ func (e Episode) EndedAt() time.Time {
 func (e Episode) Steps() []memory.Step {
 	var steps []memory.Step
 	for _, x := range e.Exchanges {
-		if steps = append(steps, x.Trace().Steps...); len(x.Trace().Steps) == 0 {
+		steps = append(steps, x.Trace().Steps...)
+		if len(x.Trace().Steps) == 0 {
 			for _, answer := range x.Answers {
 				steps = append(steps, writtenSteps(answer.Content)...)
 			}
@@ -205,7 +206,8 @@ func (e Episode) IsWork() bool {
 	return slices.ContainsFunc(e.Exchanges, func(x Exchange) bool {
 		var told float64
 		for _, s := range answerSentences(x.Answers) {
-			if told += substanceOf(search.Words(s.text)); told >= leastSubstance || told >= 2 && LeavesOpen(s.text) {
+			told += substanceOf(search.Words(s.text))
+			if told >= leastSubstance || told >= 2 && LeavesOpen(s.text) {
 				return true
 			}
 		}

@@ -26,7 +26,8 @@ func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
 			told := 0
 			for place, s := range sentences {
 				s.exchange, s.place, s.fromUser, s.words = i, place, side == 0, search.Words(s.text)
-				if s.score = s.worth(told, asked, focus); s.score > 0 {
+				s.score = s.worth(told, asked, focus)
+				if s.score > 0 {
 					told++
 				}
 				switch {

@@ -105,11 +105,13 @@ func (r *Replay) add(place int, event Event, injection engine.Injection, related
 		if entry.Session == event.Session || memory.Protected(&entry.Memory) {
 			continue
 		}
-		if r.Quoted++; slices.Contains(related, entry.Session) {
+		r.Quoted++
+		if slices.Contains(related, entry.Session) {
 			r.Related++
 		}
 	}
-	if r.Blocks = append(r.Blocks, block); block.Moment != memory.RecordCompaction {
+	r.Blocks = append(r.Blocks, block)
+	if block.Moment != memory.RecordCompaction {
 		r.TokensPerPrompt += float64(utf8.RuneCountInString(block.Text)) / 4
 	}
 }

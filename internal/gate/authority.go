@@ -42,7 +42,7 @@ func (tx *Tx) ForJob(job *memory.Job) (worker *Tx, err error) {
 	worker = new(*tx)
 	worker.session, worker.project = nil, memory.Project{}
 	worker.caller = Caller{Account: tx.caller.Account, Writer: job.Kind, Project: string(job.Scope), Session: job.Session, Witnessed: true}
-	// Whoever runs the job, it stands where its turns were said.
+	// A job uses the branch of its turns, and not that of whoever runs it.
 	worker.caller.Place, worker.job = memory.Place{Root: job.Root, Branch: job.Site.Branch, Package: job.Site.Package}, true
 	if job.Scope == tx.project.ID {
 		worker.project = tx.project

@@ -78,7 +78,7 @@ func (g *Gate) Stop() {
 	g.stop()
 	g.workers.Wait()
 	g.models.Close()
-	// The caller has had its answer, which a full disk must not turn into a failure.
+	// The operation has already succeeded, so a failure here is only reported.
 	if err := g.Flush(context.WithoutCancel(g.life)); err != nil {
 		problem.Report(g.config.Home, g.Now(), "save recall records", err)
 	}

@@ -39,7 +39,7 @@ func (tx *Tx) Save(action store.Action, m *memory.Memory) error {
 	if err := tx.showWatcher(m); err != nil {
 		return err
 	}
-	// A link adds no text. A secret that it removed in passing would be hidden from the rescan that scrubs the files of it.
+	// A link adds no text, so it is not redacted. If it were, a later rescan would find no secret here, and would not scrub the files.
 	if action != store.ActionLink || m.Num == 0 {
 		tx.RedactMemory(m, nil)
 	}

@@ -93,7 +93,7 @@ func (item *pendingRecall) save(tx *store.Tx) error {
 	if item.cost != nil {
 		return tx.AddCost(item.record.Author, item.record.Scope, *item.cost)
 	}
-	// After an erase the record may quote what is no longer to be anywhere.
+	// A record from before an erase may quote the erased text, so it is dropped.
 	if item.epoch != tx.Head().Epoch {
 		return nil
 	}

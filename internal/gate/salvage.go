@@ -39,7 +39,7 @@ func (tx *Tx) Salvage(remains store.Remains, erased []store.Erasure) (result Sal
 			delete(logged, m.ID)
 			return nil
 		}
-		// Damage can garble a row and leave it readable. Only a hole in the log excuses one that the log does not vouch for.
+		// Damage can garble a row and leave it readable. So a row must match the log, unless that part of the log is lost.
 		if !vouched && wholeLog {
 			return nil
 		}

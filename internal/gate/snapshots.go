@@ -26,7 +26,8 @@ func (g *Gate) RebuildSnapshots(ctx context.Context, all bool) error {
 				continue
 			}
 			outdated, errShelf := g.indexes.Outdated(tx, shelf)
-			if err = errors.Join(err, errShelf); outdated || all {
+			err = errors.Join(err, errShelf)
+			if outdated || all {
 				due = append(due, shelf)
 			}
 		}

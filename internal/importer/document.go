@@ -188,7 +188,8 @@ func (r *reader) eachRecord(list node, read func(key string, f *record) Entry) e
 		if f.err != nil {
 			return failAt(r.Path, lineAt(item.line), f.err)
 		}
-		if entry.Where = lineAt(item.line); entry.Skip != notAnEntry {
+		entry.Where = lineAt(item.line)
+		if entry.Skip != notAnEntry {
 			r.add(entry)
 		}
 	}

@@ -58,7 +58,8 @@ func (j Job) Run(ctx context.Context) (*Report, error) {
 	linked := make([]map[string]bool, len(j.Sources))
 	for i, source := range j.Sources {
 		var err error
-		if linked[i], err = r.check(ctx, source); err != nil {
+		linked[i], err = r.check(ctx, source)
+		if err != nil {
 			return r.report, err
 		}
 	}

@@ -36,7 +36,7 @@ type Memory struct {
 	Site
 
 	Source
-	// Editors are the accounts besides Author that had a hand in how a shared note now reads or stands.
+	// Editors are the accounts besides Author that changed a shared note's headings, level, pin or status.
 	Editors []string `json:"editors,omitempty"`
 	// Backers are the accounts besides Author that have said the same themselves.
 	Backers []string `json:"backers,omitempty"`
@@ -65,7 +65,7 @@ type Memory struct {
 	SupersededAt time.Time `json:"superseded_at,omitzero"`
 	// Conflicts are notes that may contradict this one. Both sides hold the link.
 	Conflicts []string `json:"conflicts,omitempty"`
-	// Close are later notes that are alike enough to change this one, and that nobody has judged yet.
+	// Close are later notes that are similar enough to change this one, and that nobody has judged yet.
 	Close []string `json:"close,omitempty"`
 	// Decided are the notes that a person has ruled on beside this one. Background work leaves such a pair alone.
 	Decided []string `json:"decided,omitempty"`

@@ -77,7 +77,8 @@ func (t *Trace) Clues() []Clue {
 		clues = append(clues, BranchClue(t.Branch))
 	}
 	for _, step := range t.Steps {
-		if clues = append(clues, step.Signatures...); step.File != "" {
+		clues = append(clues, step.Signatures...)
+		if step.File != "" {
 			clues = append(clues, FileClue(step.File))
 		}
 	}

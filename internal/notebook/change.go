@@ -89,7 +89,7 @@ func ChangeBy(tx *gate.Tx, note, repeat *memory.Memory, d *Draft) (Change, error
 		if other := named[id]; other != nil && SameSubject(note, other) && (repeat == nil || !slices.Contains(repeat.Decided, id)) {
 			consider(other, func(older, newer string) statement.Relation {
 				related := statement.Relate(older, newer)
-				if related == statement.Unrelated && slices.Contains(d.alike, id) && !statement.Siblings(older, newer) {
+				if related == statement.Unrelated && slices.Contains(d.closeInMeaning, id) && !statement.Siblings(older, newer) {
 					return statement.Close
 				}
 				return related
@@ -136,10 +136,12 @@ func Apply(tx *gate.Tx, note *memory.Memory, c Change) error {
 		if other.SaidBy(tx.Now()).After(note.StatedAt) {
 			older, newer = note, other
 		}
-		if pairs = append(pairs, [2]string{older.ID, newer.ID}); slices.Contains(c.conflicts, other) {
+		pairs = append(pairs, [2]string{older.ID, newer.ID})
+		if slices.Contains(c.conflicts, other) {
 			continue
 		}
-		if addClose(older, newer); older == other {
+		addClose(older, newer)
+		if older == other {
 			if err := tx.Save(store.ActionLink, other); err != nil {
 				return err
 			}
@@ -193,7 +195,7 @@ func Supersede(tx *gate.Tx, old, successor *memory.Memory) error {
 	old.Status, old.SupersededBy, old.Close = memory.StatusSuperseded, successor.ID, nil
 	old.SupersededAt = memory.Earliest(memory.Latest(successor.LastSaid(), old.StatedAt), tx.Now())
 	if old.Cause != "" && old.Cause != memory.CauseMerged {
-		// It held, for all that anyone knew, until the two were judged.
+		// The old note counts as having held until the two were compared.
 		old.SupersededAt = tx.Now()
 	}
 	return tx.Save(store.ActionSupersede, old)

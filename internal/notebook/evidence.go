@@ -147,7 +147,8 @@ func supportFor(tx *gate.Tx, content string, quotes []string) (s support, err er
 		if found != nil && found.Said != "" {
 			s.wording = statement.Vouch(found.Said, content)
 		}
-		if s.unquoted = found == nil || !found.Grounds(content); s.wording != "" || !s.unquoted {
+		s.unquoted = found == nil || !found.Grounds(content)
+		if s.wording != "" || !s.unquoted {
 			s.turn = found.Turn
 			return s, nil
 		}
@@ -186,7 +187,8 @@ func (d *Draft) weigh(tx *gate.Tx, quotes []string) error {
 		return err
 	}
 	if s.wording != "" && s.wording != d.Note.Content {
-		if d.reworded, err = d.aimsAtProtected(tx); err != nil {
+		d.reworded, err = d.aimsAtProtected(tx)
+		if err != nil {
 			return err
 		}
 	}
@@ -210,7 +212,8 @@ func (d *Draft) weigh(tx *gate.Tx, quotes []string) error {
 // aimsAtProtected reports whether the draft would make or replace a protected note.
 func (d *Draft) aimsAtProtected(tx *gate.Tx) (bool, error) {
 	note := *d.Note
-	if note.Scope = tx.Project().ID; d.Global || memory.Protected(&note) {
+	note.Scope = tx.Project().ID
+	if d.Global || memory.Protected(&note) {
 		return true, nil
 	}
 	change, err := ChangeBy(tx, &note, nil, d)

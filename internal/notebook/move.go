@@ -1,7 +1,6 @@
 package notebook
 
 import (
-	"cmp"
 	"context"
 
 	"bowhead/internal/gate"
@@ -25,7 +24,10 @@ type MoveRequest struct {
 // Move moves notes, each with all of its versions.
 func (room *Room) Move(ctx context.Context, caller gate.Caller, req MoveRequest) (Moved, error) {
 	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (result Moved, err error) {
-		if err := cmp.Or(tx.RequirePerson("move notes"), tx.BackUpIfBulk(len(req.IDs))); err != nil {
+		if err := tx.RequirePerson("move notes"); err != nil {
+			return result, err
+		}
+		if err := tx.BackUpIfBulk(len(req.IDs)); err != nil {
 			return result, err
 		}
 		scope := memory.Global

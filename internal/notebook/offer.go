@@ -25,7 +25,8 @@ func Offer(tx *gate.Tx, d *Draft) error {
 		return err
 	}
 	note := d.Note
-	if note.Scope, err = tx.OwnScope(); err != nil {
+	note.Scope, err = tx.OwnScope()
+	if err != nil {
 		return err
 	}
 	note.ID, note.CreatedAt, note.StatedAt, note.UsedAt = memory.NewID(tx.Now()), d.SaidAt, d.SaidAt, d.SaidAt

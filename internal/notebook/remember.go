@@ -45,7 +45,7 @@ type Remembered struct {
 	Merged     bool     `json:"merged"`
 	Superseded []string `json:"superseded"`
 	Conflicts  []string `json:"conflicts"`
-	// Close are alike enough that the note may change them. Both stay until that is judged.
+	// Close are similar enough that the note may change them. Both stay until that is judged.
 	Close    []string      `json:"close,omitempty"`
 	Redacted gate.Redacted `json:"redacted,omitempty"`
 	// Echo is true if an agent only repeated what it had been shown, which confirms nothing.
@@ -75,8 +75,8 @@ type Draft struct {
 	supersedes []string
 	// Rivals are the notes that the new one may change.
 	Rivals []string
-	// alike are those that are close to it in meaning.
-	alike []string
+	// closeInMeaning are those that the embedding model puts close to it.
+	closeInMeaning []string
 	// Supported is true if the user's own turns say what the note says.
 	Supported          bool
 	reworded, unquoted bool
@@ -102,7 +102,8 @@ func (room *Room) Remember(ctx context.Context, caller gate.Caller, req Remember
 	if err != nil {
 		return Remembered{}, err
 	}
-	if d.unwritten = unwritten; d.rejected != nil {
+	d.unwritten = unwritten
+	if d.rejected != nil {
 		return Remembered{}, memory.Errorf(memory.Forbidden, "the user rejected this note (%s); leave it unless they say it themselves", d.rejected.ID)
 	}
 	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (Remembered, error) { return Keep(tx, d) })
@@ -150,7 +151,13 @@ func (r RememberRequest) note() (*memory.Memory, error) {
 		Importance: *cmp.Or(r.Importance, new(1)), Subcategory: strings.ToLower(strings.TrimSpace(r.Subcategory)),
 		Goal: strings.TrimSpace(r.Goal), Corrected: r.Corrected, Pinned: r.Pinned, Key: memory.NormalKey(r.Key),
 	}
-	return note, cmp.Or(memory.Check(note), memory.CheckNames("superseded id", r.Supersedes), checkQuotes(r.Quotes))
+	if err := memory.Check(note); err != nil {
+		return nil, err
+	}
+	if err := memory.CheckNames("superseded id", r.Supersedes); err != nil {
+		return nil, err
+	}
+	return note, checkQuotes(r.Quotes)
 }
 
 func noteLevel(level memory.Level) (memory.Level, error) {
@@ -168,7 +175,8 @@ func Keep(tx *gate.Tx, d *Draft) (Remembered, error) {
 	note.ID, note.CreatedAt, note.UsedAt, note.Scope = memory.NewID(tx.Now()), note.StatedAt, note.StatedAt, memory.Global
 	if !d.Global {
 		var err error
-		if note.Scope, err = tx.OwnScope(); err != nil {
+		note.Scope, err = tx.OwnScope()
+		if err != nil {
 			return Remembered{}, err
 		}
 	}
@@ -214,7 +222,8 @@ func confirmOrAdd(tx *gate.Tx, note, repeat *memory.Memory, change Change, d *Dr
 				repeat.Review = nil
 			}
 		}
-		if note, action = repeat, store.ActionConfirm; echo {
+		note, action = repeat, store.ActionConfirm
+		if echo {
 			action = store.ActionUpdate
 		}
 	} else {

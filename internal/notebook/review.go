@@ -68,7 +68,8 @@ func (room *Room) Review(ctx context.Context, caller gate.Caller, req ReviewRequ
 				return review, err
 			}
 		}
-		if review.Abandoned, err = abandonedRules(tx); err != nil {
+		review.Abandoned, err = abandonedRules(tx)
+		if err != nil {
 			return review, err
 		}
 		review.Unchecked, err = unchecked(tx, flagged)

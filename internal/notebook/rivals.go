@@ -22,14 +22,15 @@ const (
 
 // findRivals finds the current notes that are most like the draft's. It needs a read transaction.
 func (d *Draft) findRivals(tx *gate.Tx) error {
-	d.Rivals, d.alike = nil, nil
+	d.Rivals, d.closeInMeaning = nil, nil
 	if count, err := tx.Count(tx.ActiveNotes()); count == 0 || err != nil {
 		return err
 	}
 	matches, err := recall.SimilarNotes(tx, tx.Scopes(), d.Note, tx.EmbedMemory(d.Note), recall.SimilarCandidates)
 	for _, m := range matches {
-		if d.Rivals = append(d.Rivals, m.ID); m.Score.Meaning >= closeMeaning {
-			d.alike = append(d.alike, m.ID)
+		d.Rivals = append(d.Rivals, m.ID)
+		if m.Score.Meaning >= closeMeaning {
+			d.closeInMeaning = append(d.closeInMeaning, m.ID)
 		}
 	}
 	return err
@@ -67,7 +68,8 @@ func SetLink(tx *gate.Tx, a, b string, linked bool) error {
 			!slices.Contains(m.Close, other.ID) {
 			return false
 		}
-		if m.Conflicts, m.Close = set.Without(m.Conflicts, other.ID), set.Without(m.Close, other.ID); linked {
+		m.Conflicts, m.Close = set.Without(m.Conflicts, other.ID), set.Without(m.Close, other.ID)
+		if linked {
 			m.Conflicts = append(m.Conflicts, other.ID)
 		}
 		return true

@@ -29,7 +29,10 @@ func (room *Room) Forget(ctx context.Context, caller gate.Caller, req ForgetRequ
 			return recall.Entries{}, err
 		}
 		ids, err := idsToForget(tx, req)
-		if err = cmp.Or(err, tx.RequireUnchanged(ids, req.Unchanged)); err != nil {
+		if err != nil {
+			return recall.Entries{}, err
+		}
+		if err := tx.RequireUnchanged(ids, req.Unchanged); err != nil {
 			return recall.Entries{}, err
 		}
 		return changeEach(tx, ids, func(m *memory.Memory) (bool, error) {

@@ -34,7 +34,8 @@ func hold(tx *gate.Tx, note *memory.Memory, asked Change, d *Draft) (Remembered,
 		return holdPrivately(tx, note, d)
 	}
 	var err error
-	if note.Scope, err = tx.OwnScope(); err != nil {
+	note.Scope, err = tx.OwnScope()
+	if err != nil {
 		return Remembered{}, err
 	}
 	repeat, err := repeated(tx, note)

@@ -58,7 +58,10 @@ func (room *Room) Update(ctx context.Context, caller gate.Caller, req UpdateRequ
 		if err := tx.RequireAgentOn(); err != nil {
 			return result, err
 		}
-		if err := cmp.Or(req.Check(), tx.RequireUnchanged(req.IDs, req.Unchanged)); err != nil {
+		if err := req.Check(); err != nil {
+			return result, err
+		}
+		if err := tx.RequireUnchanged(req.IDs, req.Unchanged); err != nil {
 			return result, err
 		}
 		result.Entries, err = changeEach(tx, req.IDs, func(m *memory.Memory) (bool, error) {
@@ -84,7 +87,7 @@ func update(tx *gate.Tx, m *memory.Memory, req UpdateRequest, redacted *gate.Red
 		return err
 	}
 	tx.RedactMemory(m, redacted)
-	// Confirming revives, which the guard has to see.
+	// Confirming makes a note active again. That is set here so that guardUpdate sees it.
 	if verdict, _ := memory.ParseVerdict(string(patch.Verdict)); verdict == memory.VerdictConfirmed {
 		m.Status = memory.StatusActive
 	}
@@ -123,10 +126,12 @@ func (p Patch) applyTo(m *memory.Memory) (err error) {
 	if p.Content != nil {
 		m.Content = strings.TrimSpace(m.Content)
 	}
-	if m.Level, err = noteLevel(cmp.Or(p.Level, m.Level)); err != nil {
+	m.Level, err = noteLevel(cmp.Or(p.Level, m.Level))
+	if err != nil {
 		return err
 	}
-	if m.Status, err = memory.ParseStatus(string(cmp.Or(p.Status, m.Status))); err != nil {
+	m.Status, err = memory.ParseStatus(string(cmp.Or(p.Status, m.Status)))
+	if err != nil {
 		return err
 	}
 	if memory.Retired(m.Status) {
@@ -291,9 +296,13 @@ func (r UpdateRequest) Check() error {
 	if r.Patch == (Patch{}) {
 		return memory.Errorf(memory.Invalid, "no change was given; name a field to change")
 	}
-	var errVerdict error
-	if r.Verdict != "" {
-		_, errVerdict = memory.ParseVerdict(string(r.Verdict))
+	if err := r.applyTo(&memory.Memory{Content: "any", Level: memory.LevelFact, Status: memory.StatusActive}); err != nil {
+		return err
 	}
-	return cmp.Or(r.applyTo(&memory.Memory{Content: "any", Level: memory.LevelFact, Status: memory.StatusActive}), errVerdict, checkQuotes(r.Quotes))
+	if r.Verdict != "" {
+		if _, err := memory.ParseVerdict(string(r.Verdict)); err != nil {
+			return err
+		}
+	}
+	return checkQuotes(r.Quotes)
 }

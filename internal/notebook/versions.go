@@ -107,15 +107,20 @@ type SettleRequest struct {
 // Settle ends a possible conflict, and returns the two notes.
 func (room *Room) Settle(ctx context.Context, caller gate.Caller, req SettleRequest) (recall.Entries, error) {
 	return gate.Write(ctx, room.gate, caller, undoable(func(tx *gate.Tx) (recall.Entries, error) {
-		keep, errKeep := tx.GetNote(req.Keep)
-		other, errOther := tx.GetNote(req.Other)
-		if err := cmp.Or(tx.RequirePerson("settle a conflict this way"), errKeep, errOther); err != nil {
+		if err := tx.RequirePerson("settle a conflict this way"); err != nil {
+			return recall.Entries{}, err
+		}
+		keep, err := tx.GetNote(req.Keep)
+		if err != nil {
+			return recall.Entries{}, err
+		}
+		other, err := tx.GetNote(req.Other)
+		if err != nil {
 			return recall.Entries{}, err
 		}
 		if keep.ID == other.ID || keep.Scope != other.Scope || memory.Retired(keep.Status) || memory.Retired(other.Status) {
 			return recall.Entries{}, memory.Errorf(memory.Invalid, "name two different current notes of one scope; `bowhead review` lists the open conflicts")
 		}
-		var err error
 		if req.Both {
 			keep.Conflicts, other.Conflicts = set.Without(keep.Conflicts, other.ID), set.Without(other.Conflicts, keep.ID)
 			keep.Close, other.Close = set.Without(keep.Close, other.ID), set.Without(other.Close, keep.ID)

@@ -48,7 +48,8 @@ func EntriesOf(tx *gate.Tx, memories []*memory.Memory) (Entries, error) {
 	entries := make([]Entry, len(memories))
 	for i, m := range memories {
 		var err error
-		if entries[i], err = EntryOf(tx, m); err != nil {
+		entries[i], err = EntryOf(tx, m)
+		if err != nil {
 			return Entries{}, err
 		}
 	}

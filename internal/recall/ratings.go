@@ -71,12 +71,12 @@ func RecordByID(tx *gate.Tx, id string) (memory.Record, error) {
 // IsNoise reports whether the caller's latest rating of a memory on a like occasion is noise.
 func IsNoise(tx *gate.Tx, kind memory.RecordKind, id string, score memory.Score) (bool, error) {
 	ratings, err := tx.Ratings(tx.Caller().Account, id)
-	i := slices.IndexFunc(ratings, func(r memory.Rating) bool { return alike(r, kind, score) })
+	i := slices.IndexFunc(ratings, func(r memory.Rating) bool { return sameOccasion(r, kind, score) })
 	return i >= 0 && ratings[i].Value == memory.Noise, err
 }
 
-// alike reports whether a match comes at the same kind of moment as a rated one, and on mostly the same evidence.
-func alike(r memory.Rating, kind memory.RecordKind, score memory.Score) bool {
+// sameOccasion reports whether a match comes at the same kind of moment as a rated one, and on mostly the same evidence.
+func sameOccasion(r memory.Rating, kind memory.RecordKind, score memory.Score) bool {
 	if r.Kind != kind && (!r.Kind.OfPrompt() || !kind.OfPrompt()) {
 		return false
 	}

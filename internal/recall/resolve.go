@@ -136,7 +136,7 @@ func StatesRetired(tx *gate.Tx, turn *memory.Memory, asOf time.Time) (bool, erro
 		if note.Status == memory.StatusStale && note.Verdict != memory.VerdictOutdated || !States(turn, note.Memory) {
 			continue
 		}
-		// Or a teammate could silence what the user says in this conversation, by writing it and forgetting it.
+		// Otherwise a teammate could silence what the user says in this conversation, by writing it and forgetting it.
 		if turn.Session == tx.Caller().Session && note.Author != turn.Author {
 			continue
 		}

@@ -70,7 +70,8 @@ func (t *texts) makeRoom(epoch string, wanted []store.Shelf) {
 		if slices.Contains(wanted, shelf) {
 			continue
 		}
-		if kept += cap(s.text); kept > textBytes {
+		kept += cap(s.text)
+		if kept > textBytes {
 			delete(t.shelves, shelf)
 		}
 	}

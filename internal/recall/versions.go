@@ -14,8 +14,11 @@ import (
 // History returns every version of a note's fact, oldest first.
 func (room *Room) History(ctx context.Context, caller gate.Caller, req gate.IDRequest) (Entries, error) {
 	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Entries, error) {
+		if err := tx.RequireAgentOn(); err != nil {
+			return Entries{}, err
+		}
 		m, err := tx.Get(req.ID)
-		if err = cmp.Or(tx.RequireAgentOn(), err); err != nil {
+		if err != nil {
 			return Entries{}, err
 		}
 		versions, err := VersionsOf(tx, m)

@@ -121,7 +121,7 @@ func (c *Client) Deliver(ctx context.Context) error {
 
 func (c *Client) keepDelivering(ctx context.Context) {
 	for {
-		// A server that is away is no news: each call says so.
+		// An unreachable server is not reported here, since each call reports it.
 		if err := c.Deliver(ctx); err != nil && !errors.Is(err, memory.Unavailable) {
 			problem.Report(c.config.Home, time.Now(), "send the queue", err)
 		}

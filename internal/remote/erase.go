@@ -13,7 +13,7 @@ import (
 func (c *Client) Erase(ctx context.Context, caller engine.Caller, req engine.EraseRequest) (result engine.Erased, err error) {
 	r, redacted, err := prepare(c, "Erase", caller, req)
 	if err == nil && len(redacted) > 0 {
-		// What would be sent in its place matches every note from which a secret was removed.
+		// The redacted text that would be sent matches every note from which a secret was removed.
 		err = memory.Errorf(memory.Invalid, "that looks like a secret, and no secret is sent to the server; erase by id, or match other words of the note")
 	}
 	if err == nil {

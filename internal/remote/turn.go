@@ -25,7 +25,8 @@ func (c *Client) Context(ctx context.Context, caller engine.Caller, req engine.C
 		return engine.Injection{Entries: []engine.Entry{}}, nil
 	}
 	var err error
-	if req.Calls, err = c.reduce(caller, req.Calls); err != nil {
+	req.Calls, err = c.reduce(caller, req.Calls)
+	if err != nil {
 		return engine.Injection{}, err
 	}
 	return ask[engine.Injection](ctx, c, "Context", caller, req)
@@ -87,7 +88,10 @@ func (c *Client) Recall(ctx context.Context, caller engine.Caller, req engine.Re
 
 // Remember refuses a bad note at once, so that none is queued.
 func (c *Client) Remember(ctx context.Context, caller engine.Caller, req engine.RememberRequest) (engine.Remembered, error) {
-	if err := cmp.Or(c.requireOn(caller), req.Check()); err != nil {
+	if err := c.requireOn(caller); err != nil {
+		return engine.Remembered{}, err
+	}
+	if err := req.Check(); err != nil {
 		return engine.Remembered{}, err
 	}
 	result, redacted, err := tell[engine.Remembered](ctx, c, "Remember", caller, req)
@@ -126,13 +130,16 @@ func (c *Client) Restore(ctx context.Context, caller engine.Caller, req engine.I
 // Switch can wait in the queue, ahead of the turns that it keeps out.
 func (c *Client) Switch(ctx context.Context, caller engine.Caller, req engine.SwitchRequest) (engine.Switched, error) {
 	result, _, err := tell[engine.Switched](ctx, c, "Switch", caller, req)
-	switch {
-	case err != nil && !errors.Is(err, engine.ErrQueued):
+	if err != nil && !errors.Is(err, engine.ErrQueued) {
 		return result, err
-	case req.On:
-		return result, cmp.Or(ignoreGone(os.Remove(c.offMark(caller.Session))), err)
 	}
-	return result, cmp.Or(queue.WritePrivate(c.offMark(caller.Session), req), err)
+	var errMark error
+	if req.On {
+		errMark = ignoreGone(os.Remove(c.offMark(caller.Session)))
+	} else {
+		errMark = queue.WritePrivate(c.offMark(caller.Session), req)
+	}
+	return result, cmp.Or(errMark, err)
 }
 
 // Import also marks the memories that lost a secret before they were sent.

@@ -141,7 +141,10 @@ func (s *Server) preferences() (settings.Preferences, error) {
 			"the plugin is newer than this bowhead (%s); update the binary", version.Number)
 	}
 	current, err := s.Settings.Load()
-	if err := cmp.Or(err, refuseMisplaced(hello.Settings)); err != nil {
+	if err != nil {
+		return settings.Preferences{}, err
+	}
+	if err := refuseMisplaced(hello.Settings); err != nil {
 		return settings.Preferences{}, err
 	}
 	return current.Overlay(hello.Settings)

@@ -24,7 +24,8 @@ func (q *question) endSentence(asks bool) {
 // markPasted finds the sentences that have no grammar, or are full of numbers.
 func (q *question) markPasted() {
 	const fewestSentences = 4
-	if q.typedSentences = len(q.sentences); len(q.sentences) < fewestSentences {
+	q.typedSentences = len(q.sentences)
+	if len(q.sentences) < fewestSentences {
 		return
 	}
 	for i, s := range q.sentences {

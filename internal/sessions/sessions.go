@@ -28,8 +28,11 @@ func (room *Room) Switch(ctx context.Context, caller gate.Caller, req SwitchRequ
 		return Switched{}, err
 	}
 	return gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (Switched, error) {
+		if err := tx.RequirePerson("switch memory on or off"); err != nil {
+			return Switched{}, err
+		}
 		session, err := tx.RequireSession()
-		if err = cmp.Or(tx.RequirePerson("switch memory on or off"), err); err != nil {
+		if err != nil {
 			return Switched{}, err
 		}
 		if err := noteSwitch(tx, req.On); err != nil {
@@ -80,8 +83,11 @@ type Sessions struct {
 // Sessions lists the caller's own sessions, the last active first.
 func (room *Room) Sessions(ctx context.Context, caller gate.Caller, req SessionsRequest) (Sessions, error) {
 	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Sessions, error) {
+		if err := tx.RequireAgentOn(); err != nil {
+			return Sessions{}, err
+		}
 		filter, err := recall.ListFilter(tx, recall.ListRequest{AllProjects: req.AllProjects, Limit: req.Limit, Offset: req.Offset})
-		if err = cmp.Or(tx.RequireAgentOn(), err); err != nil {
+		if err != nil {
 			return Sessions{}, err
 		}
 		return listSessions(tx, filter.Scopes, req)

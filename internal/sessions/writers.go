@@ -34,7 +34,8 @@ func Writers(tx *gate.Tx, lines []memory.Clue, limit int) ([]Writer, error) {
 			if lines[i] == 0 {
 				continue
 			}
-			if places[anchor] = append(places[anchor], i); len(places[anchor]) == 1 {
+			places[anchor] = append(places[anchor], i)
+			if len(places[anchor]) == 1 {
 				anchors = append(anchors, anchor)
 			}
 		}

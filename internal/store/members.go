@@ -34,10 +34,10 @@ func (tx *Tx) Members(project memory.Scope) ([]memory.Member, error) {
 // for it go. The log's subject is the account's name, then the role or "none".
 func (tx *Tx) SetMember(project memory.Scope, m memory.Member, act Act) (err error) {
 	if m.Role == "" {
-		err = cmp.Or(
-			tx.exec(`DELETE FROM members WHERE account = ? AND project = ?`, m.Account, project),
-			tx.exec(`DELETE FROM marks WHERE account = ? AND project = ?`, m.Account, project),
-		)
+		err = tx.exec(`DELETE FROM members WHERE account = ? AND project = ?`, m.Account, project)
+		if err == nil {
+			err = tx.exec(`DELETE FROM marks WHERE account = ? AND project = ?`, m.Account, project)
+		}
 	} else {
 		err = tx.exec(`INSERT INTO members VALUES (?, ?, ?) ON CONFLICT (account, project) DO UPDATE SET role = excluded.role`,
 			m.Account, project, m.Role)

@@ -28,9 +28,12 @@ func (tx *Tx) LatestVersion(id string) (string, error) {
 
 // follow records that a note's successor has changed, or that it has none any more.
 func (tx *Tx) follow(id, successor string) error {
-	own, errOwn := tx.version(id)
-	theirs, errTheirs := tx.version(successor)
-	if err := cmp.Or(errOwn, errTheirs); err != nil {
+	own, err := tx.version(id)
+	if err != nil {
+		return err
+	}
+	theirs, err := tx.version(successor)
+	if err != nil {
 		return err
 	}
 	switch {

@@ -137,7 +137,8 @@ func toList(value any) ([]string, bool) {
 	words := make([]string, len(items))
 	for i, item := range items {
 		var ok bool
-		if words[i], ok = toText(item); !ok {
+		words[i], ok = toText(item)
+		if !ok {
 			return nil, false
 		}
 	}

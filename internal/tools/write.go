@@ -216,7 +216,8 @@ func update(ctx context.Context, c call, a updateArguments) (Result, error) {
 	}
 	if a.Project != nil {
 		global, labels := projectArgument(*a.Project)
-		if patch.Labels = &labels; global {
+		patch.Labels = &labels
+		if global {
 			patch.Global = &global
 		}
 	}

@@ -55,7 +55,8 @@ func (j Job) Run(ctx context.Context, report *importer.Report) error {
 		return err
 	}
 	r := &run{Job: j, places: &places{settings: current, name: j.Locator.Name, known: map[[2]string]*place{}}, seen: map[identity]bool{}}
-	if r.redactor, err = redact.New(current.RedactPatterns); err != nil {
+	r.redactor, err = redact.New(current.RedactPatterns)
+	if err != nil {
 		return err
 	}
 	sessions, parts := group(j.Sources)
@@ -103,7 +104,8 @@ func group(sources []*Source) (sessions []*session, parts []*importer.SourceRepo
 func (r *run) order(ctx context.Context, sessions []*session) error {
 	for _, s := range sessions {
 		heard, err := r.Service.Coverage(ctx, r.callerIn(s.id), engine.None{})
-		if s.heardAt = heard.From; err != nil {
+		s.heardAt = heard.From
+		if err != nil {
 			return err
 		}
 	}
@@ -146,7 +148,8 @@ func (r *run) importAll(ctx context.Context, sessions []*session) error {
 				return fmt.Errorf("session %s in %s: %w", s.id, s.report.Path, err)
 			}
 		}
-		if done += sizeOf(s.transcripts); r.Progress != nil {
+		done += sizeOf(s.transcripts)
+		if r.Progress != nil {
 			r.Progress(done, total)
 		}
 	}

@@ -99,7 +99,7 @@ func (k known) outcomeOf(tx *gate.Tx, n *newcomer) (memory.Outcome, string, erro
 		return memory.OutcomeImported, n.ID, nil
 	case removal.Reader != "" && removal.Reader != tx.Caller().Account:
 	case removal.CreatedAt.Equal(n.CreatedAt), n.source.CreatedAt.IsZero() && removal.Scope == n.Scope:
-		// Its text is gone, so when in doubt it stays away.
+		// The removed memory's text cannot be compared, so an entry that may be the same is left out.
 		return memory.OutcomeRemoved, n.ID, nil
 	case n.source.CreatedAt.IsZero() && removal.Scope != memory.Global:
 		// An erased project's folder gets a new scope.
@@ -170,7 +170,7 @@ func isCopy(tx *gate.Tx, n *newcomer, holder *memory.Memory) (bool, error) {
 	if err != nil || slices.ContainsFunc(versions, func(m *memory.Memory) bool { return m.Content == n.Content }) {
 		return true, err
 	}
-	// Two sources may share an id and a date, but hardly an id and a second.
+	// Two sources may use one id on the same day, but hardly in the same second.
 	precise := !undated && !n.CreatedAt.Equal(n.CreatedAt.Truncate(time.Minute))
 	if !precise || holder.Origin != n.Origin || holder.Scope != n.Scope || holder.UpdatedAt.Equal(n.UpdatedAt) {
 		return false, nil

@@ -197,7 +197,7 @@ func admit(tx *gate.Tx, req ImportRequest) ([]*newcomer, error) {
 			continue
 		}
 		n.Scope, n.arrival.Project = home.ID, home.Name
-		// Nobody signs with another's name on a server, and what is private has no other reader.
+		// On a server the importer is the author. A private memory needs that too, since only its author can read it.
 		if tx.Caller().Account != "" || memory.Private(n.Memory) {
 			n.Author, n.Editors, n.Backers = tx.Caller().Account, nil, nil
 		}
@@ -242,7 +242,7 @@ func completeImported(tx *gate.Tx, m *memory.Memory) {
 	m.StatedAt = cmp.Or(m.StatedAt, m.CreatedAt)
 	m.UpdatedAt = cmp.Or(m.UpdatedAt, m.StatedAt)
 	if m.UsedAt.IsZero() {
-		// A tool that keeps no record of use has shown its notes until today, so they arrive unfaded.
+		// A tool that records no use has been showing all its notes, so they count as used today.
 		m.UsedAt = m.UpdatedAt
 		if m.Origin != "" && !m.IsTurn() {
 			m.UsedAt = tx.Now()
