@@ -119,7 +119,8 @@ func checkNote(tx *gate.Tx, episodes []episode.Episode, p dream.Proposal) (pick,
 		level = memory.LevelFact
 	}
 	vouched := ""
-	if found.Said != "" && level != memory.LevelLesson {
+	// A model that was told to keep to the user's words, and has none of them, had something else in mind.
+	if found.Said != "" && level != memory.LevelLesson && (statement.Overlap(found.Said, p.Content) > 0 || statement.OtherScript(found.Said, p.Content)) {
 		vouched = statement.Vouch(found.Said, p.Content)
 	}
 	switch {

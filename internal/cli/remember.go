@@ -19,8 +19,8 @@ func (a *app) rememberCommand() *cobra.Command {
 		Short: "Keep a note",
 		Long: `Keep a note in this project. "-" reads it from standard input.
 
-Saying the same thing again confirms the note that is there. A shared --key, --supersedes, or an
-explicit change ("is now", "改成") replaces the earlier version, which stays in the history.`,
+Saying the same thing again confirms the note that is there. A shared --key, --supersedes, or another
+value with a sign of change ("is now", "改成") replaces the earlier version, which stays in the history.`,
 		Example: `  bowhead remember "Run the tests with make check."
   bowhead remember --key region "The region is eu-west-1."
   bowhead remember --level user "I prefer short answers."`,

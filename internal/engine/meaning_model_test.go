@@ -57,7 +57,7 @@ func TestRealModelFindsParaphrasesAndOtherLanguages(t *testing.T) {
 	wantTexts(t, contents(do(k, k.Similar, k.user, SimilarRequest{ID: flaky, Limit: 1}).Entries), translated)
 }
 
-func TestRealModelLinksRewordedConflicts(t *testing.T) {
+func TestRealModelFindsRewordedChanges(t *testing.T) {
 	k := newModelKit(t)
 	data, err := os.ReadFile("testdata/figures.txt")
 	must(t, err)
@@ -70,12 +70,13 @@ func TestRealModelLinksRewordedConflicts(t *testing.T) {
 		if second.Merged || len(second.Superseded) > 0 {
 			t.Errorf("meaning has retired a note: %s", line)
 		}
-		linked[fields[0]] += len(second.Conflicts)
+		linked[fields[0]] += len(second.Conflicts) + len(second.Close)
+		linked["disputed"] += len(second.Conflicts) * strings.Count(fields[0], "apart")
 		pairs[fields[0]]++
 	}
 	t.Logf("linked %v of %v", linked, pairs)
-	if linked["conflict"] < 9 || linked["apart"] > 1 {
-		t.Fatal("too few conflicts were linked, or too many other pairs")
+	if linked["conflict"] < 14 || linked["disputed"] > 1 {
+		t.Fatal("too few changes were found, or too many true notes disputed")
 	}
 }
 

@@ -12,9 +12,10 @@ import (
 // sentence. It is about the passages, and neither turns one round nor takes a guess for a fact.
 func Grounded(episode string, passages []string, note string) bool {
 	const ofPassages = 0.2
-	ws, there, quoted := read(note), read(episode).stems(), read(strings.Join(passages, "\n"))
+	ws, all, quoted := read(note), read(episode), read(strings.Join(passages, "\n"))
+	there := all.stems()
 	return drawnFrom(ws, there) && ws.stems().share(quoted.stems()) >= ofPassages && standIn(ws, episode) && !misquotes(quoted, ws, there) &&
-		slices.ContainsFunc(passages, func(passage string) bool { return !guesses(passage, note) })
+		!unsourced(all, quoted, ws) && slices.ContainsFunc(passages, func(passage string) bool { return !guesses(passage, note) })
 }
 
 // Summarises reports whether an account of an episode keeps to its names, numbers, paths and commands, and mostly to its words.
@@ -73,61 +74,6 @@ func standsAlone(text, part string, whole bool) bool {
 	return true
 }
 
-// misquotes reports whether a clause of a note takes the words of a quoted clause, and denies them
-// or gives them another value. A new word in the place of the last is another value.
-func misquotes(quoted, note words, known set) bool {
-	sources := clausesOf(quoted)
-	return slices.ContainsFunc(clausesOf(note), func(clause words) bool {
-		about, twisted := clause.stems(), false
-		for _, source := range sources {
-			from := source.stems()
-			d := differ(source.terms(), clause.terms())
-			swapped := len(d.before) > 0 && len(d.was) > 0 && len(d.is) > 0 &&
-				(d.kind() != "" && d.kind() != kindWord || len(d.was)+len(d.is) == 2 && len(d.after) == 0 && !known[d.is[0].stem])
-			switch {
-			case swapped:
-				twisted = true
-			case about.share(from) < 0.75 || from.share(about) < 0.5:
-			case opposes(source, clause):
-				twisted = true
-			default:
-				return false
-			}
-		}
-		return twisted
-	})
-}
-
-// clausesOf also cuts at an "and" between two statements with "is".
-func clausesOf(ws words) []words {
-	var clauses []words
-	for _, clause := range ws.split(pause) {
-		at := slices.IndexFunc(clause, func(w word) bool { return w.text == "and" })
-		if at > 0 && slices.ContainsFunc(clause[:at], word.isCopula) && slices.ContainsFunc(clause[at:], word.isCopula) {
-			clauses, clause = append(clauses, clause[:at]), clause[at:]
-		}
-		clauses = append(clauses, clause)
-	}
-	return clauses
-}
-
-// opposes reports whether one clause only denies a word that the other only affirms.
-func opposes(a, b words) bool {
-	side := func(ws words, denied bool) set {
-		return ws.filter(func(w word) bool { return w.denied == denied }).stems()
-	}
-	against := func(x, y words) bool {
-		affirmedInX, deniedInY, affirmedInY := side(x, false), side(y, true), side(y, false)
-		for stem := range side(x, true) {
-			if affirmedInY[stem] && !deniedInY[stem] && !affirmedInX[stem] && (len(deniedInY) == 0 || deniedInY.shared(affirmedInX) > 0) {
-				return true
-			}
-		}
-		return false
-	}
-	return against(a, b) || against(b, a)
-}
-
 var hedge = pattern(`\b(?:maybe|might|perhaps|i wonder|not sure|used to)\b|也许|或许|可能会`)
 
 // guesses reports whether a passage only asks or guesses what a note states.
@@ -154,49 +100,4 @@ func Concludes(turn, topic string) bool {
 		}
 	}
 	return best != "" && !guesses(best, "") && !read(best).negative()
-}
-
-// States reports whether a turn states a fact of a note, value included, in any words and
-// anywhere, tool calls too. It leans towards yes: its job is to keep a withdrawn fact out of sight.
-func States(turn, note string) bool {
-	// A turn may hold the text as a string of JSON.
-	sentences := read(strings.NewReplacer(`\n`, "\n", `\"`, `"`, `":"`, "\n", `","`, "\n").Replace(turn)).split(stop)
-	stems := make([]set, len(sentences))
-	for i, sentence := range sentences {
-		stems[i] = sentence.stems()
-	}
-	return slices.ContainsFunc(read(note).split(stop), func(fact words) bool {
-		value := valueOf(fact)
-		needed, whole := value.stems(), fact.stems()
-		// A code gives the fact away by itself, as when it is the whole answer to a question.
-		isCode := slices.ContainsFunc(value, func(w word) bool { return len(w.text) >= 6 && strings.ContainsAny(w.text, "0123456789") })
-		for i, sentence := range sentences {
-			if len(needed) == 0 || needed.share(stems[i]) < 1 || whole.share(stems[i]) < 1 && opposes(value, sentence) {
-				continue
-			}
-			near := slices.Concat(sentences[max(i-1, 0):min(i+2, len(sentences))]...).stems()
-			if share := whole.share(near); isCode || share >= 0.6 || share >= 0.5 && whole.shared(near) > len(needed) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// valueOf returns what a fact says of its subject: its figures and identifiers, else its last name, else its last word.
-func valueOf(fact words) words {
-	if at := slices.IndexFunc(fact, word.isCopula); at >= 0 {
-		fact = fact[at:]
-	}
-	if literals := fact.filter(word.literal); len(literals) > 0 {
-		return literals
-	}
-	terms, length := fact.filter(word.specific), 1
-	if len(terms) == 0 {
-		terms = fact.terms()
-	}
-	if len(terms) > 0 && terms[len(terms)-1].unspaced() {
-		length = 4
-	}
-	return terms[max(len(terms)-length, 0):]
 }

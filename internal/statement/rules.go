@@ -7,7 +7,7 @@ import (
 )
 
 // longestRule bounds, in bytes, the user's words that become a standing note.
-const longestRule = 600
+const longestRule = 320
 
 const leadIn = `(?:(?:ok|okay|yes|no|now|next|then|first|finally|also|and|but|so|just|please|pls|actually|great|thanks|` +
 	`good|oh|well|alright|from now on|going forward)\b[,.!:]? *)*`
@@ -18,10 +18,12 @@ var (
 	oneTask  = pattern(`\b(?:(?:for|in|during) (?:this|the current|the rest of this) (?:one|task|session|chat|conversation|pr|commit|change|ticket|run|file|refactor)|` +
 		`for now|for today|this time|this once|until (?:i|we|this)|right now|(?:just|not) yet)\b|\byet[.!]?$|这次|本次|这个任务|当前任务|本轮|这个会话|暂时|先别|先不`)
 	// errand matches an order about one definite thing, or a request to do something now.
-	errand = pattern(`^` + leadIn + `(?:let'?s |(?:can|could|would|will) (?:you|we) |帮我|把这|\pL+ (?:the|this|that|these|those|it)\b)`)
+	errand = pattern(`^` + leadIn + `(?:let'?s |(?:can|could|would|will) (?:you|we)\b|帮我|把这|\pL+ (?:the|this|that|these|those|it)\b)`)
+	// stated matches what errand takes for an order, though its first word is no verb: "In this repo, CI is…".
+	stated = pattern(`^` + leadIn + `\pL+ (?:the|this|that|these|those) .*\b(?:is|are|all|any|only)\b`)
 	// lasting marks a statement as meant for more than one occasion.
-	lasting = pattern(`\b(?:always|never|ever|every|each|any|all|when|whenever|before|after|must|should|only|prefer|keep|stop|use|` +
-		`from now on|going forward|in (?:the )?future|rule|convention|is|are)\b|总是|始终|永远|一律|必须|每次|以后|今后|统一|都`)
+	lasting = pattern(`\b(?:always|never|ever|every|each|when|whenever|before|after|must|should|prefer|keep|stop|use|` +
+		`from now on|going forward|in (?:the )?future|rule|convention)\b|总是|始终|永远|一律|必须|每次|以后|今后|统一|都`)
 	personal = pattern(`\b(?:i(?:'m| am) (?:an?|allergic|based|colou?r|vegan|vegetarian|left-handed|from|new to)|i (?:prefer|like|love|hate|dislike|live|speak)|` +
 		`i (?:don't|do not) (?:like|eat|drink)|my (?:name|pronouns|time ?zone|birthday|native|favou?rite|preferred)|(?:call|address) me|` +
 		`(?:answer|reply|respond|talk|speak)(?: to)?(?: me)? in)\b|我叫|叫我|称呼我|我的名字|我(?:不|更)?(?:喜欢|习惯|偏好|讨厌)|我对.{1,12}过敏|我住|我是|文(?:回答|回复|跟我|和我)`)
@@ -57,18 +59,37 @@ func OneTask(said string) bool { return oneTask().MatchString(plain(said)) }
 // order for one task, or have nothing to do with the note.
 func Vouch(said, note string) string {
 	own := strings.TrimSpace(said[len(rebuke().FindString(said)):])
-	text, ws, wording := plain(own), read(everywhere().ReplaceAllString(own, "")), read(everywhere().ReplaceAllString(note, ""))
+	text, ws, wording := plain(own), readRule(own), readRule(note)
 	switch {
-	case guesses(own, "") || OneTask(said) || errand().MatchString(text) && !lasting().MatchString(text) && !ws.negative():
+	case guesses(own, "") || OneTask(said) || errand().MatchString(text) && !lasting().MatchString(text) && !stated().MatchString(text) && !ws.negative():
 		return ""
 	case saysJust(ws, wording, own):
 		return note
 	case len(own) > longestRule || len(ws.stems()) == 0 || !ws.negative() && wording.negative() && opposes(ws, wording):
 		return ""
-	case wording.stems().shared(ws.stems()) == 0 && (len(ws.stems()) < 2 || !Standing(own) && !personal().MatchString(text)):
+	case !bearsOn(ws, wording, Standing(own) || personal().MatchString(text) || lasting().MatchString(text)):
 		return ""
 	}
 	return own
+}
+
+// bearsOn reports whether what was said can be the source of a wording. A few words put as a rule need
+// share none with it, since they may be in another language. Many words hold any one by chance.
+func bearsOn(said, wording words, putAsRule bool) bool {
+	const fewWords, enough = 8, 0.4
+	a, b := said.stems(), wording.stems()
+	if max(a.share(b), b.share(a)) >= enough {
+		return true
+	}
+	if slices.ContainsFunc(said, word.unspaced) != slices.ContainsFunc(wording, word.unspaced) {
+		return putAsRule || a.shared(b) > 0
+	}
+	return len(a) <= fewWords && (a.shared(b) > 0 || len(a) > 1 && putAsRule)
+}
+
+// OtherScript reports whether only one of two texts has Chinese or Japanese in it.
+func OtherScript(a, b string) bool {
+	return strings.ContainsFunc(a, isUnspaced) != strings.ContainsFunc(b, isUnspaced)
 }
 
 // saysJust reports whether a wording has the terms of what was said, in their order and with their
@@ -117,14 +138,18 @@ func Corrections(userTurn string) []string {
 // SameCorrection reports whether two corrections ask for one thing.
 func SameCorrection(a, b string) bool {
 	const mostWords = 0.66
-	prepare := func(text string) words { return read(stopDoing().ReplaceAllString(text, "not ")) }
-	x, y := prepare(a), prepare(b)
+	x, y := readRule(a), readRule(b)
 	shares := []float64{x.stems().share(y.stems()), y.stems().share(x.stems())}
 	return x.stems().shared(y.stems()) >= min(2, max(len(x.stems()), len(y.stems()))) && slices.Max(shares) >= mostWords && slices.Min(shares) >= 0.5 &&
 		!opposes(x, y) && (standIn(x, b) || standIn(y, a))
 }
 
-var stopDoing = pattern(`(?i)\b(?:stop|quit) `)
+var stopDoing = pattern(`(?i)\b(?:stop|quit) (\pL+ing)\b`)
+
+// readRule takes "stop asking" for a denial, and leaves out what only says where a rule holds.
+func readRule(text string) words {
+	return read(stopDoing().ReplaceAllString(everywhere().ReplaceAllString(text, ""), "not $1"))
+}
 
 var (
 	pleasantry = pattern(`^(?:(?:ok|okay|yes|yeah|yep|no|sure|please|thanks|thank you|great|good|nice|cool|perfect|hi|hello|and|now|then|just|` +

@@ -64,6 +64,35 @@ func TestStates(t *testing.T) {
 	})
 }
 
+func TestANoteHoldsToItsQuote(t *testing.T) {
+	const elsewhere = " Option A was slower, port 9090 is for metrics, and true is the default."
+	check(t, func(quote, note string) bool { return Grounded(quote+elsewhere, []string{quote}, note) }, [][2]string{
+		{"I like option C for the footer.", "The footer follows option C."},
+		{"I set color.ui=false for the fixtures.", "The fixtures set color.ui=false."},
+		{"That is no problem and the load tests should not run on laptops anyway.", "Load tests do not run on laptops."},
+		{"The gateway now binds port 8080 at boot, as agreed.", "At boot the gateway binds port 8080."},
+	}, [][2]string{
+		{"I like option C for the footer.", "The footer follows option A."},
+		{"I set color.ui=false for the fixtures.", "For the fixtures, color.ui=true is set."},
+		{"That is no problem for us and the load tests should not run on laptops anyway since we share them.", "Load tests run on laptops."},
+		{"The gateway now binds port 8080 at boot, as agreed.", "At boot, port 9090 is what the gateway binds."},
+		{"Each hook has only one backup slot.", "There are three backup slots for a hook."},
+		{"The backup is still preserved, and the second hook is replaced.", "When a second hook is replaced the backup is not preserved."},
+		{"The shell's input (the list of refs) is never read and flows on to the next hook.", "The shell's input is read before the next hook."},
+		{"Maybe the gateway drops long requests.", "The gateway drops long requests."},
+	})
+}
+
+func TestManyWordsVouchForNoOtherRule(t *testing.T) {
+	const said = "We picked the small runner since builds are short, and they should never queue behind the nightly export anyway"
+	if got := Vouch(said, "Never review builds before merging."); got != "" {
+		t.Errorf("got %q", got)
+	}
+	if got := Vouch(said, "Builds must never queue behind the nightly export."); got != said {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestLastings(t *testing.T) {
 	for turn, want := range map[string]string{
 		"Remember that the staging host is kestrel.":           "fact: The staging host is kestrel.",

@@ -80,6 +80,10 @@ func read(text string) words {
 			if len(ws) > 0 {
 				last := ws[len(ws)-1]
 				w.capital = raw != w.text && last.role != stop
+				// The A of "option A", and whatever is assigned, are values.
+				if raw == "A" && last.role == term || last.text == "=" && w.role < pause {
+					w.role = term
+				}
 				// "Instead of" and "rather than" deny what follows. Alone, neither word does.
 				if (last.text == "instead" || last.text == "rather") && w.text != "of" && w.text != "than" {
 					ws[len(ws)-1].role, last.role = grammar, grammar
@@ -127,6 +131,11 @@ func stemOf(text string) string {
 func (w word) unspaced() bool {
 	r, _ := utf8.DecodeRuneInString(w.text)
 	return isUnspaced(r)
+}
+
+// flatDenial is false for a negation that often only sets something aside, such as "without" or "instead of".
+func (w word) flatDenial() bool {
+	return w.role == negation && !slices.Contains([]string{"no", "without", "avoid", "instead", "rather"}, w.text)
 }
 
 // figure reports a number, a time or a version.
@@ -184,6 +193,9 @@ func (w word) parts() []string {
 	switch {
 	case w.role != term:
 		return nil
+	case !w.code && !w.literal() && strings.Contains(w.text, "-"):
+		// People write "squash-merge" and "squash merge" as they please.
+		return word{raw: strings.ReplaceAll(w.text, "-", " "), code: true}.parts()
 	case !w.code:
 		return []string{w.stem}
 	}

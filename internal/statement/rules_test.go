@@ -1,0 +1,43 @@
+package statement
+
+import "testing"
+
+// Model-written: a user's turn, the quote from it, and an agent's wording.
+func TestRulesAsPeopleTypeThemAreVouchedFor(t *testing.T) {
+	for _, c := range [][3]string{
+		{"tabs pls, not spaces", "tabs pls, not spaces", "Indent with tabs."},
+		{"we squash merge here", "we squash merge here", "Squash-merge pull requests."},
+		{"ugh no. dont mock the db in tests", "dont mock the db in tests", "Do not mock the database in tests."},
+		{"stop asking me before every commit", "stop asking me before every commit", "Commit without asking first."},
+		{"run the linter before you commit", "run the linter before you commit", "Run the linter before committing."},
+		{"fix this. also conventional commits only in this repo", "conventional commits only", "Use conventional commits."},
+		{"i hate long answers, be brief", "i hate long answers", "The user prefers brief answers."},
+		{"No, I told you, migrations go in db/migrate", "migrations go in db/migrate", "Put migrations in db/migrate."},
+		{"why do you keep adding try/catch? let errors bubble up", "let errors bubble up", "Let errors propagate; add no try/catch."},
+		{"keep the changelog up to date", "keep the changelog up to date", "Update the changelog with each change."},
+		{"british spelling everywhere", "british spelling everywhere", "Use British spelling."},
+		{"ask before deleting files", "ask before deleting files", "Confirm with the user before deleting a file."},
+		{"could you always add a test with a bugfix?", "always add a test with a bugfix", "Every bug fix comes with a test."},
+		{"no default exports", "no default exports", "Use named exports, never default exports."},
+		{"let's never commit straight to main", "never commit straight to main", "Do not commit to main directly."},
+		{"注释都用中文写", "注释都用中文写", "Write comments in Chinese."},
+		{"别再自动提交了", "别再自动提交", "不要自动提交。"},
+		{"说过多少遍了，日志用 slog", "日志用 slog", "Log with slog."},
+		{"测试要跑完再提交", "测试要跑完再提交", "提交前先跑完测试。"},
+	} {
+		if Vouch(Said(c[0], c[1]), c[2]) == "" {
+			t.Errorf("%q vouches for nothing", c[0])
+		}
+	}
+}
+
+func TestAnOrderForOneTaskIsNoRule(t *testing.T) {
+	for _, said := range []string{
+		"rename the footer component", "revert that", "can you add a test for the parser?", "let's try Redis", "skip the tests for now",
+		"don't push yet", "just this once, commit to main", "could we remove all the defaults", "把这个函数删掉", "这次不要改测试", "先别提交",
+	} {
+		if rule := Vouch(said, said); rule != "" {
+			t.Errorf("%q became a rule", rule)
+		}
+	}
+}
