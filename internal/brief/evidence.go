@@ -37,8 +37,9 @@ const (
 	limitCoverage, limitMass = 0.25, 0.6
 	// explaining raises a card that gives a reason, or that changed a file which the request names.
 	explaining = 1.3
-	// closeMeaning is in log-odds.
-	closeMeaning = 1.5
+	// With an embedding that is closeMeaning close, in log-odds, closeMass is enough. A question needs
+	// no shared word at sameMeaning.
+	closeMeaning, closeMass, sameMeaning = 3.7, 0.4, 5.5
 )
 
 // request is the part of a prompt for which episodes are looked for.
@@ -231,9 +232,11 @@ func (r request) judge(tx *gate.Tx, e episode.Episode, m gate.Match) (*card, err
 	if slices.ContainsFunc(e.Files(), func(file string) bool { return slices.Contains(shown.matched, path.Base(file)) }) {
 		c.strength, c.hit.Reason = c.strength*explaining, memory.ReasonFile
 	}
-	isNew := slices.ContainsFunc(r.words, func(w search.Word) bool { return w.Weight > 0 })
-	if m.Score.Closeness >= closeMeaning && (isNew || r.asks) {
-		c.strength += m.Score.Closeness / 4
+	// Short requests of one form are close to each other whatever they are about, so meaning only backs up
+	// some shared subject, and never an order that is merely given again.
+	isClose := m.Score.Closeness >= closeMeaning && (shown.mass >= closeMass || r.asks && m.Score.Closeness >= sameMeaning) && (c.explains || r.asks)
+	if isClose {
+		c.strength += m.Score.Closeness / 8
 	} else if !r.convinces(shown) && !r.touchesLimit(c) {
 		c.hit.Missed = memory.MissWeak
 	}

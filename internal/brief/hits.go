@@ -59,7 +59,7 @@ func chooseHits(tx *gate.Tx, prompt string, searcher *recall.Searcher, v *view, 
 func judgeCommonWords(tx *gate.Tx, m gate.Match) (memory.Miss, error) {
 	const fewestSessions, leastRarity, leastOfNote = 20, 0.3, 0.34
 	shared := specificWords(strings.Join(m.Score.Matched, " "))
-	if len(shared) == 0 || m.Score.Closeness >= closeMeaning || m.Replaces != "" {
+	if len(shared) == 0 || m.Score.Closeness >= sameMeaning || m.Replaces != "" {
 		return "", nil
 	}
 	spread, err := tx.Spread(shared, nil)
