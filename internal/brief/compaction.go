@@ -70,6 +70,8 @@ func workPart(turns []*memory.Memory, share int) part {
 		outcome := "not seen to pass since"
 		if f.Passed != "" {
 			outcome = "which passed later"
+		} else if f.WorkedOn {
+			outcome = "worked on since"
 		}
 		p.Items = append(p.Items, block.Item{Text: "Last failure, " + outcome + ": " + f.Account()})
 	}

@@ -162,9 +162,9 @@ func handoverCards(tx *gate.Tx, v *view, goal episode.Episode, episodes []episod
 	return cards, nil
 }
 
-// stillFailing is a line about the last failure, unless a later run passed.
+// stillFailing is a line about the last failure, unless something was done about it.
 func stillFailing(steps []memory.Step) string {
-	if f, found := lastFailure(steps); found && f.Passed == "" {
+	if f, found := lastFailure(steps); found && f.Passed == "" && !f.WorkedOn {
 		return "\nLast failure, not seen to pass since: " + f.Account()
 	}
 	return ""

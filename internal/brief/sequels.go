@@ -38,7 +38,7 @@ func withSequels(tx *gate.Tx, v *view, r request, cards []*card) ([]*card, error
 
 // lastWord returns the last turn on the card's branch if that is not merged. It says what is open, or why the work was given up.
 func lastWord(tx *gate.Tx, c *card) (*memory.Memory, error) {
-	if fate, err := recall.FateOf(tx, c.Branch()); fate == recall.FateHere || err != nil {
+	if fate, err := recall.FateOf(tx, c.Branch()); fate != recall.FateOpen && fate != recall.FateAbandoned {
 		return nil, err
 	}
 	turns, err := tx.Follow([]memory.Clue{memory.BranchClue(c.Branch())}, 1)
@@ -49,7 +49,7 @@ func lastWord(tx *gate.Tx, c *card) (*memory.Memory, error) {
 }
 
 // laterChange returns the latest turn that changed one of the card's files and speaks of a figure
-// or a name on the card, as "2048 is too much, make it 1024" does.
+// on the card, as "2048 is too much, make it 1024" does.
 func laterChange(tx *gate.Tx, c *card) (*memory.Memory, error) {
 	files := c.Files()
 	var clues []memory.Clue
@@ -61,7 +61,7 @@ func laterChange(tx *gate.Tx, c *card) (*memory.Memory, error) {
 		return nil, err
 	}
 	values := slices.DeleteFunc(search.Words(c.text), func(w search.Word) bool {
-		return !w.Specific() || !strings.ContainsAny(w.Text, "0123456789") && (!w.Name || strings.Contains(w.Text, "."))
+		return !w.Specific() || strings.Trim(w.Text, "0123456789") != ""
 	})
 	for _, turn := range turns {
 		if !turn.CreatedAt.After(c.EndedAt()) || len(turn.Content) > memory.MaxField {

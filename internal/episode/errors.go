@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"bowhead/internal/memory"
 	"bowhead/internal/prose"
@@ -40,7 +41,7 @@ func Telling(output string) string {
 	if len(telling) == 0 {
 		// A message in words unknown to us is most likely the last thing that was printed.
 		for _, line := range slices.Backward(lines) {
-			if substance(line) >= 2 && !isSource(line) {
+			if substance(line) >= 2 && !isSource(line) && isMessage(line) {
 				return clip(line, maxTellingLine)
 			}
 		}
@@ -58,6 +59,11 @@ func PastedError(turn string) string {
 		return ""
 	}
 	return strings.Join(errorLines(outputLines(pasted)), "\n")
+}
+
+// isMessage reports whether a line could be a sentence about a failure, and is not a heading or a log.
+func isMessage(line string) bool {
+	return (strings.Count(line, " ") >= 2 || len(line) > utf8.RuneCountInString(line)) && !strings.HasSuffix(line, ":") && !logLevel().MatchString(line)
 }
 
 func outputLines(output string) []string {

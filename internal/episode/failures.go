@@ -17,6 +17,8 @@ type Failure struct {
 	Files  []string `json:"files,omitempty"`
 	Ran    []string `json:"ran,omitempty"`
 
+	// WorkedOn is true if a file was changed or the command was run again, with whatever result.
+	WorkedOn   bool          `json:"-"`
 	Signatures []memory.Clue `json:"-"`
 }
 
@@ -31,6 +33,10 @@ func Failures(steps []memory.Step) []Failure {
 			continue
 		}
 		f := Failure{Command: step.Command, Error: step.Error, Signatures: step.Signatures}
+		f.WorkedOn = slices.ContainsFunc(steps[i+1:], func(later memory.Step) bool {
+			unpiped, _, _ := strings.Cut(later.Command, "|")
+			return later.File != "" || !later.Failed && reruns(unpiped, step.Command)
+		})
 		end := i + 1 + slices.IndexFunc(steps[i+1:], func(later memory.Step) bool { return !later.Failed && reruns(later.Command, step.Command) })
 		if end > i {
 			f.Passed, f.Files = steps[end].Command, FilesOf(steps[i:end])

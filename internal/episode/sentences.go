@@ -75,7 +75,13 @@ func sentencesOf(text string) []sentence {
 	var lead string
 	var underReason bool
 	text = inlineShortFences(text)
+	end := 0
 	for _, line := range prose.OwnLines(text) {
+		// What led into code or a table stands alone, since that is left out.
+		if between := text[end:line.Start]; lead != "" && (strings.Contains(between, "```") || strings.Contains(between, "|")) {
+			sentences, lead = append(sentences, sentence{text: lead, underReason: underReason, isFragment: true}), ""
+		}
+		end = line.End
 		body := strings.ReplaceAll(text[line.Start:line.End], "**", "")
 		marker := strings.TrimSpace(text[strings.LastIndexByte(text[:line.Start], '\n')+1 : line.Start])
 		isBold := strings.HasPrefix(text[line.Start:], "**") && strings.HasSuffix(text[:line.End], "**") && len(body) < 60
@@ -87,6 +93,9 @@ func sentencesOf(text string) []sentence {
 			continue
 		}
 		for _, one := range prose.Sentences(body) {
+			if strings.Trim(one, "0123456789.") == "" {
+				continue
+			}
 			if strings.HasSuffix(one, ":") || strings.HasSuffix(one, "：") {
 				if len(one) < 100 && (givesReason(one) || line.Listed || strings.Contains(one, "`")) {
 					lead = strings.TrimRight(one, ":：")

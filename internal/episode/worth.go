@@ -2,6 +2,7 @@ package episode
 
 import (
 	"math"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -81,7 +82,7 @@ func (s sentence) worth(told int, asked search.Vocabulary, focus Focus) float64 
 		}
 	}
 	open := focus.Open && !s.fromUser && LeavesOpen(s.text)
-	announces := !s.fromUser && (holdsAny(s.text[:min(len(s.text), 12)], " let me ", " now let", " i'll ", " here's ", " here is ", " committed ", " pushed ") ||
+	announces := !s.fromUser && (holdsAny(s.text[:min(len(s.text), 12)], " let me ", " now let", " i'll ", " here's ", " here is ", " committed ", " pushed ", " now i ", " want me ") ||
 		strings.HasSuffix(s.text, "?") && !focus.Open)
 	substance := substanceOf(s.words)
 	if announces || substance < 1 && wanted == 0 && !open || substance < 2 && !s.fromUser && wanted == 0 && !open {
@@ -104,8 +105,13 @@ func (s sentence) worth(told int, asked search.Vocabulary, focus Focus) float64 
 	if s.isTitle {
 		score += 1
 	}
-	if focus.File != "" && !s.fromUser && strings.Contains(s.text, focus.File) {
-		score += 0.7
+	if focus.File != "" && !s.fromUser {
+		if strings.Contains(s.text, focus.File) {
+			score += 0.7
+		} else if strings.Contains(s.text, path.Ext(focus.File)+"`") {
+			// It is about another file.
+			score -= 0.7
+		}
 	}
 	if open {
 		score += 1.2
