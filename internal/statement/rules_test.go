@@ -23,6 +23,12 @@ func TestRulesAsPeopleTypeThemAreVouchedFor(t *testing.T) {
 		{"注释都用中文写", "注释都用中文写", "Write comments in Chinese."},
 		{"别再自动提交了", "别再自动提交", "不要自动提交。"},
 		{"说过多少遍了，日志用 slog", "日志用 slog", "Log with slog."},
+		{"ugh stop with the emojis", "stop with the emojis", "Do not use emojis."},
+		{"i hate semicolons", "i hate semicolons", "Do not use semicolons."},
+		{"follow the google style guide", "follow the google style guide", "Follow the Google style guide."},
+		{"add tests for new features", "add tests for new features", "New features get tests."},
+		{"in this package we wrap errors", "we wrap errors", "Wrap errors."},
+		{"别再用 any 了", "别再用 any 了", "不要使用 any 类型。"},
 		{"测试要跑完再提交", "测试要跑完再提交", "提交前先跑完测试。"},
 	} {
 		if Vouch(Said(c[0], c[1]), c[2]) == "" {
@@ -35,9 +41,39 @@ func TestAnOrderForOneTaskIsNoRule(t *testing.T) {
 	for _, said := range []string{
 		"rename the footer component", "revert that", "can you add a test for the parser?", "let's try Redis", "skip the tests for now",
 		"don't push yet", "just this once, commit to main", "could we remove all the defaults", "把这个函数删掉", "这次不要改测试", "先别提交",
+		"add a logout button", "rename foo to bar", "bump lodash to 4.17", "just force push it, I'm in a hurry", "skip tests today",
+		"use the mock server for this demo", "don't touch the tests, just fix this bug", "把登录页的按钮改成蓝色",
 	} {
 		if rule := Vouch(said, said); rule != "" {
 			t.Errorf("%q became a rule", rule)
+		}
+	}
+}
+
+func TestACorrectionIsKnownWhenItIsMadeAgain(t *testing.T) {
+	check(t, func(first, second string) bool {
+		a, b := Corrections(first), Corrections(second)
+		return len(a) > 0 && len(b) > 0 && SameCorrection(a[0], b[0])
+	}, [][2]string{
+		{"no, I told you to use pnpm", "use pnpm, not npm!!"},
+		{"stop adding emojis to commits", "no emojis in commits please"},
+		{"never force push", "stop force pushing"},
+		{"please don't add co-author lines", "no co-author lines!"},
+		{"you keep using relative imports. use absolute imports", "use absolute imports, not relative"},
+		{"别再用 var 了", "不要用 var"},
+	}, [][2]string{
+		{"no, use tabs", "no, use spaces"},
+		{"don't use tabs", "no, use tabs"},
+		{"never force push", "never push on Fridays"},
+	})
+}
+
+func TestNotEveryNoIsACorrection(t *testing.T) {
+	for _, turn := range []string{
+		"no, the other file", "no, that's wrong", "never mind", "don't worry about it", "no thanks", "no it still fails", "no changes were made", "不对，还是报错",
+	} {
+		if got := Corrections(turn); len(got) > 0 {
+			t.Errorf("%q gives %q", turn, got)
 		}
 	}
 }

@@ -52,11 +52,15 @@ var (
 	dimensions = pattern(`^(?:(?P<time>ms|s|secs?|mins?|h|hrs?|d|(?:millisecond|second|minute|hour|day|week|month|year)s?|毫?秒|分?钟|分|小?时|小|天)` +
 		`|(?P<size>[kmgt]i?b|bytes?)|(?P<share>%|percent)|(?P<clock>am|pm|点))$`)
 	// describes matches what says how a thing is, and not which it is: "protected", "down", "AWS-hosted", "EOL".
-	describes = pattern(`^(?:\pL+-\pL+|EOL|GA|OK|TBD|WIP|\p{Ll}+(?:ed|ing|ble|ive|ful|less|ous|[ae]nt|al|ic|[^aeo]y|line)|` +
+	describes = pattern(`^(?:\pL+-\pL+|\pL+i[sz]ed|EOL|GA|OK|TBD|WIP|\p{Ll}+(?:ed|ing|ble|ive|ful|less|ous|[ae]nt|al|ic|[^aeo]y|line)|` +
 		`up|down|on|off|out|back|over|gone|done|dead|live|idle|full|free|open|shut|safe|secure|public|private|broken|frozen|hidden|` +
 		`stale|fresh|new|old|clean|green|red|slow|fast|quick|big|huge|large|small|long|short|good|bad|fine|wrong|obsolete|(?:slow|fast|bigg|larg|small|long|short|bett|new|old|high|low|cheap|saf)er)$`)
 	// productName matches a name with a dot or a digit in it: "Fly.io", "S3".
 	productName = pattern(`^\p{Lu}\pL*(?:\.(?:io|js|net|NET|ai|sh|dev)|\d)$`)
+	// acronym matches what is as often a property as a name: "The database is now HA".
+	acronym = pattern(`^\p{Lu}[\p{Lu}\d]{1,4}(?:v\d)?$`)
+	// choice matches the nouns whose value is a name even if it is an acronym.
+	choice = pattern(`^(?:provider|vendor|platform|format|(?:time)?zone|region|currency|licen[cs]e|protocol|algorithm|language)$`)
 	// naming matches the nouns whose value is a name even in lower case.
 	naming = pattern(`^(?:(?:host|user|code)?name|codeword|host|branch|bucket|channel|cluster|editor|shell|manager|linter|formatter|level)$`)
 )
@@ -131,6 +135,8 @@ func (d difference) otherValue() bool {
 	case last.text == ":":
 		// One label heads many items, so it is a subject only to a measure.
 		return d.was[0].figure() && kind != kindNumber
+	case kind == kindName && len(d.is) == 1 && acronym().MatchString(d.is[0].raw) && !acronym().MatchString(d.was[0].raw):
+		return last.isCopula() && len(d.before) > 1 && choice().MatchString(d.before[len(d.before)-2].text)
 	case kind == kindWord:
 		return last.isCopula() && naming().MatchString(d.before[len(d.before)-2].text)
 	case d.was[0].figure():
@@ -148,10 +154,12 @@ func (d difference) oneValue() bool {
 }
 
 // oneAtATime reports whether the two values cannot both hold. A person is many things at once,
-// and what runs on one port may run on another.
+// what runs on one port may run on another, and "a reviewer" is one of several.
 func (d difference) oneAtATime() bool {
 	kind, subject := d.kind(), d.before[:len(d.before)-1]
 	switch {
+	case len(subject) > 1 && slices.Contains([]string{"a", "an", "one", "another"}, subject[0].text):
+		return false
 	case kind == "" || d.was[0].figure() && kind != kindNumber && len(d.after) == 0:
 		return true
 	case !d.last().isCopula():

@@ -80,8 +80,8 @@ func read(text string) words {
 			if len(ws) > 0 {
 				last := ws[len(ws)-1]
 				w.capital = raw != w.text && last.role != stop
-				// The A of "option A", and whatever is assigned, are values.
-				if raw == "A" && last.role == term || last.text == "=" && w.role < pause {
+				// The A of "option A", whatever is assigned, and an English word amid Chinese are values.
+				if raw == "A" && last.role == term || last.text == "=" && w.role < pause || last.unspaced() && !w.unspaced() && w.role == grammar {
 					w.role = term
 				}
 				// "Instead of" and "rather than" deny what follows. Alone, neither word does.
@@ -148,6 +148,10 @@ func (w word) figure() bool {
 // literal reports a number, an identifier, a path, an option or code.
 func (w word) literal() bool {
 	return w.role == term && (w.code || strings.HasPrefix(w.text, "-") || strings.ContainsAny(w.text, `0123456789_./\@#$+`))
+}
+
+func (w word) plural() bool {
+	return w.role == term && !w.literal() && strings.HasSuffix(w.text, "s") && w.stem != w.text
 }
 
 // specific reports a word that no paraphrase may change.
