@@ -45,7 +45,8 @@ func (w *teamKit) attempts() []attempt {
 		{"Coverage", None{}, everyone},
 		{"Switch", SwitchRequest{}, people},
 		{"Sessions", SessionsRequest{AllProjects: true}, everyone},
-		{"Session", IDRequest{ID: "session"}, "admin model"},
+		// Whoever has been a member has a session of this name, and gets their own.
+		{"Session", IDRequest{ID: "session"}, "former " + members},
 		{"Blame", BlameRequest{File: "deploy.go", Lines: []memory.Clue{1}}, everyone},
 		{"Undelivered", IDRequest{ID: "record"}, everyone},
 		{"Records", RecordsRequest{Session: "session"}, people},
