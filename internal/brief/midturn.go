@@ -18,9 +18,10 @@ func midTurnParts(tx *gate.Tx, v *view, calls []episode.Call, record *memory.Rec
 	if !tx.Settings().MidTurn || tx.Project().ID == "" {
 		return nil, nil
 	}
-	calls = episode.Reduce(calls[:min(len(calls), mostCalls)], tx.Caller().Place.Root, tx.Redact)
-	for _, call := range calls {
-		if !call.Failed || call.Error == "" || episode.OnlyLooks(call.Command) {
+	calls = calls[:min(len(calls), mostCalls)]
+	failed := slices.DeleteFunc(slices.Clone(calls), func(call episode.Call) bool { return !call.Failed })
+	for _, call := range episode.Reduce(failed, tx.Caller().Place.Root, tx.Redact) {
+		if call.Error == "" || episode.OnlyLooks(call.Command) {
 			continue
 		}
 		c, err := knownError(tx, v, call.Error)
@@ -33,10 +34,17 @@ func midTurnParts(tx *gate.Tx, v *view, calls []episode.Call, record *memory.Rec
 			return []part{p}, err
 		}
 	}
-	for _, call := range slices.DeleteFunc(calls, func(call episode.Call) bool { return call.Kind != episode.Read }) {
-		record.Kind, record.Query = memory.RecordRead, call.Path
-		if parts, err := readParts(tx, v, call, record); len(record.Hits) > 0 || err != nil {
-			return parts, err
+	for _, call := range calls {
+		if call.Kind != episode.Read {
+			continue
+		}
+		for _, read := range episode.Reduce([]episode.Call{call}, tx.Caller().Place.Root, tx.Redact) {
+			// The text only helps to choose a card's sentences. A server never has it.
+			read.Text = call.Text
+			record.Kind, record.Query = memory.RecordRead, read.Path
+			if parts, err := readParts(tx, v, read, record); len(record.Hits) > 0 || err != nil {
+				return parts, err
+			}
 		}
 	}
 	return nil, nil

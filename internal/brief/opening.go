@@ -18,6 +18,8 @@ const (
 	indexLabels      = 8
 	indexTopics      = 6
 	indexTitleLength = 40
+	// A bare count of fewer than indexNotes gives the model no reason to look anything up.
+	indexNotes = 5
 )
 
 // openingParts returns what every session starts with.
@@ -111,9 +113,10 @@ func projectIndex(tx *gate.Tx) (part, error) {
 		}
 	}
 	var byLevel, byLabel, titles []string
+	var total int
 	for _, level := range memory.NoteLevels() {
 		if i := slices.IndexFunc(counts, func(c store.Count) bool { return c.Level == level }); i >= 0 {
-			byLevel = append(byLevel, fmt.Sprintf("%d %s", counts[i].Total, level))
+			byLevel, total = append(byLevel, fmt.Sprintf("%d %s", counts[i].Total, level)), total+counts[i].Total
 		}
 	}
 	for _, label := range labels {
@@ -127,6 +130,9 @@ func projectIndex(tx *gate.Tx) (part, error) {
 		if title != "" {
 			titles = append(titles, title)
 		}
+	}
+	if total < indexNotes && len(byLabel)+len(titles) == 0 {
+		return p, nil
 	}
 	line("Notes", byLevel)
 	line("Labels", byLabel)

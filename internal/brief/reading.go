@@ -62,7 +62,11 @@ func whyWritten(tx *gate.Tx, v *view, read episode.Call) (*card, error) {
 		if a.odds < readBar || len(a.lines) < 2 || known || v.below(a.turn.Session) > 0 {
 			continue
 		}
-		focus := episode.Focus{NoFiles: true, File: path.Base(read.Path)}
+		var written []memory.Clue
+		for _, line := range a.turn.Lines {
+			written = append(written, lines[line])
+		}
+		focus := episode.Focus{NoFiles: true, File: path.Base(read.Path), Names: episode.NamesIn(read.Text, written)}
 		if c, err := cardAround(tx, v, a.turn.Memory, focus, memory.ReasonWrote); c != nil || err != nil {
 			return c, err
 		}

@@ -285,3 +285,12 @@ func TestOnlyBowheadsOwnToolsAreLeftOutOfATurn(t *testing.T) {
 	do(k, k.Capture, k.agent("s"), CaptureRequest{Turns: []CapturedTurn{{Speaker: memory.SpeakerAssistant, Tools: tools}}})
 	wantTexts(t, k.list(ListRequest{Levels: []memory.Level{memory.LevelTurn}}), "[get_memory_usage]")
 }
+
+func TestAnIndexIsShownOnlyIfItGivesAReasonToLook(t *testing.T) {
+	k := newKit(t)
+	for n, subject := range []string{"Invoices", "Parcels", "Coupons", "Refunds", "Vouchers"} {
+		wantNotIn(t, do(k, k.Context, k.agent(fmt.Sprint(n)), ContextRequest{Prompt: "Tidy the changelog."}).Text, "Notes:")
+		k.remember(fmt.Sprintf("%s belong to team %d.", subject, n))
+	}
+	wantIn(t, do(k, k.Context, k.agent("last"), ContextRequest{Prompt: "Tidy the changelog."}).Text, "Notes: 5 fact")
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bowhead/internal/memory"
+	"bowhead/internal/search"
 )
 
 // shortestLine is in bytes, without whitespace. Shorter lines, such as "return nil, err", stand everywhere.
@@ -45,6 +46,22 @@ func newLines(text, before string) []memory.Clue {
 		}
 	}
 	return distinct(hashes, memory.MaxAnchors)
+}
+
+// NamesIn returns the identifiers on those of a text's lines that have one of some hashes.
+func NamesIn(text string, hashes []memory.Clue) []search.Word {
+	const mostNames = 40
+	var names []search.Word
+	for line := range strings.Lines(memory.Cut(text, maxCallText)) {
+		if hash, ok := LineHash(line); ok && len(names) < mostNames && slices.Contains(hashes, hash) {
+			for _, w := range search.Words(strings.ReplaceAll(memory.Cut(line, memory.MaxField), ".", " ")) {
+				if w.Name && !slices.ContainsFunc(names, func(name search.Word) bool { return name.Text == w.Text }) {
+					names = append(names, w)
+				}
+			}
+		}
+	}
+	return names
 }
 
 // Anchors salts the hashes of lines, in their order, so that a table of known code does not tell what a store has seen.

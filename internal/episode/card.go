@@ -35,6 +35,8 @@ type Focus struct {
 	Words []search.Word
 	// File is the name of a file that the reader is looking at.
 	File string
+	// Names stand in the lines that the reader is looking at.
+	Names []search.Word
 	// Open prefers what is still to do, for whoever takes the work over.
 	Open bool
 	// NoFiles leaves out the list of files.
@@ -85,6 +87,7 @@ func (e Episode) Card(focus Focus) Card {
 		}
 		c.take(next)
 	}
+	c.dropUnanswered(asked, objected)
 	card := c.write(e)
 	card.Text, card.Explains = card.Text+files, givesReason(card.Text)
 	request := e.Exchanges[asked].Request
@@ -156,7 +159,11 @@ func shortNames(files []string, most int) string {
 	var names []string
 	for _, file := range files[:min(len(files), most)] {
 		// The folder above it is enough to tell a file from its namesakes.
-		names = append(names, path.Join(path.Base(path.Dir(file)), path.Base(file)))
+		name := path.Join(path.Base(path.Dir(file)), path.Base(file))
+		if slices.Contains(names, name) {
+			name = file
+		}
+		names = append(names, name)
 	}
 	list := strings.Join(names, ", ")
 	if len(files) > most {
@@ -191,10 +198,34 @@ func (c *choice) take(i int) {
 	s := &c.sentences[i]
 	if tokens := block.Tokens(s.text); tokens > longestSentence {
 		s.text = clip(s.text, len(s.text)*longestSentence/tokens)
+		if space := strings.LastIndexByte(s.text, ' '); space > len(s.text)/2 {
+			s.text = s.text[:space] + " …"
+		}
 	}
 	c.chosen[i], c.left = true, c.left-block.Tokens(s.text)
 	if !c.hasRequest(s.exchange) {
 		c.take(c.best(func(other sentence) bool { return other.fromUser && other.exchange == s.exchange }))
+	}
+}
+
+// dropUnanswered takes the first request off the card if it is a question whose answer was not chosen,
+// and a later request that was answered can stand alone.
+func (c *choice) dropUnanswered(asked, objected int) {
+	var question []int
+	var standsAlone bool
+	for i, s := range c.sentences {
+		switch {
+		case !c.chosen[i]:
+		case s.exchange != asked:
+			standsAlone = standsAlone || s.fromUser && s.exchange != objected && substanceOf(s.words) >= 2
+		case !s.fromUser || !prose.Asks(s.text):
+			return
+		default:
+			question = append(question, i)
+		}
+	}
+	for _, i := range question {
+		c.chosen[i] = !standsAlone
 	}
 }
 

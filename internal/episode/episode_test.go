@@ -49,6 +49,7 @@ func TestFollowUpsBelongToTheEpisodeThatTheyAnswer(t *testing.T) {
 }
 
 func TestCardsMakeSenseAlone(t *testing.T) {
+	const lockLine = "defer couponLock.For(basket).Unlock()\n"
 	filler := strings.Repeat("- Touched helper number seven in the widget folder.\n", 60)
 	for name, c := range map[string]struct {
 		turns     []*memory.Memory
@@ -74,6 +75,15 @@ func TestCardsMakeSenseAlone(t *testing.T) {
 		"the error, and not the log": {
 			turns: talk(strings.Repeat("09:00:01 INFO tick 1\n", 50)+"ERROR: relation \"carts\" does not exist\n???", "The migration had not run, so the carts table was missing."),
 			in:    []string{`relation "carts" does not exist`, "migration had not run"}, notIn: []string{"tick"},
+		},
+		"the lines being read, and not the rest of the change": {
+			turns: talk("speed up checkout", "- `cart.go` sums the basket once.\n"+filler+"- Each `couponLock` is held per basket.\n"+filler),
+			focus: Focus{File: "lock.go", Names: NamesIn(lockLine+"basketTotal := sumTheWholeBasket(items)\n", LineHashes(lockLine))},
+			in:    []string{"couponLock"}, notIn: []string{"cart.go"},
+		},
+		"no question whose answer was left out": {
+			turns: talk("is the basket lock still needed?", "", "make the basket lock per coupon", "The basket lock is now per coupon, because retries deadlocked."),
+			focus: Focus{Turn: "2"}, in: []string{"User: make the basket lock"}, notIn: []string{"still needed"},
 		},
 		"what is open": {
 			turns: talk("port the exporters", "The CSV exporter is ported to the stream writer.\n"+filler+"\nThe XML exporter remains."),

@@ -14,6 +14,8 @@ import (
 
 const (
 	tellingLines, maxTellingLine = 3, 240
+	// lastWords is how far from the end a message that does not sound wrong can stand.
+	lastWords = 5
 	// frameMark joins a crash to the function in which it happened.
 	frameMark = " @ "
 	// fewestCauseWords is the length from which the end of a wrapped error is an error of its own.
@@ -39,8 +41,8 @@ func Telling(output string) string {
 	lines := outputLines(output)
 	telling := errorLines(lines)
 	if len(telling) == 0 {
-		// A message in words unknown to us is most likely the last thing that was printed.
-		for _, line := range slices.Backward(lines) {
+		// A message in words unknown to us is among the last things that were printed. Further up it is a log.
+		for _, line := range slices.Backward(lines[max(len(lines)-lastWords, 0):]) {
 			if substance(line) >= 2 && !isSource(line) && isMessage(line) {
 				return clip(line, maxTellingLine)
 			}
@@ -63,7 +65,8 @@ func PastedError(turn string) string {
 
 // isMessage reports whether a line could be a sentence about a failure, and is not a heading or a log.
 func isMessage(line string) bool {
-	return (strings.Count(line, " ") >= 2 || len(line) > utf8.RuneCountInString(line)) && !strings.HasSuffix(line, ":") && !logLevel().MatchString(line)
+	return (strings.Count(line, " ") >= 2 || len(line) > utf8.RuneCountInString(line)) &&
+		!strings.HasSuffix(line, ":") && !strings.HasPrefix(line, "[") && !logLevel().MatchString(line)
 }
 
 func outputLines(output string) []string {
@@ -79,10 +82,37 @@ func outputLines(output string) []string {
 	return lines
 }
 
-// errorLines picks the first lines that both sound like a failure and say something of their own.
+// errorLines returns the telling lines. Tests that pass print errors too, on purpose, so a failed test's own come first.
 func errorLines(lines []string) []string {
-	// Tests that pass print errors too, on purpose. In Go's output a failed test's own lines follow its name.
-	lines = lines[max(slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "--- FAIL: ") }), 0):]
+	if at := failedTest(lines); at > 0 {
+		own := firstErrors(lines[at:])
+		if strings.HasPrefix(lines[at], "--- FAIL: ") || slices.ContainsFunc(own, func(line string) bool { return !namesTest(line) }) {
+			return own
+		}
+	}
+	return firstErrors(lines)
+}
+
+// failedTest returns where the report on the first failed test begins, or -1.
+func failedTest(lines []string) int {
+	at := slices.IndexFunc(lines, func(line string) bool {
+		// Go ends even a failed build with FAIL. pytest marks a failure's lines with E.
+		return namesTest(line) && (!strings.HasPrefix(line, "FAIL ") || strings.Contains(line, " > ")) || strings.HasPrefix(line, "E ")
+	})
+	if at < 0 || !strings.HasPrefix(lines[at], "(fail) ") {
+		return at
+	}
+	// Bun names a test after its error.
+	for i, line := range slices.Backward(lines[:at]) {
+		if strings.HasPrefix(line, "error: ") || strings.Contains(line, "Error: ") {
+			return i
+		}
+	}
+	return at
+}
+
+// firstErrors picks the first lines that both sound like a failure and say something of their own.
+func firstErrors(lines []string) []string {
 	var telling []string
 	for i, line := range lines {
 		quotesSource := isSource(line) || i > 0 && strings.HasPrefix(lines[i-1], `File "`) && !strings.Contains(line, "Error")

@@ -22,6 +22,14 @@ func TestTellingKeepsTheCause(t *testing.T) {
 		"Lade Pakete\nDatei ist gesperrt\nmake: *** [all] Error 2":                                                               "Datei ist gesperrt",
 		crash("cart.(*Cart).Sum"):          "panic: runtime error: index out of range [4] with length 2 @ cart.(*Cart).Sum",
 		"Exit code 1\nFAIL\n1 test failed": "",
+
+		// What passing tests log is no cause.
+		"[cache] Entry 4 is too old, dropping it\n[cache] Entry 5 is too old, dropping it":                                  "",
+		"Reading the old index\n" + strings.Repeat("    at load (a.js:1)\n", 6):                                             "",
+		"console.error: could not reach the mock\n● cart › adds tax\nTypeError: rate is not a function":                     "● cart › adds tax\nTypeError: rate is not a function",
+		"error: mock is closed on purpose\n(pass) closes\nerror: no rate for the region\n(fail) cart adds tax":              "error: no rate for the region\n(fail) cart adds tax",
+		"def test_missing_rate():\nwith pytest.warns(MissingRate):\nE KeyError: 'north region'":                             "E KeyError: 'north region'",
+		"cart.go:3:9: undefined: rate table\nFAIL\tshop/cart [build failed] and more\nmake: could not finish the whole run": "cart.go:3:9: undefined: rate table\nFAIL shop/cart [build failed] and more\nmake: could not finish the whole run",
 	} {
 		got := Telling(output)
 		if got != want {
@@ -68,6 +76,27 @@ func TestFailuresFindWhatMadeThemPass(t *testing.T) {
 		failures := Failures(append([]memory.Step{failed}, later...))
 		if want = "\nFailed: `go test ./...` → no database" + want; len(failures) != 1 || failures[0].Lines() != want {
 			t.Errorf("got %+v, want %q", failures, want)
+		}
+	}
+}
+
+func TestARemedyIsOnlyWhatMadeTheDifference(t *testing.T) {
+	const cause = "the hook found unformatted files"
+	for want, later := range map[string][]string{
+		"":                                     {"git commit --no-verify"},
+		"\nPassed after `make fmt`":            {"make fmt", "git commit && git push"},
+		"\nPassed as `make fmt && git commit`": {"make fmt && git commit"},
+	} {
+		steps := []memory.Step{{Command: "git commit", Failed: true, Error: cause, Signatures: Signatures(cause)}}
+		for _, command := range later {
+			steps = append(steps, memory.Step{Command: command})
+		}
+		if want != "" {
+			want = "\nFailed: `git commit` → " + cause + want
+		}
+		e := Episode{[]Exchange{{Request: &memory.Memory{Trace: &memory.Trace{Steps: steps}}}}}
+		if got := e.Remedy(Signatures(cause)).Lines; got != want {
+			t.Errorf("after %q: got %q, want %q", later, got, want)
 		}
 	}
 }

@@ -53,10 +53,11 @@ func Failures(steps []memory.Step) []Failure {
 }
 
 // reruns reports whether a command does again what an earlier one tried, perhaps with another
-// variable or flag, or after another command. A run whose result is piped away succeeds whatever happens.
+// variable or flag, or after another command. A run whose result is piped away, or that is
+// told to skip the check, succeeds whatever happens.
 func reruns(later, earlier string) bool {
 	before, after := operands(earlier), operands(later)
-	if len(before) == 0 || strings.Count(later, "|") > strings.Count(earlier, "|") {
+	if len(before) == 0 || strings.Count(later, "|") > strings.Count(earlier, "|") || slices.ContainsFunc(addedTo(earlier, later), skipsCheck) {
 		return false
 	}
 	for start := range max(len(after)-len(before)+1, 0) {
@@ -65,6 +66,16 @@ func reruns(later, earlier string) bool {
 		}
 	}
 	return false
+}
+
+// addedTo returns the words of a later command that an earlier one lacks.
+func addedTo(earlier, later string) []string {
+	before := arguments(earlier)
+	return slices.DeleteFunc(arguments(later), func(word string) bool { return slices.Contains(before, word) })
+}
+
+func skipsCheck(word string) bool {
+	return word == "--no-verify" || word == "HUSKY=0" || strings.HasPrefix(word, "SKIP=") || strings.Contains(strings.ToLower(strings.ReplaceAll(word, "-", "")), "skiptest")
 }
 
 // operands returns the words of a command without its variables, flags, redirections and changes of folder.

@@ -40,8 +40,12 @@ func (e Episode) Remedy(signatures []memory.Clue) (r Remedy) {
 
 // passedOtherwise reports whether the run that passed had something that the failed one lacked.
 func (f Failure) passedOtherwise() bool {
-	before := arguments(f.Command)
-	return slices.ContainsFunc(arguments(f.Passed), func(word string) bool { return !slices.Contains(before, word) })
+	// What was chained on behind the command came too late to help it.
+	passed := f.Passed
+	for i := strings.LastIndex(passed, "&&"); i >= 0 && reruns(passed[:i], f.Command); i = strings.LastIndex(passed, "&&") {
+		passed = passed[:i]
+	}
+	return len(addedTo(f.Command, passed)) > 0
 }
 
 // speaksOf reports whether an exchange is about a failure: its answer says that something failed or why,

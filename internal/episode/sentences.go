@@ -82,7 +82,8 @@ func sentencesOf(text string) []sentence {
 			sentences, lead = append(sentences, sentence{text: lead, underReason: underReason, isFragment: true}), ""
 		}
 		end = line.End
-		body := strings.ReplaceAll(text[line.Start:line.End], "**", "")
+		// A terminal pads what is copied from it.
+		body := strings.Join(strings.Fields(strings.ReplaceAll(text[line.Start:line.End], "**", "")), " ")
 		marker := strings.TrimSpace(text[strings.LastIndexByte(text[:line.Start], '\n')+1 : line.Start])
 		isBold := strings.HasPrefix(text[line.Start:], "**") && strings.HasSuffix(text[:line.End], "**") && len(body) < 60
 		if strings.HasPrefix(marker, "#") || isBold && !line.Listed {

@@ -105,14 +105,11 @@ func (s sentence) worth(told int, asked search.Vocabulary, focus Focus) float64 
 	if s.isTitle {
 		score += 1
 	}
-	if focus.File != "" && !s.fromUser {
-		if strings.Contains(s.text, focus.File) {
-			score += 0.7
-		} else if strings.Contains(s.text, path.Ext(focus.File)+"`") {
-			// It is about another file.
-			score -= 0.7
-		}
+	if strings.HasSuffix(s.text, ":") {
+		// It leads into code or a table, which is left out.
+		score -= 0.5
 	}
+	score += s.bearsOnRead(focus)
 	if open {
 		score += 1.2
 	}
@@ -120,4 +117,22 @@ func (s sentence) worth(told int, asked search.Vocabulary, focus Focus) float64 
 		score += 0.15
 	}
 	return score - float64(max(block.Tokens(s.text)-45, 0))/100
+}
+
+// bearsOnRead is what a sentence gains by speaking of the lines being read or of their file, and loses by speaking of another.
+func (s sentence) bearsOnRead(focus Focus) (gain float64) {
+	if len(focus.Names) > 0 {
+		own := search.VocabularyOf(s.text)
+		if slices.ContainsFunc(focus.Names, func(name search.Word) bool { return own.Holds(name) == 1 }) {
+			gain = 0.8
+		}
+	}
+	switch {
+	case focus.File == "" || s.fromUser:
+	case strings.Contains(s.text, focus.File):
+		gain += 0.7
+	case strings.Contains(s.text, path.Ext(focus.File)+"`"):
+		gain -= 1.1
+	}
+	return gain
 }
