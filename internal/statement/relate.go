@@ -102,7 +102,8 @@ func areClose(older, newer string) bool {
 		}
 		older, newer = older[len(shared):], newer[len(shared):]
 	}
-	a, b := topic(read(older)), topic(read(newer))
+	// That two things have both "moved" makes no topic of them.
+	a, b := topic(read(older).filter(func(w word) bool { return w.unspaced() || !TellsOfChange(w.text) })), topic(read(newer))
 	shared, share := a.shared(b), max(a.share(b), b.share(a))
 	if !TellsOfChange(newer) {
 		return shared >= 2 && share >= 0.4 || share >= 0.5
