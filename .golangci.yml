@@ -18,6 +18,9 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # A request is named after its operation, in its room and in the engine alike.
+      - { linters: [revive], text: 'used as \w+\.\w+Request by other packages' }
   settings:
     misspell:
       ignore-rules:

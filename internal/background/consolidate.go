@@ -219,5 +219,5 @@ func absorb(note, old *memory.Memory) {
 	note.Subcategory, note.Corrected = cmp.Or(note.Subcategory, old.Subcategory), note.Corrected || old.Corrected
 	note.Importance, note.UsedAt, note.Uses = max(note.Importance, old.Importance), memory.Latest(note.UsedAt, old.UsedAt), max(note.Uses, old.Uses)
 	note.Files, note.Decided = set.Union(note.Files, old.Files), set.Union(note.Decided, old.Decided)
-	note.Site = note.Site.Shared(old.Site)
+	note.Site = note.Shared(old.Site)
 }

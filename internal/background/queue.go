@@ -20,10 +20,10 @@ import (
 const (
 	// LeaseTime outlasts a worker's three minutes for one call.
 	LeaseTime = 5 * time.Minute
-	// MaxAttempts bounds the calls that fail or are never heard of again, and MaxTries those
-	// together with the ones that a host gave back as it exited.
+	// MaxAttempts bounds a job's calls that fail or are never heard of again.
 	MaxAttempts = 4
-	MaxTries    = 20
+	// MaxTries also counts the calls that a host gave back as it exited.
+	MaxTries = 20
 	// jobLifetime bounds the queue of a user who has no model.
 	jobLifetime = 14 * 24 * time.Hour
 	// claimCandidates is how many due jobs one claim looks through for one that can run.

@@ -103,15 +103,6 @@ func (a *app) openStore(ctx context.Context) (*engine.Engine, error) {
 	})
 }
 
-// engine is service for a command that needs the store itself.
-func (a *app) engine(ctx context.Context) (*engine.Engine, error) {
-	service, err := a.service(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return engine.As[*engine.Engine](service)
-}
-
 func (a *app) close() error {
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -205,11 +205,11 @@ func TestAMistakeInTheSettingsIsToldAndCostsOnlyWhatItMust(t *testing.T) {
 func TestLoweringMaxTurnsWarns(t *testing.T) {
 	r := newRig(t)
 	path := filepath.Join(r.dir, "turns.jsonl")
-	var lines string
+	var lines []byte
 	for i := range 130 {
-		lines += fmt.Sprintf(`{"content": "Turn %d.", "level": "turn", "session": "s", "speaker": "user"}`+"\n", i)
+		lines = fmt.Appendf(lines, `{"content": "Turn %d.", "level": "turn", "session": "s", "speaker": "user"}`+"\n", i)
 	}
-	check(t, os.WriteFile(path, []byte(lines), 0o600))
+	check(t, os.WriteFile(path, lines, 0o600))
 	r.exits(0, "import", path)
 	r.says(0, "drops the oldest 30 turns", "settings", "set", "maxTurns", "100")
 	r.exits(0, "remember", "The office is in Lisbon.")

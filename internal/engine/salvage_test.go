@@ -100,4 +100,3 @@ func TestAStoreWithNoBackupIsSalvagedToo(t *testing.T) {
 	}
 	k.wantIntact()
 }
-

@@ -156,11 +156,11 @@ func TestOnlyTheUsersOwnWordsBecomeARuleOrGlobal(t *testing.T) {
 		k := eager(newKit(t))
 		k.exchange("s", c.prompt, c.answer)
 		k.selected(c.quote, c.content, c.level)
-		var got string
+		var notes []string
 		for _, note := range do(k, k.List, k.user, ListRequest{}).Entries.Entries {
-			got += fmt.Sprint(note.Level, " ", note.Project, " ", note.Content)
+			notes = append(notes, fmt.Sprint(note.Level, " ", note.Project, " ", note.Content))
 		}
-		if got != c.want {
+		if got := strings.Join(notes, "\n"); got != c.want {
 			t.Errorf("%q: got %q, want %q", c.prompt, got, c.want)
 		}
 	}

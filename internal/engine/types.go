@@ -17,9 +17,7 @@ import (
 	"bowhead/internal/transfer"
 )
 
-// The requests, results and errors of the operations, so that a transport imports only this package.
-
-// From package background.
+// The rooms' requests and results, so that a transport imports only this package.
 type (
 	Background    = background.Background
 	Claimed       = background.Claimed
@@ -34,33 +32,19 @@ type (
 	Ticked        = background.Ticked
 	TurnEnd       = background.TurnEnd
 	Work          = background.Work
-)
 
-// From package brief.
-type (
 	ContextRequest = brief.ContextRequest
 	Injection      = brief.Injection
 	View           = brief.View
 	Why            = brief.Why
 	WhyRequest     = brief.WhyRequest
-)
 
-// From package brief.
-const (
-	TeammatesHeading = brief.TeammatesHeading
-)
-
-// From package capture.
-type (
 	CaptureRequest = capture.CaptureRequest
 	Captured       = capture.Captured
 	Coverage       = capture.Coverage
 	CapturedTurn   = capture.CapturedTurn
 	ToolCall       = capture.ToolCall
-)
 
-// From package care.
-type (
 	Audit                = care.Audit
 	AuditHead            = care.AuditHead
 	AuditRequest         = care.AuditRequest
@@ -75,17 +59,7 @@ type (
 	Scrubbed             = care.Scrubbed
 	Verified             = care.Verified
 	VerifyRequest        = care.VerifyRequest
-)
 
-// From package care.
-const (
-	GradeFailed  = care.GradeFailed
-	GradeOK      = care.GradeOK
-	GradeWarning = care.GradeWarning
-)
-
-// From package gate.
-type (
 	Caller     = gate.Caller
 	Config     = gate.Config
 	IDRequest  = gate.IDRequest
@@ -93,36 +67,10 @@ type (
 	None       = gate.None
 	Redacted   = gate.Redacted
 	Unchanged  = gate.Unchanged
-)
 
-// From package gate.
-const (
-	SessionOff = gate.SessionOff
-)
-
-// From package gate.
-var (
-	ErrDelivered = gate.ErrDelivered
-	ErrQueued    = gate.ErrQueued
-)
-
-// From package meaning.
-type (
 	ModelState  = meaning.ModelState
 	ModelStatus = meaning.ModelStatus
-)
 
-// From package meaning.
-const (
-	ModelDamaged     = meaning.ModelDamaged
-	ModelDownloading = meaning.ModelDownloading
-	ModelFailing     = meaning.ModelFailing
-	ModelMissing     = meaning.ModelMissing
-	ModelReady       = meaning.ModelReady
-)
-
-// From package notebook.
-type (
 	DecideRequest    = notebook.DecideRequest
 	ForgetRequest    = notebook.ForgetRequest
 	MoveRequest      = notebook.MoveRequest
@@ -136,20 +84,9 @@ type (
 	SettleRequest    = notebook.SettleRequest
 	UpdateRequest    = notebook.UpdateRequest
 	Updated          = notebook.Updated
-)
 
-// From package notebook.
-const (
-	TrashLifetime = notebook.TrashLifetime
-)
-
-// From package problem.
-type (
 	Problem = problem.Problem
-)
 
-// From package recall.
-type (
 	CountToolRequest = recall.CountToolRequest
 	Day              = recall.Day
 	Detail           = recall.Detail
@@ -168,10 +105,7 @@ type (
 	SimilarRequest   = recall.SimilarRequest
 	Tags             = recall.Tags
 	TagsRequest      = recall.TagsRequest
-)
 
-// From package sessions.
-type (
 	BlameRequest    = sessions.BlameRequest
 	Blamed          = sessions.Blamed
 	EpisodeSummary  = sessions.EpisodeSummary
@@ -181,10 +115,7 @@ type (
 	SessionsRequest = sessions.SessionsRequest
 	SwitchRequest   = sessions.SwitchRequest
 	Switched        = sessions.Switched
-)
 
-// From package team.
-type (
 	Accounts          = team.Accounts
 	AddAccountRequest = team.AddAccountRequest
 	IssueTokenRequest = team.IssueTokenRequest
@@ -199,17 +130,36 @@ type (
 	SetMemberRequest  = team.SetMemberRequest
 	Tokens            = team.Tokens
 	TokensRequest     = team.TokensRequest
-)
 
-// From package transfer.
-type (
 	ExportRequest = transfer.ExportRequest
 	Exported      = transfer.Exported
 	ImportRequest = transfer.ImportRequest
 	Imported      = transfer.Imported
 )
 
-// From package transfer.
+// The rooms' constants that transports need.
 const (
+	TeammatesHeading = brief.TeammatesHeading
+
+	GradeFailed  = care.GradeFailed
+	GradeOK      = care.GradeOK
+	GradeWarning = care.GradeWarning
+
+	SessionOff = gate.SessionOff
+
+	ModelDamaged     = meaning.ModelDamaged
+	ModelDownloading = meaning.ModelDownloading
+	ModelFailing     = meaning.ModelFailing
+	ModelMissing     = meaning.ModelMissing
+	ModelReady       = meaning.ModelReady
+
+	TrashLifetime = notebook.TrashLifetime
+
 	MaxImportBatch = transfer.MaxImportBatch
+)
+
+// The errors by which a write says that it is queued, or was delivered before.
+var (
+	ErrDelivered = gate.ErrDelivered
+	ErrQueued    = gate.ErrQueued
 )

@@ -103,7 +103,7 @@ func (s sentence) worth(told int, asked search.Vocabulary, focus Focus) float64 
 		score += 0.8
 	}
 	if s.isTitle {
-		score += 1
+		score++
 	}
 	if strings.HasSuffix(s.text, ":") {
 		// It leads into code or a table, which is left out.

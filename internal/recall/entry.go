@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	shownLabels      = 3
+	shownLabels = 3
+	// ShownLabelLength is where a label is cut when it is shown.
 	ShownLabelLength = 24
 )
 

@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"bowhead/internal/episode"
@@ -31,11 +32,11 @@ type EpisodeSummary struct {
 // Account is the card followed by the files and by each failure with what made it pass.
 func (e EpisodeSummary) Account() string {
 	const mostFiles, mostFailures = 12, 5
-	account := e.Card + episode.FileList(e.Files, mostFiles)
+	parts := []string{e.Card, episode.FileList(e.Files, mostFiles)}
 	for _, f := range e.Failures[max(0, len(e.Failures)-mostFailures):] {
-		account += f.Lines()
+		parts = append(parts, f.Lines())
 	}
-	return account
+	return strings.Join(parts, "")
 }
 
 func summariseEpisode(e episode.Episode) EpisodeSummary {

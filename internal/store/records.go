@@ -27,7 +27,7 @@ type RecordFilter struct {
 	// Brief leaves out the query, the text and the hits.
 	Brief bool
 	// Telling leaves out the records of prompts that were shown nothing, which are most of a session's.
-	Telling bool
+	Telling       bool
 	Limit, Offset int
 }
 
