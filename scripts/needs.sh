@@ -96,12 +96,12 @@ need_bowhead() {
   go build -ldflags='-s -w' -o "$BOWHEAD_BIN" ./cmd/bowhead
 }
 
-# need_models pulls every listed model (1 GB) into BOWHEAD_MODELS, or else into .tools/models.
+# need_models [NAME]... pulls those models, or every listed one (1 GB), into BOWHEAD_MODELS or else .tools/models.
 need_models() {
   need_bowhead
   export BOWHEAD_MODELS=${BOWHEAD_MODELS:-$tools/models}
   local name
-  for name in $("$BOWHEAD_BIN" --home "$tools/home" model list --json | grep -oE '"name":"[^"]+' | cut -d '"' -f 4); do
+  for name in ${*:-$("$BOWHEAD_BIN" --home "$tools/home" model list --json | grep -oE '"name":"[^"]+' | cut -d '"' -f 4)}; do
     "$BOWHEAD_BIN" --home "$tools/home" model pull "$name" >/dev/null
   done
 }
