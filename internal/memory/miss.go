@@ -31,8 +31,12 @@ func (h RecordedHit) Explain() string {
 		return "Shown because it shares " + words + "."
 	case h.Missed == "" && h.Score.Meaning > 0:
 		return "Shown because it is close in meaning."
+	case h.Missed == "" && h.Score.Date > 0:
+		return "Shown because it is from the time that was asked about."
+	case h.Missed == "" && h.Score.Total > 0:
+		return "Shown because the turns around it match."
 	case h.Missed == "":
-		return "It was shown."
+		return "Shown without a match, as rules and pinned notes are."
 	case h.Missed == MissWeak && shares:
 		return "Not shown: it shares only " + words + ", which is too little."
 	}

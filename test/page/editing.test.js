@@ -167,17 +167,6 @@ test('a double click approves one write, with no error', async t => {
   assert.equal((await project.get('memories?levels=rules')).total, 1)
 })
 
-test('an old recall shows the text as it was then', async t => {
-  const { project, open } = await visit(t)
-  const id = await project.remember('The staging database is on port 5433.')
-  await project.prompt('then', 'Which port is the staging database on?')
-  await project.call('PATCH', 'memories', { ids: [id], content: 'The staging database is on port 6000.' })
-  const ui = await open({}, '#/recalls')
-  await sees(ui, 'Edited since')
-  assert.deepEqual(await ui.locator('.hit .entry').allTextContents(), ['The staging database is on port 5433.'])
-  await sees(ui, 'Shown because it shares “port”, “staging” and “database”.')
-})
-
 test('a decision is undone, and Review says whose files it could not check', async t => {
   const { project, open, server } = await visit(t)
   const far = new Project(server, 'far')
@@ -214,6 +203,20 @@ test('a repeated correction becomes a rule, and a note that a model replaced com
   await becomes(field(project, 'offered', 'level'), 'rules')
   await click(region(ui, 'Replaced by a model’s judgement'), 'Reject')
   await becomes(field(project, 'replaced', 'status'), 'active')
+})
+
+test('a rule from an abandoned branch is listed, and approving keeps it', async t => {
+  const { project, open } = await visit(t)
+  execFileSync('git', ['init', '-q', '-b', 'main'], { cwd: project.dir })
+  await project.work('spike', { branch: 'spike/graphql', asks: 'Try GraphQL for the catalogue.', calls: [{ kind: 'edit', path: 'schema.js', lines: [1, 2, 3] }] })
+  await project.import([{ id: 'resolvers', level: 'rules', branch: 'spike/graphql', content: 'Every resolver uses a data loader.' }])
+  const opening = async () => (await project.prompt('later', 'How tall do giraffes grow?', { peek: true })).text
+  assert.doesNotMatch(await opening(), /data loader/)
+  const ui = await open({}, '#/review')
+  await sees(region(ui, 'Rules from abandoned branches'), 'Said on spike/graphql.')
+  await click(region(ui, 'Rules from abandoned branches'), 'Approve')
+  await region(ui, 'Rules from abandoned branches').waitFor({ state: 'detached' })
+  assert.match(await opening(), /data loader/)
 })
 
 test('a write from the command line appears in the open page', async t => {

@@ -37,6 +37,20 @@ test('an import goes to the chosen project, and tells of redactions and caps', a
   assert.equal((await other.get('memories?statuses=active&statuses=archived')).total, 4)
 })
 
+test('uploading an edited instruction file again tells of the items that have left it', async t => {
+  const { project, open } = await visit(t)
+  const ui = await open({}, '#/overview')
+  const upload = (...items) => ui.locator('input[type=file]').setInputFiles({ name: 'AGENTS.md', mimeType: 'text/plain', buffer: Buffer.from(items.map(item => `- ${item}\n`).join('')) })
+  await upload('The kiln cools overnight.', 'Glaze is kept in the shed.')
+  await click(ui, 'Import')
+  await sees(ui, 'Imported 2 memories.')
+  await upload('The kiln cools overnight.')
+  await sees(ui.getByRole('dialog'), 'Gone from the source, and so archived')
+  await click(ui, 'Import')
+  await sees(ui, '1 earlier import was updated or archived.')
+  assert.deepEqual((await project.get('memories')).entries.map(({ content }) => content), ['The kiln cools overnight.'])
+})
+
 test('"intact" does not stay beside a check that failed', async t => {
   const { page, open } = await visit(t, { expected: [/ERR_FAILED/] })
   const ui = await open({}, '#/overview')

@@ -97,6 +97,7 @@ export default {
   'by.selection': 'Selected from a conversation',
   'by.reflection': 'Learnt by reflection',
   'by.dream': 'Written in a dream',
+  'by.comparison': 'Written by a comparison of notes',
   'by.import': 'Imported',
   'by.upkeep': 'Written by upkeep',
 
@@ -243,6 +244,7 @@ export default {
   'recalls.undelivered': 'Not delivered',
   'recalls.missed': '{n} near miss|{n} near misses',
   'recalls.block': 'The exact text that the model gets',
+  'recalls.block.undelivered': 'The text that never reached the model',
   'recalls.editedSince': 'Edited since',
   'recalls.now': 'Now: {status}',
   'record.opening': 'First prompt',

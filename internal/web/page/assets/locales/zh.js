@@ -99,6 +99,7 @@ export default {
   'by.selection': '从对话中筛选',
   'by.reflection': '反思所得',
   'by.dream': '梦境整理写入',
+  'by.comparison': '比较笔记时写入',
   'by.import': '导入',
   'by.upkeep': '自动维护写入',
 
@@ -245,6 +246,7 @@ export default {
   'recalls.undelivered': '未送达',
   'recalls.missed': '{n} 条差一点入选',
   'recalls.block': '模型收到的原文',
+  'recalls.block.undelivered': '未能送达模型的原文',
   'recalls.editedSince': '此后已修改',
   'recalls.now': '现状：{status}',
   'record.opening': '首条提示词',

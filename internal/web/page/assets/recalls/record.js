@@ -66,7 +66,8 @@ export function recordCard(record, recalled, { linked, underPrompt, tried } = {}
     missed.length > 0 && h('details', { open: record.shown.length === 0 && !underPrompt, 'data-key': `missed ${record.id}` },
       h('summary', {}, t('recalls.missed', { n: missed.length })), list(missed)),
     record.text && h('details', { 'data-key': `block ${record.id}` },
-      h('summary', {}, t('recalls.block')), h('pre', { tabindex: 0, 'data-key': `text ${record.id}` }, record.text)))
+      h('summary', {}, t(record.undelivered ? 'recalls.block.undelivered' : 'recalls.block')),
+      h('pre', { tabindex: 0, 'data-key': `text ${record.id}` }, record.text)))
 }
 
 /**
