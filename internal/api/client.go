@@ -124,5 +124,13 @@ func ReadResponse(resp *http.Response, result any) error {
 	case CodeRateLimited:
 		return memory.Errorf(memory.Unavailable, "%s", body.Error.Message)
 	}
+	if isOlderServer(body.Error.Message) {
+		return memory.Errorf(body.Error.Code, "the server runs an older Bowhead than this one; upgrade it, and then run `bowhead queue send` (it said: %s)", body.Error.Message)
+	}
 	return memory.Errorf(body.Error.Code, "%s", body.Error.Message)
+}
+
+// isOlderServer knows the refusal of a route or a field that a server's release lacks. No release has a code for that.
+func isOlderServer(message string) bool {
+	return strings.Contains(message, "openapi.json: unknown field") || strings.HasPrefix(message, "there is no such route")
 }

@@ -267,3 +267,16 @@ func TestAnAddressHasOneSpelling(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOlderServerIsNamedAsTheCause(t *testing.T) {
+	for _, refusal := range []string{
+		`{"error": {"code": "invalid", "message": "correct the body, by /api/v1/openapi.json: unknown field \"branch\""}}`,
+		`{"error": {"code": "not_found", "message": "there is no such route; /api/v1/openapi.json lists them"}}`,
+	} {
+		k := newKit(t)
+		k.network(answering(400, refusal))
+		if _, err := k.List(t.Context(), k.person, engine.ListRequest{}); !strings.Contains(fmt.Sprint(err), "older Bowhead") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
