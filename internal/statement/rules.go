@@ -62,14 +62,15 @@ func OneTask(said string) bool { return oneTask().MatchString(plain(said)) }
 func Vouch(said, note string) string {
 	own := strings.TrimSpace(said[len(rebuke().FindString(said)):])
 	text, ws, wording := plain(own), readRule(own), readRule(note)
+	putAsRule := Standing(own) || personal().MatchString(text) || lasting().MatchString(text)
 	switch {
 	case guesses(own, "") || OneTask(said) || doneOnce(text, ws):
 		return ""
 	case saysJust(ws, wording, own):
 		return note
-	case len(own) > longestRule || len(ws.stems()) == 0 || !ws.negative() && wording.negative() && opposes(ws, wording) && !personal().MatchString(text):
+	case len(own) > longestRule || len(ws.stems()) == 0 || !bearsOn(ws, wording, putAsRule):
 		return ""
-	case !bearsOn(ws, wording, Standing(own) || personal().MatchString(text) || lasting().MatchString(text)):
+	case !putAsRule && !ws.negative() && wording.negative() && opposes(ws, wording):
 		return ""
 	}
 	return own

@@ -24,6 +24,7 @@ func TestRulesAsPeopleTypeThemAreVouchedFor(t *testing.T) {
 		{"别再自动提交了", "别再自动提交", "不要自动提交。"},
 		{"说过多少遍了，日志用 slog", "日志用 slog", "Log with slog."},
 		{"ugh stop with the emojis", "stop with the emojis", "Do not use emojis."},
+		{"leave the lockfile alone", "leave the lockfile alone", "Do not modify the lockfile."},
 		{"i hate semicolons", "i hate semicolons", "Do not use semicolons."},
 		{"follow the google style guide", "follow the google style guide", "Follow the Google style guide."},
 		{"add tests for new features", "add tests for new features", "New features get tests."},
