@@ -51,25 +51,25 @@ func showPairs(tx *gate.Tx, job *memory.Job, room int, lease *memory.Lease) ([]d
 	return shown, nil
 }
 
-// finishComparison applies the verdicts on pairs that are as they were shown, and goes on to the next pairs.
-func finishComparison(tx *gate.Tx, job *memory.Job, lease *memory.Lease, verdicts []dream.Proposal, report *memory.Report) error {
+// finishComparison applies the judgements on pairs that are as they were shown, and goes on to the next pairs.
+func finishComparison(tx *gate.Tx, job *memory.Job, lease *memory.Lease, judgements []dream.Proposal, report *memory.Report) error {
 	var asked [][2]string
 	for ids := range slices.Chunk(lease.Notes, 2) {
 		asked = append(asked, [2]string(ids))
 	}
-	for _, verdict := range verdicts {
-		if verdict.Subject < 0 || verdict.Subject >= len(asked) {
+	for _, judgement := range judgements {
+		if judgement.Subject < 0 || judgement.Subject >= len(asked) {
 			RefusedUnknown.addTo(report)
 			continue
 		}
-		pair, err := openPair(tx, asked[verdict.Subject])
+		pair, err := openPair(tx, asked[judgement.Subject])
 		if err != nil {
 			return err
 		}
 		if pair == nil || slices.ContainsFunc(pair, func(m *memory.Memory) bool { return m.StatedAt.After(lease.At) && !m.StatedAt.After(tx.Now()) }) {
 			continue
 		}
-		if err := applyVerdict(tx, pair[0], pair[1], verdict.Action, report); err != nil {
+		if err := applyJudgement(tx, pair[0], pair[1], judgement.Action, report); err != nil {
 			return err
 		}
 	}
@@ -84,14 +84,14 @@ func finishComparison(tx *gate.Tx, job *memory.Job, lease *memory.Lease, verdict
 	return tx.SaveReport(report)
 }
 
-func applyVerdict(tx *gate.Tx, earlier, later *memory.Memory, verdict dream.Action, report *memory.Report) error {
+func applyJudgement(tx *gate.Tx, earlier, later *memory.Memory, judgement dream.Action, report *memory.Report) error {
 	c := consolidation{note: later, others: []*memory.Memory{earlier}}
 	inConflict := slices.Contains(earlier.Conflicts, later.ID)
 	switch {
-	case verdict == dream.Separate && !inConflict:
+	case judgement == dream.Separate && !inConflict:
 		// The pair was never shown as a possible conflict, so there is nothing to report.
 		return notebook.SetLink(tx, earlier.ID, later.ID, false)
-	case verdict == dream.Separate:
+	case judgement == dream.Separate:
 		c.action = memory.ChangeSeparate
 	case mayReplace(tx, earlier, later):
 		c.action, earlier.Cause, earlier.Review = memory.ChangeSettle, memory.CauseCompared, &memory.Review{Replaced: true}

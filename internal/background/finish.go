@@ -1,7 +1,6 @@
 package background
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -12,7 +11,6 @@ import (
 	"bowhead/internal/dream"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
-	"bowhead/internal/store"
 )
 
 const (
@@ -112,7 +110,7 @@ func judgeReply(tx *gate.Tx, req FinishRequest) (*judgedReply, error) {
 		judged.proposals, judged.failure = dream.ParseActions(req.Reply)
 		judged.changesNotes = len(judged.proposals) > 0 && !job.DryRun
 	case job.Kind == memory.WriterComparison:
-		judged.proposals, judged.failure = dream.ParseVerdicts(req.Reply)
+		judged.proposals, judged.failure = dream.ParseComparison(req.Reply)
 	default:
 		judged.proposals, judged.failure = dream.ParseNotes(req.Reply)
 		worker, why, err := workOn(tx, job)
@@ -229,18 +227,6 @@ func (room *Room) Release(ctx context.Context, caller gate.Caller, req gate.IDRe
 	})
 }
 
-// reportOf returns a job's report, which may not be stored yet.
-func reportOf(tx *gate.Tx, job *memory.Job) (*memory.Report, error) {
-	found, err := tx.Reports(store.ReportFilter{Author: job.Author, IDPrefix: job.ID, Limit: 1})
-	if len(found) > 0 || err != nil {
-		return cmp.Or(found...), err
-	}
-	return &memory.Report{
-		ID: job.ID, Kind: job.Kind, State: memory.ReportWaiting, Author: job.Author, Session: job.Session, Scope: job.Scope,
-		At: tx.Now(), DreamAt: job.DreamAt, DryRun: job.DryRun, Changes: []memory.Change{},
-	}, nil
-}
-
 // giveUp ends a job. Only a dream, or work that has been tried, is worth a report of that.
 func giveUp(tx *gate.Tx, job *memory.Job, why string) error {
 	report, err := reportOf(tx, job)
@@ -269,31 +255,6 @@ func conclude(tx *gate.Tx, job *memory.Job, report *memory.Report) error {
 		return err
 	}
 	return tx.TrimReports(job.Author, maxReports)
-}
-
-// Refusal is why a proposal was turned down. Reports count them under these names.
-type Refusal string
-
-// The refusals.
-const (
-	RefusedUnknown     Refusal = "names nothing that it was shown"
-	RefusedUnsupported Refusal = "not supported by the conversation"
-	RefusedPassing     Refusal = "not worth keeping"
-	RefusedKnown       Refusal = "already known"
-	RefusedWithdrawn   Refusal = "withdrawn since"
-	RefusedForbidden   Refusal = "not allowed"
-	RefusedTooMany     Refusal = "over the limit"
-	RefusedDifferent   Refusal = "the notes say different things"
-	RefusedReworded    Refusal = "adds or loses something"
-	RefusedDecided     Refusal = "the user has decided otherwise"
-	RefusedNewer       Refusal = "would override something newer"
-)
-
-func (r Refusal) addTo(report *memory.Report) {
-	if report.Refused == nil {
-		report.Refused = map[string]int{}
-	}
-	report.Refused[string(r)]++
 }
 
 // FinishWithoutModel takes a job's next step where that needs no call: it keeps what the user

@@ -188,3 +188,43 @@ func dropCards(tx *gate.Tx, doomed map[string]*memory.Memory) error {
 	}
 	return nil
 }
+
+// addQuotingTurns reads every turn, so it is kept out of the store's write lock.
+func addQuotingTurns(tx *gate.Tx, doomed map[string]*memory.Memory, s *target) error {
+	if s.project.ID != "" {
+		return nil
+	}
+	ids, err := turnsQuoting(tx, tx.Caller().Account, s.quotes)
+	if err != nil {
+		return err
+	}
+	s.turns = append(s.turns, ids...)
+	return addStatingTurns(tx, doomed, s)
+}
+
+func addSourceTurns(tx *gate.Tx, doomed map[string]*memory.Memory) error {
+	for _, note := range inOrder(doomed) {
+		if note.Turn == "" {
+			continue
+		}
+		found, err := tx.ByID(note.Turn)
+		if err != nil {
+			return err
+		}
+		// An imported note can name any id as its turn.
+		if turn := found[note.Turn]; turn != nil && turn.IsTurn() && turn.Author == note.Author {
+			doomed[turn.ID] = turn
+		}
+	}
+	return nil
+}
+
+func addStatingTurns(tx *gate.Tx, doomed map[string]*memory.Memory, s *target) error {
+	turns, err := tx.ByID(s.turns...)
+	// Otherwise anyone could write a note to learn whether a teammate has said the same, or to erase that.
+	maps.DeleteFunc(turns, func(_ string, turn *memory.Memory) bool {
+		return tx.Caller().Account != "" && turn.Author != tx.Caller().Account
+	})
+	maps.Copy(doomed, turns)
+	return err
+}

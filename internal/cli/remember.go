@@ -27,7 +27,8 @@ value with a sign of change ("is now", "改成") replaces the earlier version, w
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if req.Content, err = a.text(args, memory.MaxNote); err != nil {
+			req.Content, err = a.text(args, memory.MaxNote)
+			if err != nil {
 				return err
 			}
 			req.Global, req.Importance = ifGiven(cmd, "global", global), &importance

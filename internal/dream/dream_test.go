@@ -68,7 +68,7 @@ func TestQuotesCardsAndVerdicts(t *testing.T) {
 	if err != nil || len(got) != 3 || fmt.Sprint(got[0].Quotes, len(got[1].Quotes), got[2].Action, got[2].Subject, got[2].Handover) != "[a, b] 2card1z" {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	got, err = ParseVerdicts(`{"verdicts":[{"pair":"p1","verdict":"unsure"},{"pair":2,"verdict":"Replaces"},{"pair":"p3","verdict":"both hold"}]}`)
+	got, err = ParseComparison(`{"verdicts":[{"pair":"p1","verdict":"unsure"},{"pair":2,"verdict":"Replaces"},{"pair":"p3","verdict":"both hold"}]}`)
 	if err != nil || len(got) != 2 || got[0].Action != Settle || got[0].Subject != 1 || got[1].Action != Separate {
 		t.Errorf("got %+v, %v", got, err)
 	}
@@ -78,7 +78,7 @@ func FuzzReplies(f *testing.F) {
 	f.Add(`{"notes":[{"turn":"t1","content":"x"}]}`)
 	f.Add(`<think></think>[{"action":"settle","keep":-1,"drop":["n2",null]}]`)
 	f.Fuzz(func(t *testing.T, reply string) {
-		for _, parse := range []func(string) ([]Proposal, error){ParseNotes, ParseActions, ParseVerdicts} {
+		for _, parse := range []func(string) ([]Proposal, error){ParseNotes, ParseActions, ParseComparison} {
 			proposals, err := parse(reply)
 			if len(proposals) > maxProposals || err != nil && len(proposals) > 0 {
 				t.Fatalf("%d proposals with error %v", len(proposals), err)

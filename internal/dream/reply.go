@@ -46,7 +46,7 @@ type Proposal struct {
 	Quotes  []string
 	// Handover goes with a card, whose text is Content.
 	Handover string
-	// Subject is the index of a card's episode, or of a verdict's pair.
+	// Subject is the index of a card's episode, or of the pair that a comparison judges.
 	Subject int
 	// Turn and Notes are indexes into the prompt's. To settle, Notes are the one to keep and the one to drop.
 	Turn  int
@@ -78,8 +78,8 @@ func ParseNotes(reply string) ([]Proposal, error) {
 	return proposals, err
 }
 
-// ParseVerdicts reads the reply to a comparison. It leaves out the pairs that the model was unsure of.
-func ParseVerdicts(reply string) ([]Proposal, error) {
+// ParseComparison reads the reply to a comparison. It leaves out the pairs that the model was unsure of.
+func ParseComparison(reply string) ([]Proposal, error) {
 	items, err := itemsOf(reply, "verdict", "verdicts")
 	var proposals []Proposal
 	for _, item := range items {

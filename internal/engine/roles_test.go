@@ -152,7 +152,8 @@ func (a attempt) allows(role string) bool { return slices.Contains(strings.Field
 func (w *teamKit) try(t *testing.T, a attempt, role string) {
 	t.Helper()
 	caller := w.as(role)
-	if caller.Session = "session"; role == "model" {
+	caller.Session = "session"
+	if role == "model" {
 		caller = w.agentOf("admin")
 	}
 	head := do(w.kit, w.AuditHead, Caller{}, None{})

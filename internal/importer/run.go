@@ -280,18 +280,11 @@ type batcher struct {
 }
 
 func (b *batcher) add(p memory.Portable) error {
-	b.batch = append(b.batch, p)
-	b.bytes += len(p.Content) + len(p.Bare) + len(p.Title) + len(p.Goal) + len(p.Key)
-	for _, name := range slices.Concat(p.Tags, p.Keywords, p.Labels) {
-		b.bytes += len(name)
+	encoded, err := json.Marshal(p)
+	if err != nil {
+		return err
 	}
-	if p.Trace != nil {
-		encoded, err := json.Marshal(p.Trace)
-		if err != nil {
-			return err
-		}
-		b.bytes += len(encoded)
-	}
+	b.batch, b.bytes = append(b.batch, p), b.bytes+len(encoded)
 	if len(b.batch) < maxBatchEntries && b.bytes < maxBatchBytes {
 		return nil
 	}

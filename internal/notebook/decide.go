@@ -150,3 +150,48 @@ func reject(tx *gate.Tx, m *memory.Memory, review *memory.Review) error {
 	m.Cause = memory.CauseRejected
 	return Trash(tx, m)
 }
+
+// SettleRequest decides a possible conflict between two notes.
+type SettleRequest struct {
+	Keep  string `json:"keep"`
+	Other string `json:"other"`
+	// Both says that the two do not contradict each other. Otherwise Keep supersedes Other.
+	Both bool `json:"both,omitempty"`
+}
+
+// Settle ends a possible conflict, and returns the two notes.
+func (room *Room) Settle(ctx context.Context, caller gate.Caller, req SettleRequest) (recall.Entries, error) {
+	return gate.Write(ctx, room.gate, caller, undoable(func(tx *gate.Tx) (recall.Entries, error) {
+		if err := tx.RequirePerson("settle a conflict this way"); err != nil {
+			return recall.Entries{}, err
+		}
+		keep, err := tx.GetNote(req.Keep)
+		if err != nil {
+			return recall.Entries{}, err
+		}
+		other, err := tx.GetNote(req.Other)
+		if err != nil {
+			return recall.Entries{}, err
+		}
+		if keep.ID == other.ID || keep.Scope != other.Scope || memory.Retired(keep.Status) || memory.Retired(other.Status) {
+			return recall.Entries{}, memory.Errorf(memory.Invalid, "name two different current notes of one scope; `bowhead review` lists the open conflicts")
+		}
+		if req.Both {
+			keep.Conflicts, other.Conflicts = set.Without(keep.Conflicts, other.ID), set.Without(other.Conflicts, keep.ID)
+			keep.Close, other.Close = set.Without(keep.Close, other.ID), set.Without(other.Close, keep.ID)
+			keep.Decided, other.Decided = set.Union(keep.Decided, []string{other.ID}), set.Union(other.Decided, []string{keep.ID})
+			err = tx.Save(store.ActionLink, other)
+		} else {
+			// Its date stays, so that an undo finds the two in their old order.
+			keep.Status, keep.Verdict, keep.UsedAt, other.Cause = memory.StatusActive, memory.VerdictConfirmed, tx.Now(), memory.CauseSettled
+			err = Supersede(tx, other, keep)
+		}
+		if err != nil {
+			return recall.Entries{}, err
+		}
+		if err := tx.Save(store.ActionLink, keep); err != nil {
+			return recall.Entries{}, err
+		}
+		return recall.EntriesOf(tx, []*memory.Memory{keep, other})
+	}))
+}

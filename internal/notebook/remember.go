@@ -10,7 +10,6 @@ import (
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
-	"bowhead/internal/set"
 	"bowhead/internal/statement"
 	"bowhead/internal/store"
 )
@@ -257,64 +256,6 @@ func confirmOrAdd(tx *gate.Tx, note, repeat *memory.Memory, change Change, d *Dr
 	filter.Levels, filter.Statuses = memory.NoteLevels(), []memory.Status{memory.StatusActive}
 	result.Count, err = tx.Count(filter)
 	return result, err
-}
-
-// repeated returns the note that already makes note's statement in its scope, or nil.
-func repeated(tx *gate.Tx, note *memory.Memory) (*memory.Memory, error) {
-	same, err := tx.WithFingerprint(store.ShelfOf(note), statement.Fingerprint(note.Content))
-	for _, m := range same {
-		otherKey := m.Key != "" && note.Key != "" && m.Key != note.Key
-		if !memory.Retired(m.Status) && !otherKey && !otherPackage(m, note) && slices.Equal(memory.LabelSet(m), memory.LabelSet(note)) &&
-			statement.Same(m.Content, note.Content) {
-			return m, nil
-		}
-	}
-	return nil, err
-}
-
-// confirmRepeat records that kept held when and where it was repeated.
-func confirmRepeat(tx *gate.Tx, kept, repeat *memory.Memory) {
-	if !repeat.StatedAt.Before(kept.UpdatedAt) || kept.UpdatedAt.After(tx.Now()) || kept.Status == memory.StatusActive {
-		confirm(tx, kept, repeat.StatedAt)
-	}
-	kept.Site = kept.Shared(repeat.Site)
-	if len(repeat.Files) > 0 {
-		kept.Files = repeat.Files
-	}
-}
-
-// mergeRepeat adds to kept what the repeat brings.
-func mergeRepeat(kept, repeat *memory.Memory, levelGiven bool) {
-	kept.Tags, kept.Keywords = set.Union(kept.Tags, repeat.Tags), set.Union(kept.Keywords, repeat.Keywords)
-	kept.Importance = max(kept.Importance, repeat.Importance)
-	kept.Pinned, kept.Corrected = kept.Pinned || repeat.Pinned, kept.Corrected || repeat.Corrected
-	kept.Title, kept.Goal = cmp.Or(kept.Title, repeat.Title), cmp.Or(kept.Goal, repeat.Goal)
-	kept.Key, kept.Subcategory = cmp.Or(kept.Key, repeat.Key), cmp.Or(kept.Subcategory, repeat.Subcategory)
-	kept.Review = cmp.Or(repeat.Review, kept.Review)
-	if levelGiven && !kept.Level.Standing() {
-		kept.Level = repeat.Level
-	}
-}
-
-// inherit gives a new version the standing of the one that it replaces.
-func inherit(tx *gate.Tx, note, old *memory.Memory, levelGiven bool) {
-	note.Key, note.Pinned = cmp.Or(note.Key, old.Key), note.Pinned || old.Pinned
-	note.Importance = max(note.Importance, old.Importance)
-	if len(note.Tags) == 0 {
-		note.Tags = old.Tags
-	}
-	if len(note.Labels) == 0 {
-		note.Labels = old.Labels
-	}
-	if !levelGiven {
-		note.Level, note.Subcategory = old.Level, cmp.Or(note.Subcategory, old.Subcategory)
-	}
-	if old.Package == "" {
-		note.Package = ""
-	}
-	if !old.StatedAt.After(tx.Now()) {
-		note.StatedAt = memory.Latest(note.StatedAt, old.StatedAt)
-	}
 }
 
 // Check refuses a note that no store would take.

@@ -213,40 +213,6 @@ func guardUpdate(tx *gate.Tx, old, m *memory.Memory, scope *memory.Scope, quotes
 	return false, err
 }
 
-// keepVersion stores a note's old wording as the version that its new wording supersedes.
-func keepVersion(tx *gate.Tx, old memory.Memory, m *memory.Memory) error {
-	m.StatedAt, m.UsedAt, m.Verdict = tx.Now(), tx.Now(), ""
-	m.Source = memory.Source{Writer: tx.Caller().Writer, Author: tx.Caller().Account, Session: tx.Caller().Session, Origin: old.Origin}
-	recall.Recite(tx, m)
-	m.Decided = nil
-	old.Status, old.SupersededBy, old.SupersededAt = memory.StatusSuperseded, m.ID, m.StatedAt
-	return archiveVersion(tx, old, m)
-}
-
-// archiveVersion stores a superseded state of m under a new id, as the successor of all that m replaced.
-func archiveVersion(tx *gate.Tx, old memory.Memory, m *memory.Memory) error {
-	earlier, err := recall.Predecessors(tx, m)
-	if err != nil {
-		return err
-	}
-	old.Num, old.ID, old.Conflicts, old.Close, old.Review = 0, memory.VersionID(m.ID, old.StatedAt), nil, nil, nil
-	if taken, err := tx.HasHad(old.ID); err != nil {
-		return err
-	} else if taken { // Two wordings in one millisecond.
-		old.ID = memory.NewID(old.StatedAt)
-	}
-	if err := tx.Save(store.ActionSupersede, &old); err != nil {
-		return err
-	}
-	for _, version := range earlier {
-		version.SupersededBy = old.ID
-		if err := tx.Save(store.ActionSupersede, version); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func saveWithVerdict(tx *gate.Tx, old, m *memory.Memory, verdict memory.Verdict) (err error) {
 	if verdict != "" {
 		if verdict, err = memory.ParseVerdict(string(verdict)); err != nil {

@@ -8,7 +8,6 @@ import (
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
-	"bowhead/internal/set"
 	"bowhead/internal/statement"
 	"bowhead/internal/store"
 )
@@ -96,47 +95,57 @@ func Revive(m *memory.Memory) {
 	}
 }
 
-// SettleRequest decides a possible conflict between two notes.
-type SettleRequest struct {
-	Keep  string `json:"keep"`
-	Other string `json:"other"`
-	// Both says that the two do not contradict each other. Otherwise Keep supersedes Other.
-	Both bool `json:"both,omitempty"`
+// keepVersion stores a note's old wording as the version that its new wording supersedes.
+func keepVersion(tx *gate.Tx, old memory.Memory, m *memory.Memory) error {
+	m.StatedAt, m.UsedAt, m.Verdict = tx.Now(), tx.Now(), ""
+	m.Source = memory.Source{Writer: tx.Caller().Writer, Author: tx.Caller().Account, Session: tx.Caller().Session, Origin: old.Origin}
+	recall.Recite(tx, m)
+	m.Decided = nil
+	old.Status, old.SupersededBy, old.SupersededAt = memory.StatusSuperseded, m.ID, m.StatedAt
+	return archiveVersion(tx, old, m)
 }
 
-// Settle ends a possible conflict, and returns the two notes.
-func (room *Room) Settle(ctx context.Context, caller gate.Caller, req SettleRequest) (recall.Entries, error) {
-	return gate.Write(ctx, room.gate, caller, undoable(func(tx *gate.Tx) (recall.Entries, error) {
-		if err := tx.RequirePerson("settle a conflict this way"); err != nil {
-			return recall.Entries{}, err
+// archiveVersion stores a superseded state of m under a new id, as the successor of all that m replaced.
+func archiveVersion(tx *gate.Tx, old memory.Memory, m *memory.Memory) error {
+	earlier, err := recall.Predecessors(tx, m)
+	if err != nil {
+		return err
+	}
+	old.Num, old.ID, old.Conflicts, old.Close, old.Review = 0, memory.VersionID(m.ID, old.StatedAt), nil, nil, nil
+	if taken, err := tx.HasHad(old.ID); err != nil {
+		return err
+	} else if taken { // Two wordings in one millisecond.
+		old.ID = memory.NewID(old.StatedAt)
+	}
+	if err := tx.Save(store.ActionSupersede, &old); err != nil {
+		return err
+	}
+	for _, version := range earlier {
+		version.SupersededBy = old.ID
+		if err := tx.Save(store.ActionSupersede, version); err != nil {
+			return err
 		}
-		keep, err := tx.GetNote(req.Keep)
-		if err != nil {
-			return recall.Entries{}, err
-		}
-		other, err := tx.GetNote(req.Other)
-		if err != nil {
-			return recall.Entries{}, err
-		}
-		if keep.ID == other.ID || keep.Scope != other.Scope || memory.Retired(keep.Status) || memory.Retired(other.Status) {
-			return recall.Entries{}, memory.Errorf(memory.Invalid, "name two different current notes of one scope; `bowhead review` lists the open conflicts")
-		}
-		if req.Both {
-			keep.Conflicts, other.Conflicts = set.Without(keep.Conflicts, other.ID), set.Without(other.Conflicts, keep.ID)
-			keep.Close, other.Close = set.Without(keep.Close, other.ID), set.Without(other.Close, keep.ID)
-			keep.Decided, other.Decided = set.Union(keep.Decided, []string{other.ID}), set.Union(other.Decided, []string{keep.ID})
-			err = tx.Save(store.ActionLink, other)
-		} else {
-			// Its date stays, so that an undo finds the two in their old order.
-			keep.Status, keep.Verdict, keep.UsedAt, other.Cause = memory.StatusActive, memory.VerdictConfirmed, tx.Now(), memory.CauseSettled
-			err = Supersede(tx, other, keep)
-		}
-		if err != nil {
-			return recall.Entries{}, err
-		}
-		if err := tx.Save(store.ActionLink, keep); err != nil {
-			return recall.Entries{}, err
-		}
-		return recall.EntriesOf(tx, []*memory.Memory{keep, other})
-	}))
+	}
+	return nil
+}
+
+// inherit gives a new version the standing of the one that it replaces.
+func inherit(tx *gate.Tx, note, old *memory.Memory, levelGiven bool) {
+	note.Key, note.Pinned = cmp.Or(note.Key, old.Key), note.Pinned || old.Pinned
+	note.Importance = max(note.Importance, old.Importance)
+	if len(note.Tags) == 0 {
+		note.Tags = old.Tags
+	}
+	if len(note.Labels) == 0 {
+		note.Labels = old.Labels
+	}
+	if !levelGiven {
+		note.Level, note.Subcategory = old.Level, cmp.Or(note.Subcategory, old.Subcategory)
+	}
+	if old.Package == "" {
+		note.Package = ""
+	}
+	if !old.StatedAt.After(tx.Now()) {
+		note.StatedAt = memory.Latest(note.StatedAt, old.StatedAt)
+	}
 }

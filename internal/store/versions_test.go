@@ -33,10 +33,12 @@ func theLatestVersionIsOneStepAway(d database) {
 				delete(notes, m.ID)
 				must(d, tx.Delete(m, store.Act{At: noon, Action: store.ActionErase}))
 			default:
-				if m.SupersededBy = fresh.ID; roll == 1 {
+				m.SupersededBy = fresh.ID
+				if roll == 1 {
 					m.SupersededBy = ""
 				} else if roll < 5 && notes[other] != nil && other != fresh.ID {
-					if m.SupersededBy = ""; last(other) != m.ID {
+					m.SupersededBy = ""
+					if last(other) != m.ID {
 						m.SupersededBy = other
 					}
 				}

@@ -187,7 +187,8 @@ func (r *run) importSession(ctx context.Context, s *session, c conversation) err
 			before = nil
 		}
 		skip(s.report, importer.Present, said(turns)-said(before)-said(after))
-		switch caller.Agent = s.agent; r.Into {
+		caller.Agent = s.agent
+		switch r.Into {
 		case importer.AsBefore:
 			caller.Place = c.place.Place
 		case importer.ToProject:
