@@ -114,6 +114,25 @@ test('in a narrow panel Delete takes the open note and no hidden row, and Back r
   await sees(ui, '1 selected')
 })
 
+test('Back returns the focus to the row, even if the list is redrawn on the way', async t => {
+  const { project, page, open } = await visit(t, { viewport: { width: 420, height: 700 } })
+  await project.remember('Fonts are self-hosted.')
+  // Holds back the news of the new address.
+  await page.addInitScript(() => globalThis.addEventListener('hashchange', event => {
+    if (!event.isTrusted) return
+    event.stopImmediatePropagation()
+    globalThis.release = () => globalThis.dispatchEvent(new event.constructor(event.type, event))
+  }))
+  const ui = await open()
+  await row(ui, 'Fonts').getByRole('link').click()
+  await region(ui, 'Source').waitFor()
+  await page.goBack()
+  await project.remember('Logs are kept for a week.')
+  await row(ui, 'Logs').waitFor({ state: 'attached' })
+  await page.evaluate(() => globalThis.release())
+  assert.deepEqual(await ui.locator(':focus').allTextContents(), ['Fonts are self-hosted.'])
+})
+
 test('refusals are in the page\'s language and name its labels, and lose nothing that was typed', async t => {
   const { project, open } = await visit(t, { expected: [/status of 400/] })
   const ui = await open({ lang: 'zh' })

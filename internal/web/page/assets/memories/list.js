@@ -26,6 +26,8 @@ export class List {
   #selected = new Set()
   /** The row that was last ticked, from which a click with Shift reaches. */
   #anchor = 0
+  /** The open memory. Back changes the address before it tells the page, and a redrawing can come in between. */
+  #openId = param('id')
   #rows = h('ul', { class: 'rows' })
   #open
   #refresh
@@ -84,12 +86,13 @@ export class List {
   /** @param {string} id or "" to return the focus to the row that was open */
   markOpen(id) {
     if (!id) this.#rows.querySelector('.open')?.querySelector('a')?.focus()
+    this.#openId = id
     this.#entries.forEach((entry, i) => this.#rows.children[i].classList.toggle('open', entry.id === id))
   }
 
   #cursor() {
     const focused = [...this.#rows.children].findIndex((row) => row.contains(document.activeElement))
-    return focused >= 0 ? focused : this.#entries.findIndex(({ id }) => id === param('id'))
+    return focused >= 0 ? focused : this.#entries.findIndex(({ id }) => id === this.#openId)
   }
 
   /**
@@ -147,7 +150,7 @@ export class List {
       this.#open(entry.id)
     })
     const row = h('li', {}, h('label', {}, box), h('div', { class: 'summary' }, text, metaLine(entry)))
-    row.classList.toggle('open', entry.id === param('id'))
+    row.classList.toggle('open', entry.id === this.#openId)
     row.classList.toggle('weak', isWeak(entry))
     if (isWeak(entry) && entry === this.#entries.find(isWeak)) row.prepend(h('h3', {}, t('memories.weak')))
     return row

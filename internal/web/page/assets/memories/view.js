@@ -23,7 +23,7 @@ export function memoriesView(signal) {
   const query = h('input', { type: 'search', value: param('q'), maxlength: 500, placeholder: t('memories.search'), 'aria-label': t('memories.search') })
   const pane = h('div', { class: 'scroller', tabindex: -1 })
   const side = h('section', { class: 'side', 'aria-label': t('detail') }, pane)
-  const view = h('div', { class: 'split memories' },
+  const view = h('div', { class: `split memories ${param('id') && 'open'}` },
     h('section', {},
       h('div', { class: 'toolbar' },
         h('div', { class: 'actions' }, h('div', { class: 'search' }, icon('search'), query, h('kbd', { 'aria-hidden': true }, '/')), addButton()),
@@ -34,7 +34,6 @@ export function memoriesView(signal) {
   /** @type {import('../../types.js').Entry | undefined} */
   let opened
   const refreshPane = live(pane, signal, async (own) => {
-    view.classList.toggle('open', Boolean(param('id')))
     try {
       opened = param('id') ? await api.show(param('id'), own) : undefined
       return opened && await detail(opened, own, button(t('close'), close, { icon: 'close', look: 'bare', key: 'close' }))
