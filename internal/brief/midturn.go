@@ -38,9 +38,10 @@ func midTurnParts(tx *gate.Tx, v *view, calls []episode.Call, record *memory.Rec
 		if call.Kind != episode.Read {
 			continue
 		}
-		for _, read := range episode.Reduce([]episode.Call{call}, tx.Caller().Place.Root, tx.Redact) {
-			// The text only helps to choose a card's sentences. A server never has it.
-			read.Text = call.Text
+		// What is read is neither stored nor shown, so only its path needs the time that redaction takes.
+		for _, read := range episode.Reduce([]episode.Call{call}, tx.Caller().Place.Root, func(text string) string { return text }) {
+			// The text helps to choose a card's sentences. A server never has it.
+			read.Path, read.Text = tx.Redact(read.Path), call.Text
 			record.Kind, record.Query = memory.RecordRead, read.Path
 			if parts, err := readParts(tx, v, read, record); len(record.Hits) > 0 || err != nil {
 				return parts, err

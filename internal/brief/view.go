@@ -12,6 +12,9 @@ import (
 	"bowhead/internal/store"
 )
 
+// firstRecords is how many records are read at first. Few stretches between two compactions have more.
+const firstRecords = 32
+
 // View is what a host says that its model still sees.
 type View struct {
 	// Records are the record ids of Bowhead's blocks that are still in the conversation.
@@ -102,12 +105,12 @@ func viewOf(tx *gate.Tx, req ContextRequest, unwritten []memory.Record) (*view, 
 	return v, nil
 }
 
-// sessionRecords returns the brief records of the caller's session, and those of another that a fork still sees.
+// sessionRecords returns the brief records that may be in view: the session's latest, and any others that the host names.
 func sessionRecords(tx *gate.Tx, hostView *View, unwritten []memory.Record) ([]memory.Record, error) {
 	if tx.Caller().Session == "" {
 		return nil, nil
 	}
-	records, err := tx.Records(store.RecordFilter{Author: tx.Caller().Account, Session: tx.Caller().Session, Brief: true, Telling: true})
+	records, err := latestRecords(tx, hostView)
 	if err != nil {
 		return nil, err
 	}
@@ -132,6 +135,30 @@ func sessionRecords(tx *gate.Tx, hostView *View, unwritten []memory.Record) ([]m
 		records = append(records, found...)
 	}
 	return records, nil
+}
+
+// latestRecords reads the session's records as far back as its last compaction, so that a long session costs no more than a short one.
+func latestRecords(tx *gate.Tx, hostView *View) (records []memory.Record, err error) {
+	var compaction int64
+	if hostView != nil {
+		compaction = hostView.Compaction
+	}
+	filter := store.RecordFilter{Author: tx.Caller().Account, Session: tx.Caller().Session, Brief: true, Telling: true, Limit: firstRecords}
+	for ; ; filter.Offset, filter.Limit = len(records), 2*filter.Limit {
+		page, err := tx.Records(filter)
+		records = append(records, page...)
+		if len(page) < filter.Limit || err != nil {
+			return records, err
+		}
+		for _, r := range page {
+			if hostView == nil {
+				compaction = max(compaction, r.Compaction)
+			}
+			if r.Kind != memory.RecordRecall && r.Compaction < compaction {
+				return records, nil
+			}
+		}
+	}
 }
 
 func (v *view) add(r memory.Record) {

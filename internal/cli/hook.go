@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime/debug"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -39,6 +40,8 @@ func (a *app) hookCommand() *cobra.Command {
 		// The root's set-up can fail, and would do so with an exit code.
 		PersistentPreRun: func(*cobra.Command, []string) {},
 		Run: func(cmd *cobra.Command, _ []string) {
+			// A hook exits before its garbage matters.
+			debug.SetGCPercent(400)
 			from, _ := known.Named(name)
 			var held atomic.Bool
 			// Waiting for a lock cannot be cancelled, and the store is safe against an exit at any moment.

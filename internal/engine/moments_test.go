@@ -294,3 +294,22 @@ func TestAnIndexIsShownOnlyIfItGivesAReasonToLook(t *testing.T) {
 	}
 	wantIn(t, do(k, k.Context, k.agent("last"), ContextRequest{Prompt: "Tidy the changelog."}).Text, "Notes: 5 fact")
 }
+
+func TestWhatIsInViewIsKnownHoweverManyBlocksCameSince(t *testing.T) {
+	const notes = 110
+	k := newKit(t)
+	ask := func(n int) string {
+		return do(k, k.Context, k.agent("long"), ContextRequest{Prompt: fmt.Sprintf("Which port does widget%d listen on?", n)}).Text
+	}
+	k.configure(func(s *settings.Settings) { s.HitTopK = 1 })
+	for n := range notes {
+		k.remember(fmt.Sprintf("The service widget%d listens on port %d.", n, 7000+n))
+	}
+	for range 2 {
+		for n := range notes {
+			wantIn(t, ask(n), fmt.Sprint(7000+n))
+		}
+		wantNotIn(t, ask(0), "7000")
+		do(k, k.Context, k.agent("long"), ContextRequest{Compacted: true})
+	}
+}

@@ -23,23 +23,24 @@ type packedIndex struct {
 // WriteTo writes a snapshot for ReadIndex. It is a cache for this machine, not a format to exchange.
 func (ix *Index) WriteTo(w io.Writer) (int64, error) {
 	p := ix.pack()
+	// Empty records follow, so that a reader catches up on recent writes without copying the largest array.
 	return writeArrays(w, indexMagic,
-		bytesOf(p.records), bytesOf(p.lengths), bytesOf(p.byNum), bytesOf(p.threadSlots), bytesOf(p.threadEnds),
+		bytesOf(p.records[:cap(p.records)]), bytesOf(p.lengths), bytesOf(p.byNum), bytesOf(p.threadSlots), bytesOf(p.threadEnds),
 		bytesOf(p.postings.terms), bytesOf(p.postings.ends), bytesOf(p.postings.packed))
 }
 
 // ReadIndex returns the index in a snapshot, or an error with the code memory.Damaged.
-// The index goes on reading from data, and never writes to it.
+// The index takes data over, and writes to it.
 func ReadIndex(data []byte) (*Index, error) {
 	arrays, err := readArrays(data, indexMagic, 8)
 	if err != nil {
 		return nil, err
 	}
 	p := packedIndex{
-		records:     withRoom(arrayOf[record](arrays[0])),
-		lengths:     withRoom(arrayOf[uint16](arrays[1])),
+		records:     arrayOf[record](arrays[0]),
+		lengths:     arrayOf[uint16](arrays[1]),
 		byNum:       arrayOf[uint32](arrays[2]),
-		threadSlots: slices.Clone(arrayOf[uint32](arrays[3])),
+		threadSlots: arrayOf[uint32](arrays[3]),
 		threadEnds:  arrayOf[uint32](arrays[4]),
 		postings: postings{
 			terms:  arrayOf[term](arrays[5]),
@@ -47,6 +48,7 @@ func ReadIndex(data []byte) (*Index, error) {
 			packed: arrayOf[posting](arrays[7]),
 		},
 	}
+	p.records = p.records[:min(len(p.records), len(p.lengths))]
 	if !p.sound() {
 		return nil, errDamaged()
 	}
@@ -55,14 +57,9 @@ func ReadIndex(data []byte) (*Index, error) {
 	return ix, nil
 }
 
-// withRoom copies an array, with room to catch up on recent writes without copying it again.
-func withRoom[T any](array []T) []T {
-	return append(make([]T, 0, len(array)+len(array)/16), array...)
-}
-
 func (ix *Index) pack() packedIndex {
 	p := packedIndex{
-		records: make([]record, 0, ix.count),
+		records: make([]record, 0, ix.count+ix.count/32),
 		lengths: make([]uint16, 0, ix.count),
 		byNum:   make([]uint32, 0, ix.count),
 	}

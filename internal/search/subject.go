@@ -190,7 +190,7 @@ func SpreadOf(sources []Source, words []Word, own []SessionKey) Spread {
 			continue
 		}
 		spread.Sessions += ix.threadCount
-		lastWord := make([]int32, len(ix.threads))
+		lastWord, isOwn := make([]int32, len(ix.threads)), make([]bool, len(ix.threads))
 		for i, w := range words {
 			for _, list := range ix.postings.list(w.term | turnBit) {
 				for _, p := range list {
@@ -199,8 +199,12 @@ func SpreadOf(sources []Source, words []Word, own []SessionKey) Spread {
 					if ix.lengths[slot] == 0 || thread != 0 && lastWord[thread] == int32(i+1) {
 						continue
 					}
+					// A record is slow to reach, so each thread's is read once.
+					if lastWord[thread] == 0 {
+						isOwn[thread] = slices.Contains(own, ix.records[slot].session)
+					}
 					lastWord[thread] = int32(i + 1)
-					if slices.Contains(own, ix.records[slot].session) {
+					if isOwn[thread] {
 						spread.Own[i] = true
 					} else {
 						spread.Holders[i]++

@@ -149,7 +149,7 @@ func (c *Cache) catchUp(rows Rows, shelf store.Shelf, index *shelfIndex) error {
 		return nil
 	}
 	if index.words == nil || index.head.Epoch != head.Epoch {
-		index.words, index.head = readSnapshot(rows, c.snapshotPath(shelf), search.ReadIndex, search.NewIndex)
+		index.words, index.head = readSnapshot(c, rows, c.snapshotPath(shelf), search.ReadIndex, search.NewIndex)
 		index.unsaved = 0
 	}
 	if putOff, err := c.putOff(rows, shelf, index); putOff || err != nil {

@@ -11,7 +11,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 
+	"github.com/edsrzf/mmap-go"
 	"github.com/natefinch/atomic"
 
 	"bowhead/internal/search"
@@ -31,8 +33,8 @@ func (c *Cache) snapshotPath(shelf store.Shelf) string {
 }
 
 // readSnapshot returns a saved index and the head that it reflects, or else an empty one.
-func readSnapshot[T any](rows Rows, path string, parse func([]byte) (T, error), empty func() T) (T, store.Head) {
-	if data, err := os.ReadFile(path); err == nil {
+func readSnapshot[T any](c *Cache, rows Rows, path string, parse func([]byte) (T, error), empty func() T) (T, store.Head) {
+	if data, err := c.load(path); err == nil {
 		var head store.Head
 		line, body, _ := bytes.Cut(data, []byte("\n"))
 		if json.Unmarshal(line, &head) == nil && descendsFrom(rows, head) {
@@ -42,6 +44,20 @@ func readSnapshot[T any](rows Rows, path string, parse func([]byte) (T, error), 
 		}
 	}
 	return empty(), store.Head{Epoch: rows.Head().Epoch}
+}
+
+// load returns a file's bytes, which the caller may change. A hurried process maps them, which spares
+// a copy, and exits too soon to need to unmap them. Windows would let nobody remove a mapped file.
+func (c *Cache) load(path string) ([]byte, error) {
+	if !c.config.Hurried || runtime.GOOS == "windows" {
+		return os.ReadFile(path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return mmap.Map(file, mmap.COPY, 0)
 }
 
 // descendsFrom reports whether the store is a later state of the one that had this head.

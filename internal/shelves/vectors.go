@@ -57,7 +57,7 @@ func (c *Cache) catchUpVectors(rows Rows, shelf store.Shelf, v *shelfVectors, mo
 		return nil
 	}
 	if !v.holds(model, head) {
-		v.set, v.head = readSnapshot(rows, c.vectorsPath(shelf, model), search.ReadVectors, search.NewVectors)
+		v.set, v.head = readSnapshot(c, rows, c.vectorsPath(shelf, model), search.ReadVectors, search.NewVectors)
 		v.model, v.unsaved = model, 0
 	}
 	if before := v.set.Len(); before > 0 {
