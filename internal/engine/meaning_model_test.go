@@ -105,5 +105,6 @@ func TestRealModelFindsTheEndOfALongAnswer(t *testing.T) {
 	k.work("a", "Tidy up.", answer)
 	k.work("b", "Tidy up again.", strings.Repeat("The footer was moved into its own component, and the stylesheet follows the new grid. ", 60))
 	k.index()
-	k.wantFirst("为什么账单金额要用银行家舍入", answer)
+	// Another language, so that only the last piece's vector can match.
+	k.wantFirst("审计员反对年度总额的偏差，发票怎样四舍五入", answer)
 }
