@@ -25,6 +25,10 @@ func TestRulesAsPeopleTypeThemAreVouchedFor(t *testing.T) {
 		{"说过多少遍了，日志用 slog", "日志用 slog", "Log with slog."},
 		{"ugh stop with the emojis", "stop with the emojis", "Do not use emojis."},
 		{"leave the lockfile alone", "leave the lockfile alone", "Do not modify the lockfile."},
+		{"put the tests in spec/", "put the tests in spec/", "Tests go in spec/."},
+		{"commit msgs in english", "commit msgs in english", "Write commit messages in English."},
+		{"run go vet first", "run go vet first", "Run go vet first."},
+		{"merge strategy is squash", "merge strategy is squash", "Squash when merging."},
 		{"i hate semicolons", "i hate semicolons", "Do not use semicolons."},
 		{"follow the google style guide", "follow the google style guide", "Follow the Google style guide."},
 		{"add tests for new features", "add tests for new features", "New features get tests."},
@@ -44,6 +48,8 @@ func TestAnOrderForOneTaskIsNoRule(t *testing.T) {
 		"don't push yet", "just this once, commit to main", "could we remove all the defaults", "把这个函数删掉", "这次不要改测试", "先别提交",
 		"add a logout button", "rename foo to bar", "bump lodash to 4.17", "just force push it, I'm in a hurry", "skip tests today",
 		"use the mock server for this demo", "don't touch the tests, just fix this bug", "把登录页的按钮改成蓝色",
+		"deploy to staging", "run migrations", "commit and push", "split it", "don't change anything, just explain", "ok go ahead and drop the table",
+		"fix the bugs in the parser", "refactor UserService into two classes",
 	} {
 		if rule := Vouch(said, said); rule != "" {
 			t.Errorf("%q became a rule", rule)
@@ -76,5 +82,11 @@ func TestNotEveryNoIsACorrection(t *testing.T) {
 		if got := Corrections(turn); len(got) > 0 {
 			t.Errorf("%q gives %q", turn, got)
 		}
+	}
+}
+
+func TestAnAgentCannotAddAnAlways(t *testing.T) {
+	if got := Vouch("sign commits", "Always sign commits."); got != "sign commits" {
+		t.Errorf("got %q", got)
 	}
 }

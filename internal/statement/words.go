@@ -151,7 +151,7 @@ func (w word) literal() bool {
 }
 
 func (w word) plural() bool {
-	return w.role == term && !w.literal() && strings.HasSuffix(w.text, "s") && w.stem != w.text
+	return w.role == term && !w.literal() && strings.HasSuffix(w.text, "s") && !strings.HasSuffix(w.text, "ss")
 }
 
 // specific reports a word that no paraphrase may change.
