@@ -15,10 +15,15 @@ const (
 	backupEvery = 24 * time.Hour
 	// slowBackupBytes is the size of a store whose backup takes about a fifth of a second.
 	slowBackupBytes = 4 << 20
+	// A hook backs up a store of under hurriedBackupBytes, in about the time that starting a process for it would take.
+	hurriedBackupBytes = 512 << 10
 )
 
 func (room *Room) backupIsSlow() bool {
 	info, err := os.Stat(room.gate.Backups().Database())
+	if room.gate.Config().Hurried {
+		return err == nil && info.Size() > hurriedBackupBytes
+	}
 	return err == nil && info.Size() > slowBackupBytes
 }
 
@@ -39,7 +44,7 @@ func (room *Room) backUpDaily(ctx context.Context) error {
 }
 
 func (room *Room) dailyIsDue() bool {
-	if room.gate.Replaying() || room.gate.Config().DatabaseURL != "" {
+	if room.gate.Replaying() || room.gate.Config().DatabaseURL != "" || room.gate.StoreHasGone() {
 		return false
 	}
 	backups, _ := room.gate.Backups().List()

@@ -106,6 +106,10 @@ func (room *Room) hurryAfterWrite(ctx context.Context) (more bool) {
 	}
 	room.gate.ReportProblem("upkeep", err)
 	epoch, _ := room.gate.Unscrubbed(ctx)
+	if epoch == "" && !room.backupIsSlow() {
+		room.gate.ReportProblem("the daily backup", room.backUpDaily(ctx))
+		return false
+	}
 	return epoch != "" || room.dailyIsDue()
 }
 

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -52,7 +53,7 @@ func TestDailyBackupsRotateByCount(t *testing.T) {
 	}
 }
 
-func TestADelegatingProcessMakesNoBackupItself(t *testing.T) {
+func TestAHookBacksUpOnlyASmallStoreItself(t *testing.T) {
 	k := newKit(t)
 	var asked int
 	command := func(note string) {
@@ -60,9 +61,18 @@ func TestADelegatingProcessMakesNoBackupItself(t *testing.T) {
 		k.remember(note)
 		k.reopen()
 	}
+	command("The shop is in Faro.")
+	if reasons := k.backupReasons(); asked != 0 || len(reasons) != 1 {
+		t.Fatalf("asked %d times, and made the backups %v; want never, and one", asked, reasons)
+	}
+	for n := range 12 {
+		k.say("long", strings.Repeat(fmt.Sprintf("Parcel %d is late. ", n), 3000))
+	}
+	k.reopen()
+	k.wait(day)
 	command("The office is in Lisbon.")
-	if reasons := k.backupReasons(); asked != 1 || len(reasons) != 0 {
-		t.Fatalf("asked %d times, and made the backups %v; want once, and none", asked, reasons)
+	if reasons := k.backupReasons(); asked != 1 || len(reasons) != 1 {
+		t.Fatalf("asked %d times, and has the backups %v; want once, and no new one", asked, reasons)
 	}
 	k.Tidy(t.Context())
 	if command("The lab is in Porto."); asked != 1 {
@@ -201,5 +211,16 @@ func TestARestoreMendsATamperedStoreFromTheLastBackupThatVerifies(t *testing.T) 
 		}
 		wantTexts(t, k.recall("push"), "Never push to main.")
 		k.wantIntact()
+	}
+}
+
+func TestALateProcessLeavesNothingInAHomeThatIsBeingDeleted(t *testing.T) {
+	k := newKit(t)
+	k.remember("The office is in Lisbon.")
+	must(t, os.RemoveAll(k.home))
+	must(t, os.Mkdir(k.home, 0o700))
+	k.Tidy(t.Context())
+	if left, _ := os.ReadDir(k.home); len(left) > 0 {
+		t.Fatalf("it left %v", left)
 	}
 }

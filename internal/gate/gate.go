@@ -9,6 +9,8 @@ package gate
 import (
 	"context"
 	"errors"
+	"io/fs"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -151,5 +153,14 @@ func (g *Gate) ReportProblem(doing string, err error) {
 	if err == nil || errors.Is(err, context.Canceled) || g.config.Resident && g.life.Err() != nil {
 		return
 	}
-	problem.Report(g.config.Home, g.Now(), doing, err)
+	if !g.StoreHasGone() {
+		problem.Report(g.config.Home, g.Now(), doing, err)
+	}
+}
+
+// StoreHasGone reports whether the home has lost its database. Every command then says so by itself,
+// and the user may be deleting the home, so nothing should be added to it.
+func (g *Gate) StoreHasGone() bool {
+	_, err := os.Stat(g.Backups().Database())
+	return errors.Is(err, fs.ErrNotExist) && g.config.DatabaseURL == ""
 }

@@ -136,17 +136,17 @@ func ignoreGone(err error) error {
 	return err
 }
 
-func (f Folder) lock() *flock.Flock { return flock.New(filepath.Join(f.Home, "spool.lock")) }
+func (f Folder) lockPath() string { return filepath.Join(f.Home, "spool.lock") }
 
 // Hold makes entries stay in the spool until release is called or this process ends.
 func (f Folder) Hold() (release func(), err error) {
-	lock := f.lock()
+	lock := flock.New(f.lockPath())
 	return func() { lock.Close() }, lock.Lock()
 }
 
 // Held reports whether some process holds the entries back.
 func (f Folder) Held() bool {
-	lock := f.lock()
+	lock := flock.New(f.lockPath(), flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()
 	free, err := lock.TryRLock()
 	return !free && err == nil
