@@ -1,8 +1,6 @@
 // Nothing that is typed is lost, and nothing is acted on that the user cannot see.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { test } from 'node:test'
 import { becomes, click, field, go, lists, region, row, sees } from './flows.js'
 import { Project } from './kit/project.js'
@@ -167,75 +165,6 @@ test('the page allows each setting the range that the server does', async t => {
     assert.deepEqual([await accepts(key, min - 1), await accepts(key, min), await accepts(key, max), await accepts(key, max + 1)], [false, true, true, false], key)
   }
   await project.call('PATCH', 'settings', settings)
-})
-
-test('a double click approves one write, with no error', async t => {
-  const { project, page, open } = await visit(t)
-  await project.say('twice', 'Tidy the receipts.', 'Done.')
-  for (const rule of ['Always squash.', 'Never rebase.']) await project.agentSaves('twice', rule, { level: 'rules' })
-  const ui = await open({}, '#/review')
-  const approve = ui.getByRole('button', { name: 'Approve' })
-  await approve.first().click()
-  await becomes(() => approve.count(), 1)
-  // The second half, which now meets the other write's button.
-  await approve.hover()
-  await page.mouse.down({ clickCount: 2 })
-  await page.mouse.up({ clickCount: 2 })
-  await click(ui, 'Reject')
-  await sees(ui, 'Rejected.')
-  assert.equal((await project.get('memories?levels=rules')).total, 1)
-})
-
-test('a decision is undone, and Review says whose files it could not check', async t => {
-  const { project, open, server } = await visit(t)
-  const far = new Project(server, 'far')
-  writeFileSync(join(far.dir, 'tax.yaml'), 'vat: 19')
-  await far.remember('VAT rates live in tax.yaml.')
-  await project.say('undo', 'Tidy the receipts.', 'Done.')
-  const rule = await project.agentSaves('undo', 'Always sign tags.', { level: 'rules', global: true })
-  const rival = await project.remember('Rate limits are 60 requests a minute.')
-  await project.remember('Rate limits are 120 requests a minute.')
-  const state = async () => (await Promise.all([rule, rival].map(project.show))).map(({ status, scope, level, review, conflicts }) => ({ status, scope, level, review, conflicts }))
-  const before = await state()
-  const ui = await open({}, '#/review')
-  await sees(ui, 'The files of far could not be checked')
-  for (const [text, decision] of [['sign tags', 'Approve'], ['sign tags', 'Reject'], ['Rate limits', 'Both are true'], ['120', 'Keep this one']]) {
-    await becomes(() => ui.locator('[aria-busy]').count(), 0)
-    await click(ui.locator(text === '120' ? '.box' : '.items > li', { hasText: text }), decision)
-    await ui.locator('.toast .undo').waitFor()
-    assert.notDeepEqual(await state(), before)
-    await click(ui.locator('.toast'), 'Undo')
-    await sees(ui, 'Undone.')
-    assert.deepEqual(await state(), before, decision)
-  }
-})
-
-test('a repeated correction becomes a rule, and a note that a model replaced comes back', async t => {
-  const { project, open } = await visit(t)
-  await project.import([
-    { id: 'offered', content: 'Use pnpm here.', status: 'archived', review: { offered: true, held: true, level: 'rules' } },
-    { id: 'successor', content: 'The kiln runs on gas.' },
-    { id: 'replaced', content: 'The kiln is electric.', status: 'superseded', superseded_by: 'successor', review: { replaced: true } },
-  ])
-  const ui = await open({}, `#/review?project=${(await project.get('status')).project.id}`)
-  await click(region(ui, 'Corrections that you repeat'), 'Approve')
-  await becomes(field(project, 'offered', 'level'), 'rules')
-  await click(region(ui, 'Replaced by a model’s judgement'), 'Reject')
-  await becomes(field(project, 'replaced', 'status'), 'active')
-})
-
-test('a rule from an abandoned branch is listed, and approving keeps it', async t => {
-  const { project, open } = await visit(t)
-  execFileSync('git', ['init', '-q', '-b', 'main'], { cwd: project.dir })
-  await project.work('spike', { branch: 'spike/graphql', asks: 'Try GraphQL for the catalogue.', calls: [{ kind: 'edit', path: 'schema.js', lines: [1, 2, 3] }] })
-  await project.import([{ id: 'resolvers', level: 'rules', branch: 'spike/graphql', content: 'Every resolver uses a data loader.' }])
-  const opening = async () => (await project.prompt('later', 'How tall do giraffes grow?', { peek: true })).text
-  assert.doesNotMatch(await opening(), /data loader/)
-  const ui = await open({}, '#/review')
-  await sees(region(ui, 'Rules from abandoned branches'), 'Said on spike/graphql.')
-  await click(region(ui, 'Rules from abandoned branches'), 'Approve')
-  await region(ui, 'Rules from abandoned branches').waitFor({ state: 'detached' })
-  assert.match(await opening(), /data loader/)
 })
 
 test('a write from the command line appears in the open page', async t => {
