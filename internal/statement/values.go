@@ -57,8 +57,8 @@ var (
 		`stale|fresh|new|old|clean|green|red|slow|fast|quick|big|huge|large|small|long|short|good|bad|fine|wrong|obsolete|(?:slow|fast|bigg|larg|small|long|short|bett|new|old|high|low|cheap|saf)er)$`)
 	// productName matches a name with a dot or a digit in it: "Fly.io", "S3".
 	productName = pattern(`^\p{Lu}\pL*(?:\.(?:io|js|net|NET|ai|sh|dev)|\d)$`)
-	// acronym matches what is as often a property as a name: "The database is now HA".
-	acronym = pattern(`^\p{Lu}[\p{Lu}\d]{1,4}(?:v\d)?$`)
+	// acronym matches the short ones, which are as often a property as a name: "The database is now HA".
+	acronym = pattern(`^\p{Lu}[\p{Lu}\d]{1,2}(?:v\d)?$`)
 	// choice matches the nouns whose value is a name even if it is an acronym.
 	choice = pattern(`^(?:provider|vendor|platform|format|(?:time)?zone|region|currency|licen[cs]e|protocol|algorithm|language)$`)
 	// naming matches the nouns whose value is a name even in lower case.
@@ -135,7 +135,7 @@ func (d difference) otherValue() bool {
 	case last.text == ":":
 		// One label heads many items, so it is a subject only to a measure.
 		return d.was[0].figure() && kind != kindNumber
-	case kind == kindName && len(d.is) == 1 && acronym().MatchString(d.is[0].raw) && !acronym().MatchString(d.was[0].raw):
+	case kind == kindName && len(d.is) == 1 && acronym().MatchString(d.is[0].raw) && d.was[0].raw != strings.ToUpper(d.was[0].raw):
 		return last.isCopula() && len(d.before) > 1 && choice().MatchString(d.before[len(d.before)-2].text)
 	case kind == kindWord:
 		return last.isCopula() && naming().MatchString(d.before[len(d.before)-2].text)
