@@ -23,7 +23,7 @@ const (
 
 // Explain says in a sentence why the hit was shown, or was not.
 func (h RecordedHit) Explain() string {
-	words := "“" + strings.Join(h.Score.Matched, "”, “") + "”"
+	words := inQuotes(h.Score.Matched)
 	switch shares := len(h.Score.Matched) > 0; {
 	case h.Missed == "" && h.Reason != "":
 		return "Shown because " + h.Reason.Clause() + "."
@@ -59,4 +59,12 @@ func (h RecordedHit) Explain() string {
 		MissUndelivered:  "it was chosen, but the host never gave the block to the model",
 		MissTurn:         "a turn of a conversation needs stronger evidence than a note",
 	}[h.Missed] + "."
+}
+
+// inQuotes lists words as “a”, “b” and “c”.
+func inQuotes(words []string) string {
+	if last := len(words) - 1; last > 0 {
+		return "“" + strings.Join(words[:last], "”, “") + "” and “" + words[last] + "”"
+	}
+	return "“" + strings.Join(words, "") + "”"
 }

@@ -273,6 +273,7 @@ export const flows = {
     await go(ui, 'Sessions')
     await ui.getByRole('link', { name: '每天备份' }).click()
     await sees(ui, 'The conversation was compacted')
+    await sees(ui, 'given back what you said in 1 earlier turn')
 
     const record = ui.getByRole('article').filter({ hasText: 'Which bucket' })
     await record.getByRole('link', { name: '<b>inv-7</b>' }).waitFor()

@@ -183,6 +183,7 @@ export interface RecallRecord {
   text?: string
   tokens: number
   shown: string[]
+  excerpted?: string[]
   retired?: string[]
   undelivered?: boolean
   hits?: Hit[]

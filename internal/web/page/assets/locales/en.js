@@ -238,6 +238,7 @@ export default {
   'recalls.none': 'No recalls yet',
   'recalls.none.hint': 'Send your agent a prompt, and what it was shown appears here. If no agent is connected, run “bowhead setup”.',
   'recalls.standing': 'With {n} more memory that needs no match, such as a rule or a pinned note.|With {n} more memories that need no match, such as rules and pinned notes.',
+  'recalls.restored': 'The model was given back what you said in {n} earlier turn.|The model was given back what you said in {n} earlier turns.',
   'recalls.retired': 'The model was told that {n} note in view no longer holds.|The model was told that {n} notes in view no longer hold.',
   'recalls.nothing': 'Nothing was shown.',
   'recalls.episode': 'Episode',

@@ -240,6 +240,7 @@ export default {
   'recalls.none': '还没有召回记录',
   'recalls.none.hint': '向智能体发送一条提示词，它看到的记忆就会出现在这里。如果还没有接入智能体，请运行“bowhead setup”。',
   'recalls.standing': '另有 {n} 条无需匹配的记忆，例如规则和置顶笔记。',
+  'recalls.restored': '已把你先前 {n} 条发言的内容重新提供给模型。',
   'recalls.retired': '已告知模型：上下文中有 {n} 条笔记不再有效。',
   'recalls.nothing': '没有提供任何记忆。',
   'recalls.episode': '片段',

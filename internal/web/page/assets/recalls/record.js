@@ -47,6 +47,8 @@ export function recordCard(record, recalled, { linked, underPrompt, tried } = {}
   const shown = hits.filter(({ missed }) => !missed)
   const missed = hits.filter(({ missed }) => missed)
   const standing = record.shown.filter((id) => !shown.some((hit) => hit.id === id)).length
+  /** @type {(phrase: import('../text.js').Key, n?: number) => import('../dom.js').Leaf} */
+  const counted = (phrase, n = 0) => n > 0 && !record.undelivered && h('p', { class: 'hint' }, t(phrase, { n }))
   const silent = record.shown.length === 0 && !record.text
 
   return h('article', { class: `card record ${silent ? 'silent' : ''}`, 'data-key': record.id },
@@ -61,8 +63,9 @@ export function recordCard(record, recalled, { linked, underPrompt, tried } = {}
       record.query && button(t('why'), () => askWhy(tried ?? { record: record.id }, record.query), { look: 'quiet', key: `why ${record.id}` })),
     record.query && !underPrompt && h('p', { class: 'prompt said clamp' }, record.query),
     shown.length > 0 && list(shown),
-    standing > 0 && h('p', { class: 'hint' }, t('recalls.standing', { n: standing })),
-    record.retired?.length ? h('p', { class: 'hint' }, t('recalls.retired', { n: record.retired.length })) : null,
+    counted('recalls.standing', standing),
+    counted('recalls.restored', record.excerpted?.length),
+    counted('recalls.retired', record.retired?.length),
     missed.length > 0 && h('details', { open: record.shown.length === 0 && !underPrompt, 'data-key': `missed ${record.id}` },
       h('summary', {}, t('recalls.missed', { n: missed.length })), list(missed)),
     record.text && h('details', { 'data-key': `block ${record.id}` },
