@@ -1,9 +1,12 @@
 // The page as the users of a team's server see it.
 import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { join } from 'node:path'
 import { after, before, test } from 'node:test'
 import { becomes, click, go, lists, region, row, sees, sharedFlows } from './flows.js'
 import { postgres } from './kit/postgres.js'
 import { Project } from './kit/project.js'
+import { bowheadBin } from './kit/server.js'
 import { stage } from './kit/visit.js'
 
 const { visit, ownServer } = stage()
@@ -31,6 +34,15 @@ for (const [name, flow] of Object.entries(sharedFlows)) {
     await flow(await visit(t, { at: { ...at, token: bob } }))
   })
 }
+
+test('on a machine that is logged in, the page follows the team\'s server and refuses a stale edit', async t => {
+  const { at, bob } = await team()
+  const env = { BOWHEAD_HOME: join(at.root, 'laptop') }
+  execFileSync(bowheadBin, ['login', at.base, '--wait', '20s'], { input: bob, env })
+  const visited = await visit(t, { at: await ownServer(env) })
+  await sharedFlows['a write during an open form is not overwritten, and the draft is kept'](visited)
+  await sees(visited.page, 'Your role: Admin')
+})
 
 test('an admin adds a member, changes their role and removes them', async t => {
   const { at, ada, asAda } = await team()

@@ -7,7 +7,7 @@ import { join, resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 import { promisify } from 'node:util'
 
-const bowheadBin = resolve(process.env.BOWHEAD_BIN ?? join(import.meta.dirname, '../../../.tools/bin/bowhead'))
+export const bowheadBin = resolve(process.env.BOWHEAD_BIN ?? join(import.meta.dirname, '../../../.tools/bin/bowhead'))
 
 export async function serve(variables = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'bowhead-page-')))
