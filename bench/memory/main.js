@@ -12,7 +12,7 @@ import { tasks } from './tasks.js'
 const help = `Usage: bench/memory/run.sh [--execute] [--candidate NAME|ADAPTER.json]... [--task TASK]... [--runs N]
 
   --execute      run the plan; without it, only print it
-  --candidate    baseline, bowhead, dsh-mnemon or an adapter file (default: those three); the baseline always runs
+  --candidate    baseline, bowhead, dsh-mnemon or an adapter file (default: bowhead); the baseline always runs
   --task         ${Object.keys(tasks).join(', ')} (default: all)
   --runs         runs of each task for each candidate (default 3)
   --output       the JSON file to write (default memory-benchmark.json)
@@ -22,7 +22,7 @@ function readPlan() {
   const { values } = parseArgs({
     options: {
       'execute': { type: 'boolean' },
-      'candidate': { type: 'string', multiple: true, default: ['bowhead', 'dsh-mnemon'] },
+      'candidate': { type: 'string', multiple: true, default: ['bowhead'] },
       'task': { type: 'string', multiple: true, default: Object.keys(tasks) },
       'runs': { type: 'string', default: '3' },
       'output': { type: 'string', default: 'memory-benchmark.json' },
