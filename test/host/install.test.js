@@ -1,6 +1,6 @@
 // Each way to install. The kit keeps pnpm offline, so none of them may need a registry.
 import assert from 'node:assert/strict'
-import { appendFileSync, chmodSync, copyFileSync, cpSync, existsSync, readFileSync, readdirSync, rmSync } from 'node:fs'
+import { appendFileSync, chmodSync, copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, symlinkSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { after, before, test } from 'node:test'
 import { pathToFileURL } from 'node:url'
@@ -88,7 +88,10 @@ test('DSH installs plugin/ from a Git URL, which uses the bowhead on the PATH', 
   cpSync(join(repository, 'plugin'), join(clone, 'plugin'), { recursive: true })
   await host.run('git', ['add', '.'], clone)
   await host.run('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-m', 'The plugin'], clone)
-  host.env.PATH = dirname(bowheadBin) + delimiter + host.env.PATH
+  const bin = join(host.root, 'bin')
+  mkdirSync(bin)
+  symlinkSync(bowheadBin, join(bin, 'bowhead'))
+  host.env.PATH = bin + delimiter + host.env.PATH
   await host.dsh('plugin', '--profile', 'headless', 'add', `git+${pathToFileURL(clone)}#path:/plugin`)
   assert.ok(!existsSync(inProfile('headless', 'node_modules/dsh-bowhead/bin')))
   await assertRecalls()
