@@ -42,7 +42,7 @@ func knownError(tx *gate.Tx, v *view, telling string) (*card, error) {
 // remedyCard shows the episode only if it is about the error. Otherwise the trace alone tells what helped.
 func remedyCard(tx *gate.Tx, e episode.Episode, turn *memory.Memory, remedy episode.Remedy) (*card, error) {
 	if remedy.Explained {
-		c, err := cardOf(tx, e, episode.Focus{Turn: turn.ID, Tokens: promptCardTokens, NoFiles: remedy.Lines != ""}, memory.ReasonError)
+		c, err := cardOf(tx, e, episode.Focus{Turn: turn.ID, Tokens: promptCardTokens, Failure: true, NoFiles: remedy.Lines != ""}, memory.ReasonError)
 		if c != nil {
 			c.text += remedy.Lines
 		}

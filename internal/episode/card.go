@@ -37,6 +37,8 @@ type Focus struct {
 	File string
 	// Names stand in the lines that the reader is looking at.
 	Names []search.Word
+	// Failure prefers what is said of a failure and its remedy.
+	Failure bool
 	// Open prefers what is still to do, for whoever takes the work over.
 	Open bool
 	// NoFiles leaves out the list of files.

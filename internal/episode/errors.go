@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
 	"bowhead/internal/memory"
@@ -18,8 +17,8 @@ const (
 	lastWords = 5
 	// frameMark joins a crash to the function in which it happened.
 	frameMark = " @ "
-	// fewestCauseWords is the length from which the end of a wrapped error is an error of its own.
-	fewestCauseWords = 7
+	// causeMark begins the error that lies behind another.
+	causeMark = "Caused by: "
 )
 
 func pattern(expr string) func() *regexp.Regexp {
@@ -29,7 +28,9 @@ func pattern(expr string) func() *regexp.Regexp {
 var (
 	colour = pattern(`\x1b\[[0-9;?]*[A-Za-z]`)
 	// location is a file and a line, or a time, at the start of a line.
-	location = pattern(`^(?:\[[^\]]*\] *|\S+ +\| |\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?(?::| -)? *|\d{4}[-/]\d\d[-/]\d\d[T ]\S+ +|\d\d:\d\d:\S+ +)+`)
+	location = pattern(`^(?:[│┃╷⎿] *|E |\[[^\]]*\] *|\S+ +\| |\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?(?::| -)? *|\d{4}[-/]\d\d[-/]\d\d[T ]\S+ +|\d\d:\d\d:\S+ +)+`)
+	// exception is the name of one, with its message behind it.
+	exception = pattern(`^[\w.:$]*\w(?:Error|Exception|DoesNotExist|Violation)\b[^ ]*(?:: |$| \()`)
 	// logLevel marks a line that a program logs and then carries on.
 	logLevel = pattern(`(?:^|[\s\[])(?:INFO|DEBUG|TRACE|WARN|[Ww]arning:)[\s\]:]`)
 	// frame is a line of a stack trace in Go, JavaScript, Java or Python. It captures the function.
@@ -75,7 +76,11 @@ func outputLines(output string) []string {
 	}
 	var lines []string
 	for line := range strings.FieldsFuncSeq(output, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if line = strings.Join(strings.Fields(clip(line, 4*maxTellingLine)), " "); line != "" {
+		switch line = strings.Join(strings.Fields(clip(line, 4*maxTellingLine)), " "); {
+		case line == "":
+		case len(lines) > 0 && lines[len(lines)-1]+" " == causeMark:
+			lines[len(lines)-1] = causeMark + line
+		default:
 			lines = append(lines, line)
 		}
 	}
@@ -116,6 +121,9 @@ func firstErrors(lines []string) []string {
 	var telling []string
 	for i, line := range lines {
 		quotesSource := isSource(line) || i > 0 && strings.HasPrefix(lines[i-1], `File "`) && !strings.Contains(line, "Error")
+		if len(telling) == tellingLines && !isRoot(line) {
+			continue
+		}
 		if quotesSource || !soundsWrong(line, i > 0 && namesTest(lines[i-1])) || substance(line) < 2 {
 			continue
 		}
@@ -127,11 +135,17 @@ func firstErrors(lines []string) []string {
 		if slices.Contains(telling, line) || namesTest(line) && slices.ContainsFunc(telling, namesTest) {
 			continue
 		}
-		if telling = append(telling, line); len(telling) == tellingLines {
+		telling = append(telling[:min(len(telling), tellingLines-1)], line)
+		if len(telling) == tellingLines && slices.ContainsFunc(telling, isRoot) {
 			break
 		}
 	}
 	return telling
+}
+
+// isRoot reports whether a line is an exception, or the error behind another.
+func isRoot(line string) bool {
+	return strings.HasPrefix(line, causeMark) || exception().MatchString(withoutLocation(line))
 }
 
 // isSource reports whether a line is a quotation of code, or a frame of a stack.
@@ -145,8 +159,9 @@ func isSource(line string) bool {
 
 // namesTest reports whether a line says which test failed, and not why.
 func namesTest(line string) bool {
-	return strings.HasPrefix(line, "--- FAIL: ") && strings.Count(line, ": ") == 1 ||
-		slices.ContainsFunc([]string{"(fail) ", "FAIL ", "✗ ", "✕ ", "× ", "● ", "not ok "}, func(start string) bool { return strings.HasPrefix(line, start) })
+	return strings.HasPrefix(line, "--- FAIL: ") && strings.Count(line, ": ") == 1 || strings.HasSuffix(line, " FAILED") ||
+		strings.HasPrefix(line, "thread '") && strings.HasSuffix(line, ":") ||
+		slices.ContainsFunc([]string{"(fail) ", "FAIL ", "FAILED ", "✗ ", "✕ ", "● ", "not ok ", "[ FAILED ] "}, func(start string) bool { return strings.HasPrefix(line, start) })
 }
 
 // soundsWrong reports whether a line has the form or the words of a failure. Whatever has a
@@ -164,7 +179,7 @@ func soundsWrong(line string, afterTest bool) bool {
 		}
 	}
 	lower := strings.ToLower(line)
-	return namesTest(line) || slices.ContainsFunc([]string{
+	return namesTest(line) || isRoot(line) || strings.HasPrefix(line, "× ") || slices.ContainsFunc([]string{
 		"error", "fail", "panic", "fatal", "exception", "err!", "cannot ", "can't ", "could not", "unable to", "not found", "no such ",
 		"undefined", "refused", "denied", "invalid", "expected", "missing", "timed out", "rejected", "conflict", "unknown ", "data race",
 		"错误", "失败", "无法", "异常",
@@ -178,7 +193,7 @@ func substance(line string) int {
 		switch word {
 		case "fail", "failed", "failure", "failures", "failing", "error", "errors", "err", "fatal", "warning", "exit", "exited", "code", "status",
 			"command", "script", "task", "make", "npm", "pnpm", "elifecycle", "test", "tests", "pass", "passed", "skipped", "total", "build",
-			"setup", "with", "in", "of", "s", "ms", "received", "unexpected", "trace", "found", "issues", "finished", "#":
+			"setup", "with", "in", "of", "s", "ms", "received", "unexpected", "trace", "found", "issues", "finished", "an", "exception", "what", "went", "wrong", "result", "#":
 		default:
 			count++
 		}
@@ -186,7 +201,7 @@ func substance(line string) int {
 	if strings.HasPrefix(line, "--- FAIL: ") {
 		return 2
 	}
-	if fields := strings.Fields(line); fields[0] == "FAIL" && len(fields) <= 4 || fields[0] == "#" || strings.Contains(line, ": *** ") {
+	if fields := strings.Fields(line); fields[0] == "FAIL" && len(fields) <= 4 || fields[0] == "#" || strings.HasPrefix(line, "Execution failed for task") || strings.Contains(line, ": *** ") {
 		return 0
 	}
 	return count
@@ -228,57 +243,4 @@ func crashSite(lines []string, at int) string {
 		}
 	}
 	return ""
-}
-
-// Signatures returns what an error is recognised by when it comes again with other paths, numbers or
-// wrapping. Only its first cause counts, since the rest mostly follow from that. A failed test's
-// name stands in where no cause is known.
-func Signatures(telling string) []memory.Clue {
-	first, _, _ := strings.Cut(lastCause(telling), "\n")
-	if first == "" {
-		return nil
-	}
-	const mostWrappings = 6
-	var signatures []memory.Clue
-	parts := strings.Split(withoutLocation(first), ": ")
-	for i := range parts[:min(len(parts), mostWrappings)] {
-		if cause := words(strings.Join(parts[i:], " ")); i == 0 && len(cause) > 0 || len(cause) >= fewestCauseWords {
-			signatures = append(signatures, memory.ClueOf("error", strings.Join(cause, " ")))
-		}
-	}
-	return signatures
-}
-
-// words returns a line's words in lower case. Folders are dropped, and a number or a hash becomes
-// "#", except a port or a code such as TS2304, which tell one error from another.
-func words(line string) []string {
-	var found []string
-	for field := range strings.FieldsSeq(strings.ToLower(line)) {
-		field = field[strings.LastIndexAny(strings.TrimRight(field, `/\`), `/\`)+1:]
-		host, _, _ := strings.Cut(field, ":")
-		isAddress := strings.Count(host, ".") == 3 || strings.HasSuffix(host, "localhost") || host == "" || host == "["
-		for word := range strings.FieldsFuncSeq(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-			isPort := isAddress && strings.Contains(field, ":"+word) && len(word) >= 2
-			if !isPort && isFigure(word) {
-				word = "#"
-			}
-			if word != "#" || len(found) == 0 || found[len(found)-1] != "#" {
-				found = append(found, word)
-			}
-			// Chinese has no spaces, so a run of it counts as several words.
-			if unicode.Is(unicode.Han, []rune(word)[0]) {
-				found = append(found, word)
-			}
-		}
-	}
-	return found
-}
-
-// isFigure reports whether a word is a number, a piece of a time, or a hash.
-func isFigure(word string) bool {
-	if !strings.ContainsAny(word, "0123456789") {
-		return false
-	}
-	isHex := strings.Trim(word, "0123456789abcdef") == ""
-	return isHex && len(word) >= 6 || word[0] <= '9' && (isHex || strings.Trim(word, "0123456789msµntz") == "" || strings.HasPrefix(word, "0x"))
 }

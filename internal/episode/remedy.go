@@ -55,9 +55,7 @@ func (e Episode) speaksOf(f Failure) bool {
 	if compilerLine().MatchString(cause) {
 		return false
 	}
-	isFailure := func(text string) bool {
-		return holdsAny(text, " fail", " error", " broke", "could not", "because", "cause", "失败", "错", "挂", "因为")
-	}
+	isFailure := func(text string) bool { return tellsOfFailure(text) || holdsAny(text, "cause", "因为") }
 	shared := func(text, about string) (count float64) {
 		said := search.VocabularyOf(text)
 		for _, w := range search.Words(about) {
@@ -76,10 +74,19 @@ func (e Episode) speaksOf(f Failure) bool {
 			}
 		}
 		request := x.Request.Content
+		// With one failure in the exchange, an answer that says why something failed can mean no other.
+		alone := !slices.ContainsFunc(x.Trace().Steps, func(s memory.Step) bool { return s.Error != "" && s.Error != f.Error })
+		if alone && slices.ContainsFunc(account, func(sentence string) bool { return tellsOfFailure(sentence) && holdsAny(sentence, "because", "因为") }) {
+			return true
+		}
 		asked := len(request) <= longestFollowUp && isFailure(request) && shared(request, f.Command) >= 1
 		enough := min(2, substanceOf(search.Words(withoutLocation(cause))))
 		return len(account) > 0 && (asked || enough > 0 && shared(strings.Join(account[:min(len(account), 3)], "\n"), withoutLocation(cause)) >= enough)
 	})
+}
+
+func tellsOfFailure(text string) bool {
+	return holdsAny(text, " fail", " error", " broke", " crash", " rejected", "could not", "失败", "错", "挂", "没过")
 }
 
 // compilerLine has a file, a line and a column.

@@ -28,6 +28,9 @@ func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
 			for place, s := range sentences {
 				s.exchange, s.place, s.fromUser, s.words = i, place, side == 0, search.Words(s.text)
 				s.score = s.worth(told, asked, focus)
+				if focus.Failure && !s.fromUser && (tellsOfFailure(s.text) || place > 0 && tellsOfFailure(sentences[place-1].text)) {
+					s.score += 0.8
+				}
 				if s.score > 0 {
 					told++
 				}

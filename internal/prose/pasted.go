@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -62,21 +63,30 @@ func markRuns(lines []string, typed []bool) {
 			clear(typed[from:to])
 		}
 	}
-	// nextTo reports whether the nearest line in one direction, blank ones aside, was pasted.
-	nextTo := func(i, step int) bool {
-		for i += step; i >= 0 && i < len(lines); i += step {
-			if strings.TrimSpace(lines[i]) != "" {
-				return !typed[i]
-			}
-		}
-		return false
-	}
+	first, last := len(lines), 0
 	for i, line := range lines {
-		isLabel := strings.ContainsAny(line, "0123456789[]()") && len(strings.Fields(line)) < 4 && isASCII(line) && !strings.Contains(line, "?")
-		if typed[i] && isLabel && nextTo(i, -1) && nextTo(i, +1) {
+		if !typed[i] && strings.TrimSpace(line) != "" {
+			first, last = min(first, i), i
+		}
+	}
+	for i := first + 1; i < len(lines); i++ {
+		touches := !typed[i-1] && strings.TrimSpace(lines[i-1]) != ""
+		if typed[i] && (i < last || touches) && isLabel(lines[i], touches) {
 			typed[i] = false
 		}
 	}
+}
+
+// isLabel reports whether a line among pasted ones is more like a program's than a person's: it asks
+// nothing, and has figures or signs with hardly a word of grammar. One that stands apart must be short too.
+func isLabel(line string, touches bool) bool {
+	fields := strings.Fields(strings.ToLower(line))
+	if !isASCII(line) || strings.Contains(line, "?") || !touches && len(fields) >= 4 || bullet().MatchString(line[:min(len(line), 16)]) && !touches {
+		return false
+	}
+	return strings.ContainsAny(line, "0123456789[]():") && !slices.ContainsFunc(fields, func(word string) bool {
+		return slices.Contains([]string{"i", "we", "you", "me", "it", "this", "that", "the", "please", "don't", "dont", "never", "let's", "lets"}, word)
+	})
 }
 
 func isASCII(text string) bool {
@@ -110,6 +120,9 @@ func isMachineMade(line string) bool {
 	first, _, _ := strings.Cut(line, " ")
 	isPath := first == line && strings.ContainsAny(line, "/\\") && strings.ContainsAny(line, ":(") && !strings.HasPrefix(line, "http")
 	isChain := strings.Count(line, ": ") >= 2 && !strings.Contains(line, ". ") && !strings.HasSuffix(line, "?")
+	// A program names the file that it complains about.
+	where, _, complains := strings.Cut(line, ": ")
+	isChain = isChain || complains && strings.Count(where, " ") <= 1 && strings.Contains(where, "/") && !strings.HasSuffix(line, "?")
 	return isChain || isPath || signs > letters && signs > 8 || strings.Count(line, "0x") > 1
 }
 

@@ -17,9 +17,9 @@ func pattern(expr string) func() *regexp.Regexp {
 var (
 	// outputLine matches how the lines of logs, stack traces, diffs, shells and source code begin.
 	outputLine = pattern(`^(?:\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d?:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:` +
-		`|\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAIL|PASS|E\d*)\b(?:[\]:\s]|$)` +
+		`|\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAIL|FAILED|FAILURE|BUILD|RUN|PASS|E\d*)\b(?:[\]:\s]|$)` +
 		`|(?i:error|warning|fatal|panic|hint|remote|npm err!|npm warn|traceback|caused by)(?:\[\w+\])?(?::| \(|! )` +
-		`|npm (?:ERR|WARN|error|warn)|[\w.]*(?:Error|Exception|Warning)\b:|at \S+ ?\(|File "|[\w./\\-]+\.\w+[:(]\d+` +
+		`|npm (?:ERR|WARN|error|warn)|[\w.:$]*(?:Error|Exception|Warning|DoesNotExist)\b(?::| \()|[─-╿⎯⎿❯✓✗✕×●]|at \S+ ?\(|File "|[\w./\\-]+\.\w+[:(]\d+` +
 		`|[$>|{}<]|\+\+\+|---|===|@@|diff --git|//|/\*|#!|#include|"[\w-]+":|\w+=\S+ \w+=` +
 		`|(?:func|def|class|const|let|var|import|package|return) .*[{(=;:"])`)
 	bullet = pattern(`^(?:[-*•+]|\d{1,3}[.)、]|#{1,6})\s+|^\d{1,3}、`)
@@ -70,7 +70,8 @@ func opensFence(text string) string {
 }
 
 func isOutput(text string) bool {
-	return outputLine().MatchString(text[:min(len(text), 160)]) || strings.HasSuffix(text, "{") || strings.HasSuffix(text, ");")
+	return outputLine().MatchString(text[:min(len(text), 160)]) || strings.HasSuffix(text, "{") || strings.HasSuffix(text, ");") ||
+		strings.HasSuffix(text, " FAILED")
 }
 
 // Sentences cuts one line into sentences, each a substring of it. Code spans and quotations stay whole.

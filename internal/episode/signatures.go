@@ -1,0 +1,116 @@
+package episode
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"bowhead/internal/memory"
+	"bowhead/internal/search"
+)
+
+const (
+	// fewestCauseWords is the length from which the end of a wrapped error is an error of its own.
+	fewestCauseWords = 7
+	mostWrappings    = 5
+)
+
+var (
+	uuid           = pattern(`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	stockException = pattern(`[\w.:]*(?:Assertion|Expectation|Comparison|FileNotFound|Type|Value|Runtime|OS|IO)\w*(?:Error|Exception|Failure)\b`)
+)
+
+// Signatures returns what an error is recognised by when it comes again with other paths, numbers or
+// wrapping. Only its first cause and an exception or root cause count, since the rest follow from
+// those or close the run. A failed test's name stands in where no cause tells anything.
+func Signatures(telling string) []memory.Clue {
+	var signatures []memory.Clue
+	var test, cause string
+	for line := range strings.SplitSeq(telling, "\n") {
+		switch {
+		case line == "":
+		case namesTest(line):
+			test = line
+		case cause == "" || isRoot(line):
+			cause = line
+			signatures = append(signatures, signaturesOf(line)...)
+		}
+	}
+	if len(signatures) == 0 && test != "" {
+		return []memory.Clue{signature(words(test + " " + withoutLocation(cause)))}
+	}
+	return distinct(signatures, len(signatures))
+}
+
+func signature(words []string) memory.Clue { return memory.ClueOf("error", strings.Join(words, " ")) }
+
+func signaturesOf(line string) (signatures []memory.Clue) {
+	line = withoutLocation(strings.TrimPrefix(line, causeMark))
+	if distinctive(line) == 0 {
+		return nil
+	}
+	parts := strings.Split(line, ": ")
+	for i := range parts[:min(len(parts), mostWrappings)] {
+		rest := strings.Join(parts[i:], ": ")
+		if cause := words(rest); i == 0 || len(cause) >= fewestCauseWords && distinctive(rest) > 0 || isRoot(rest) && distinctive(rest) > 1 {
+			signatures = append(signatures, signature(cause))
+		}
+	}
+	// An error that says enough without its file is the same error for any file.
+	fields := strings.Fields(line)
+	if bare := strings.Join(slices.DeleteFunc(slices.Clone(fields), isPath), " "); slices.ContainsFunc(fields, isPath) && distinctive(bare) > 1 {
+		signatures = append(signatures, signature(words(bare)))
+	}
+	return signatures
+}
+
+func isPath(field string) bool {
+	return strings.Contains(strings.Trim(field, `/\`), "/") || strings.Contains(field, `:\`)
+}
+
+// distinctive counts the words of an error that could not stand in any failed assertion or missing file.
+func distinctive(line string) (count int) {
+	for _, w := range search.Words(stockException().ReplaceAllString(line, "")) {
+		isStock := slices.ContainsFunc([]string{
+			"assert", "expect", "actual", "receiv", "equal", "fail", "left", "true", "false", "errno", "director", "modul", "cannot", "unable", "exist", "load",
+		}, func(start string) bool { return strings.HasPrefix(w.Text, start) })
+		if w.Specific() && !isStock && (!isFigure(w.Text) || slices.Contains(words(line), w.Text)) {
+			count++
+		}
+	}
+	return count
+}
+
+// words returns a line's words in lower case. Folders are dropped, and a number or a hash becomes
+// "#", except a port or a code such as TS2304, which tell one error from another.
+func words(line string) []string {
+	var found []string
+	for field := range strings.FieldsSeq(uuid().ReplaceAllString(strings.ToLower(line), "0")) {
+		field = field[strings.LastIndexAny(strings.TrimRight(field, `/\`), `/\`)+1:]
+		host, _, _ := strings.Cut(field, ":")
+		isAddress := strings.Count(host, ".") == 3 || strings.HasSuffix(host, "localhost") || host == "" || host == "["
+		for word := range strings.FieldsFuncSeq(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+			isPort := isAddress && strings.Contains(field, ":"+word) && len(word) >= 2
+			if !isPort && isFigure(word) {
+				word = "#"
+			}
+			if word != "#" || len(found) == 0 || found[len(found)-1] != "#" {
+				found = append(found, word)
+			}
+			// Chinese has no spaces, so a run of it counts as several words.
+			if unicode.Is(unicode.Han, []rune(word)[0]) {
+				found = append(found, word)
+			}
+		}
+	}
+	return found
+}
+
+// isFigure reports whether a word is a number, a piece of a time, or a hash.
+func isFigure(word string) bool {
+	if !strings.ContainsAny(word, "0123456789") {
+		return false
+	}
+	isHex := strings.Trim(word, "0123456789abcdef") == ""
+	return isHex && len(word) >= 6 || word[0] <= '9' && (isHex || strings.Trim(word, "0123456789msµntz") == "" || strings.HasPrefix(word, "0x"))
+}
