@@ -20,8 +20,8 @@ const sessionCards = 10
 type card struct {
 	episode.Episode
 	text string
-	// strength orders the cards that one prompt calls for.
-	strength float64
+	// odds order the cards that one prompt calls for.
+	odds     float64
 	explains bool
 	// hit says why it is shown. Its id is that of the request that the card centres on.
 	hit     memory.RecordedHit

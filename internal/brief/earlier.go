@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"bowhead/internal/episode"
 	"bowhead/internal/gate"
@@ -12,6 +11,13 @@ import (
 	"bowhead/internal/recall"
 	"bowhead/internal/search"
 	"bowhead/internal/sessions"
+)
+
+const (
+	// Of turnCandidates matching turns and fileCandidates that changed a named file, judgedEpisodes are read.
+	turnCandidates, fileCandidates, judgedEpisodes = 16, 3, 6
+	// promptCards are shown at most, and only one for an order in mid-conversation.
+	promptCards, promptCardTokens = 2, 170
 )
 
 // promptCardsFor returns the episodes that a prompt calls for, the best first, each followed by what later became of it.
@@ -57,7 +63,7 @@ func promptCardsFor(tx *gate.Tx, v *view, p prompt, searcher *recall.Searcher, r
 		}
 	}
 	limit := 1
-	if r.asks {
+	if r.asks || r.opens {
 		limit = min(promptCards, tx.Settings().HitTopK)
 	}
 	return withSequels(tx, v, r, bestCards(cards, limit))
@@ -65,16 +71,15 @@ func promptCardsFor(tx *gate.Tx, v *view, p prompt, searcher *recall.Searcher, r
 
 // candidates returns the turns that match a request, and those that changed a file which it names.
 func candidates(tx *gate.Tx, v *view, r request, searcher *recall.Searcher) ([]gate.Match, error) {
-	if tx.ModelID() == "" && !r.looksBack && r.weigh(search.VocabularyOf(r.text)).mass < min(askedMass, rareName, limitMass) {
-		// Not even a card with every word would do.
+	if tx.ModelID() == "" && !r.mayConvince() {
 		return nil, nil
 	}
 	var matches []gate.Match
 	for _, w := range r.words {
-		if !w.Name || w.Weight < rareName || path.Ext(w.Text) == "" {
+		if !w.Name || w.Weight == 0 || path.Ext(w.Text) == "" {
 			continue
 		}
-		turns, err := tx.Follow([]memory.Clue{memory.FileClue(w.Text)}, promptCards)
+		turns, err := tx.Follow([]memory.Clue{memory.FileClue(w.Text)}, fileCandidates)
 		if err != nil {
 			return nil, err
 		}
@@ -87,7 +92,7 @@ func candidates(tx *gate.Tx, v *view, r request, searcher *recall.Searcher) ([]g
 	found, err := searcher.Search(recall.RecallRequest{
 		Query: r.text, Limit: turnCandidates, Levels: []memory.Level{memory.LevelTurn}, Statuses: []memory.Status{memory.StatusActive},
 	}, func(m search.Meta) bool { return !v.ownTurn(m) || v.dropped(m.Position, m.StatedAt) })
-	return append(matches[:min(len(matches), promptCards)], found...), err
+	return append(matches[:min(len(matches), fileCandidates)], found...), err
 }
 
 // judge returns an episode's card for the request, marked as weak if it does not convince.
@@ -96,58 +101,30 @@ func (r request) judge(tx *gate.Tx, e episode.Episode, m gate.Match) (*card, err
 	if c == nil {
 		return nil, err
 	}
-	r = r.about(e)
-	shown := r.weigh(search.VocabularyOf(c.text))
-	if failure := r.failureIn(e); failure != "" {
-		if with := r.weigh(search.VocabularyOf(c.text, failure)); with.mass > shown.mass {
-			c.text, shown = c.text+failure, with
-		}
+	found := r.evidenceIn(e)
+	found.explains, found.repeats = c.explains, found.workaround == 0 && r.repeats(c)
+	if tx.ModelID() != "" && m.Score.Closeness != 0 {
+		found.closeness = min(max(m.Score.Closeness, 0), mostCloseness) - usualCloseness
+	}
+	if failure := r.failureIn(e); r.massIn(c.text+failure) > r.massIn(c.text) {
+		c.text += failure
 	}
 	c.hit.Score = m.Score
-	c.hit.Score.Matched, c.strength = shown.matched, shown.mass*shown.coverage
-	if c.explains {
-		c.strength *= explaining
+	c.hit.Score.Matched, c.odds = found.matched, r.odds(found)
+	if found.file > 0 {
+		c.hit.Reason = memory.ReasonFile
 	}
-	if slices.ContainsFunc(e.Files(), func(file string) bool { return slices.Contains(shown.matched, path.Base(file)) }) {
-		c.strength, c.hit.Reason = c.strength*explaining, memory.ReasonFile
-	}
-	// Short requests of one form are close to each other whatever they are about, so meaning only backs up
-	// some shared subject, and never an order that is merely given again.
-	isClose := m.Score.Closeness >= closeMeaning && (shown.mass >= closeMass || r.asks && m.Score.Closeness >= sameMeaning) && (c.explains || r.asks)
-	if r.isRoutine(c) {
-		c.hit.Missed = memory.MissWeak
-	} else if isClose {
-		c.strength += m.Score.Closeness / 8
-	} else if !r.convinces(shown) && !r.touchesLimit(c) {
+	if c.odds < r.bar() {
 		c.hit.Missed = memory.MissWeak
 	}
 	return c, nil
-}
-
-// isRoutine reports whether the request is an order that was given before in much the same words.
-// How it went that time, with other code, says nothing about this time.
-func (r request) isRoutine(c *card) bool {
-	before := c.request.Content
-	return !r.asks && !r.quotes && len(before) <= shortTurn && !slices.ContainsFunc(c.Exchanges, func(x episode.Exchange) bool {
-		return episode.Objects(x.Request.Content)
-	}) && search.Covers(before, r.text) && search.Covers(r.text, before)
-}
-
-// touchesLimit reports whether the request is about something on which the card has the user lay down a rule.
-func (r request) touchesLimit(c *card) bool {
-	e := r.weigh(search.VocabularyOf(c.text))
-	return e.mass >= limitMass && e.coverage >= limitCoverage && slices.ContainsFunc(c.Exchanges, func(x episode.Exchange) bool {
-		return len(x.Request.Content) <= shortTurn && slices.ContainsFunc(sentencesIn(x.Request.Content), func(sentence string) bool {
-			return episode.Forbids(sentence) && strings.Contains(c.text, sentence)
-		})
-	})
 }
 
 // failureIn returns the lines about the episode's failure that is most like the request, if the episode tells what ended it.
 func (r request) failureIn(e episode.Episode) (lines string) {
 	var best float64
 	for _, f := range episode.Failures(e.Steps()) {
-		if mass := r.weigh(search.VocabularyOf(f.Error)).mass; mass > best {
+		if mass := r.massIn(f.Error); mass > best {
 			if remedy := e.Remedy(f.Signatures); remedy.Explained {
 				lines, best = remedy.Lines, mass
 			}
@@ -156,16 +133,16 @@ func (r request) failureIn(e episode.Episode) (lines string) {
 	return lines
 }
 
-// bestCards keeps the strongest, and after it only those that are nearly as strong and say something else.
+// bestCards keeps the likeliest, and after it only those that are nearly as likely and say something else.
 func bestCards(cards []*card, limit int) []*card {
-	const nearly = 0.7
+	const nearly = 0.8
 	slices.SortStableFunc(cards, func(a, b *card) int {
-		return cmp.Or(cmp.Compare(b.strength, a.strength), memory.LatestFirst(a.request, b.request))
+		return cmp.Or(cmp.Compare(b.odds, a.odds), memory.LatestFirst(a.request, b.request))
 	})
 	var kept []*card
 	for _, c := range cards {
 		repeats := slices.ContainsFunc(kept, func(other *card) bool { return search.Covers(other.text, c.text) })
-		if len(kept) < limit && c.strength >= nearly*cards[0].strength && !repeats {
+		if len(kept) < limit && c.odds >= cards[0].odds-nearly && !repeats {
 			kept = append(kept, c)
 		}
 	}

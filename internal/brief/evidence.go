@@ -1,142 +1,112 @@
 package brief
 
 import (
+	"math"
+	"path"
 	"slices"
 	"strings"
 
 	"bowhead/internal/episode"
-	"bowhead/internal/gate"
-	"bowhead/internal/memory"
-	"bowhead/internal/prose"
 	"bowhead/internal/search"
 )
 
-// In one project every prompt shares words with every other. So a word counts by how few sessions
-// have used it, and an episode must show the prompt's words on its card, where the model can see them.
+// How likely an episode is to help with a request, in log-odds. The weights come from a logistic
+// regression; docs/episodes.md has the method.
 const (
-	// A request with more words than longestRequest is a plan or a report. Only its questions are looked up.
-	longestRequest = 30
-	// Of turnCandidates matching turns, judgedEpisodes are read, and promptCards shown for a question.
-	turnCandidates, judgedEpisodes, promptCards = 12, 4, 2
-	promptCardTokens                            = 170
-
-	// passing is the worth of a word that an episode uses only once, and so is not about.
-	passing = 0.5
-	// An episode must hold leastCoverage of a request's words, and leastMass of rare words.
-	leastCoverage, leastMass = 0.5, 1.2
-	// One rare word answers a short question, and a rare name any request.
-	askedCoverage, askedMass = 0.6, 0.8
-	nameCoverage, rareName   = 0.3, 0.6
-	// A question about the past needs only to be covered.
-	pastCoverage, pastMass = 0.7, 0.2
-	// One rare word is also enough if it is in a limit that the user set or a correction that they made.
-	limitCoverage, limitMass = 0.25, 0.6
-	// explaining raises a card that gives a reason, or that changed a file which the request names.
-	explaining = 1.3
-	// With an embedding that is closeMeaning close, in log-odds, closeMass is enough. A question needs
-	// no shared word at sameMeaning.
-	closeMeaning, closeMass, sameMeaning = 3.7, 0.4, 5.5
+	baseOdds = -4.6
+	// perMass is for the logarithm of the rare words that they share, and perCoverage for the share of the request.
+	perMass, perCoverage = 4.3, 1.6
+	// perName is for the rarest name that they share, and perFile for one that is a file which the episode changed.
+	perName, perFile = 0.8, 0.6
+	// perWorkaround is for the share of the request that stands in a command which once needed a workaround.
+	perWorkaround = 3.8
+	// corrected is for an episode in which the user objected or laid down a rule, and explained for a card that gives a reason.
+	corrected, explained = 0.9, 0.2
+	// Errors of all kinds share words, and a repeated order needs no account of the last time.
+	lookingBack, quotingError, repeating = 0.6, -0.9, -2.2
+	// Chance matches grow with the sessions. Below fewSessions, a word that one holds may not be rare at all.
+	perSessions, fewSessions, tooFewSessions = -0.55, 10, -0.8
+	// With an embedding model, a closeness of usualCloseness adds nothing.
+	perCloseness, usualCloseness, mostCloseness = 0.3, 2.7, 8
 )
 
-// request is the part of a prompt for which episodes are looked for.
-type request struct {
-	text string
-	// asks and looksBack are true for a question, and for one about the past. quotes is true if text has an error.
-	asks, looksBack, quotes bool
-	// follows is true for an order in the middle of a conversation, which is mostly about that conversation.
-	follows bool
-	// words are weighed by their rarity, and wanted holds what each would add to a full match.
-	words  []search.Word
-	wanted []float64
+// The odds from which an episode is shown. In mid-conversation most prompts are about that conversation.
+const openingBar, lookingBackBar, followingBar = -2.1, -1.2, -0.1
+
+func (r request) bar() float64 {
+	switch {
+	case r.opens:
+		return openingBar
+	case r.looksBack:
+		return lookingBackBar
+	}
+	return followingBar
 }
 
-// evidence is how well a text bears on a request.
+// evidence is what an episode has in common with a request.
 type evidence struct {
-	mass, coverage, name float64
-	matched              []string
+	mass, coverage, name, file, workaround float64
+	corrected, explains, repeats           bool
+	// closeness is that of their embeddings, less what is usual.
+	closeness float64
+	matched   []string
 }
 
-func requestOf(tx *gate.Tx, v *view, p prompt) (request, error) {
-	r := request{text: p.own, asks: prose.Asks(p.own), looksBack: prose.LooksBack(p.own)}
-	if len(search.Words(p.own)) > longestRequest {
-		r.text = strings.Join(prose.Questions(p.own), " ")
-	}
-	if p.failure != "" && len(search.Words(r.text)) < longestRequest/3 {
-		r.text, r.asks, r.quotes = r.text+"\n"+episode.Gist(p.failure), false, true
-	}
-	r.follows = v.due != memory.RecordOpening && !r.asks && !r.quotes
-	words := search.Words(r.text)
-	if len(words) > longestRequest || !slices.ContainsFunc(words, search.Word.Specific) {
-		return request{}, nil
-	}
-	own := v.sessionKeys
-	if v.compaction > 0 {
-		// The conversation's own turns are candidates now.
-		own = nil
-	}
-	spread, err := tx.Spread(words, own)
-	if err != nil {
-		return request{}, err
-	}
-	for i, w := range words {
-		rarity := spread.Rarity(i)
-		wanted := w.Weight * max(rarity, 0.3)
-		if spread.Holders[i] == 0 && !w.Name {
-			// A slip of the finger, or just another way to put it.
-			wanted *= 0.6
-		}
-		// The model has the conversation before it, so its words call for nothing.
-		if w.Weight *= rarity; spread.Own[i] || spread.Holders[i] == 0 && !w.Name || !words[i].Specific() {
-			w.Weight = 0
-		}
-		r.words, r.wanted = append(r.words, w), append(r.wanted, wanted)
-	}
-	return r, nil
-}
-
-// about returns the request with less weight on the words that an episode only uses in passing.
-func (r request) about(e episode.Episode) request {
-	if r.quotes {
-		return r
-	}
-	texts := e.Files()
-	for _, step := range e.Steps() {
-		texts = append(texts, step.Command)
-	}
-	for _, turn := range e.Turns() {
-		texts = append(texts, memory.Cut(turn.Content, memory.MaxQuery))
-	}
-	said := search.VocabularyOf(texts...)
-	r.words = slices.Clone(r.words)
+func (r request) evidenceIn(e episode.Episode) evidence {
+	wording, files := e.Wording(), e.Files()
+	found := evidence{corrected: wording.Corrected}
 	for i, w := range r.words {
-		if !w.Name && !said.Repeats(w) {
-			r.words[i].Weight *= passing
+		held := wording.Holds(w)
+		found.mass += held * w.Weight * wording.Prominence(w)
+		found.coverage += held * r.shares[i]
+		if wording.InWorkaround(r.plain[i]) {
+			found.workaround += r.shares[i]
+		}
+		if held > 0 && (w.Weight > 0 || wording.InWorkaround(r.plain[i])) {
+			found.matched = append(found.matched, w.Text)
+		}
+		if w.Name {
+			found.name = max(found.name, held*w.Weight)
+		}
+		if slices.ContainsFunc(files, func(file string) bool { return strings.EqualFold(path.Base(file), w.Text) }) {
+			found.file = max(found.file, w.Weight)
 		}
 	}
-	return r
+	return found
 }
 
-func (r request) weigh(text search.Vocabulary) evidence {
-	var e evidence
-	var whole float64
-	for i, w := range r.words {
-		held := text.Holds(w)
-		e.mass, e.coverage, whole = e.mass+held*w.Weight, e.coverage+held*r.wanted[i], whole+r.wanted[i]
-		if held == 1 && w.Name {
-			e.name = max(e.name, w.Weight)
-		}
-		if held > 0 && w.Weight > 0 {
-			e.matched = append(e.matched, w.Text)
+// mayConvince reports whether an episode with all the request's words would be shown, which otherwise spares the search.
+func (r request) mayConvince() bool {
+	best := evidence{coverage: 1, corrected: true, explains: true}
+	for _, w := range r.words {
+		best.mass += w.Weight
+		if w.Name {
+			best.name, best.file = max(best.name, w.Weight), max(best.file, w.Weight)
 		}
 	}
-	e.coverage /= whole
-	return e
+	return r.opens || r.odds(best) >= r.bar()
 }
 
-func (r request) convinces(e evidence) bool {
-	if r.follows && e.mass < leastMass {
-		return false
+func (r request) odds(e evidence) float64 {
+	sessions := float64(r.sessions) / fewSessions
+	odds := baseOdds + perMass*math.Log1p(e.mass) + perCoverage*e.coverage + perName*e.name + perFile*e.file + perWorkaround*e.workaround +
+		perSessions*math.Log(max(sessions, 1)) + tooFewSessions*max(1-sessions, 0) + perCloseness*e.closeness
+	for _, sign := range []struct {
+		holds  bool
+		weight float64
+	}{{e.corrected, corrected}, {e.explains, explained}, {e.repeats, repeating}, {r.looksBack, lookingBack}, {r.quotes, quotingError}} {
+		if sign.holds {
+			odds += sign.weight
+		}
 	}
-	return e.coverage >= leastCoverage && e.mass >= leastMass || r.asks && e.coverage >= askedCoverage && e.mass >= askedMass ||
-		r.looksBack && e.coverage >= pastCoverage && e.mass >= pastMass || e.name >= rareName && e.coverage >= nameCoverage
+	return odds
+}
+
+// massIn adds up the request's rare words that a text holds.
+func (r request) massIn(text string) (mass float64) {
+	vocabulary := search.VocabularyOf(text)
+	for _, w := range r.words {
+		mass += w.Weight * vocabulary.Holds(w)
+	}
+	return mass
 }

@@ -49,7 +49,8 @@ func handover(tx *gate.Tx, v *view, p prompt, found []*card) ([]*card, error) {
 	for _, c := range cards {
 		told = append(told, c.text, c.Branch())
 	}
-	isElsewhere := len(found) > 0 && len(found[0].hit.Score.Matched) > 0 && !slices.ContainsFunc(cards, func(c *card) bool { return c.request.Session == found[0].request.Session })
+	isElsewhere := len(found) > 0 && (found[0].odds >= followingBar || !p.recalls() && len(found[0].hit.Score.Matched) > 0) &&
+		!slices.ContainsFunc(cards, func(c *card) bool { return c.request.Session == found[0].request.Session })
 	if isElsewhere || !p.leansOn(search.VocabularyOf(told...)) {
 		return nil, err
 	}
@@ -67,12 +68,11 @@ func handOverBranch(tx *gate.Tx, v *view, branch string, reason memory.Reason) (
 			continue
 		}
 		tried = append(tried, turn.Session)
-		episodes, err := sessions.Near(tx, turn.Memory, handoverTurns)
+		episodes, err := workOn(tx, branch, turn.Memory)
 		if err != nil {
 			return nil, err
 		}
-		episodes = slices.DeleteFunc(episodes, func(e episode.Episode) bool { return !e.WasOn(branch) })
-		if !slices.ContainsFunc(episodes, episode.Episode.IsWork) {
+		if episodes == nil {
 			continue
 		}
 		goal, err := goalOf(tx, branch)
@@ -82,6 +82,28 @@ func handOverBranch(tx *gate.Tx, v *view, branch string, reason memory.Reason) (
 		return handoverCards(tx, v, goal, episodes, reason)
 	}
 	return nil, nil
+}
+
+// workOn returns the episodes on a branch that lie near a turn, or nil if none of them is work.
+func workOn(tx *gate.Tx, branch string, turn *memory.Memory) ([]episode.Episode, error) {
+	episodes, err := sessions.Near(tx, turn, handoverTurns)
+	episodes = slices.DeleteFunc(episodes, func(e episode.Episode) bool { return !e.WasOn(branch) })
+	if !slices.ContainsFunc(episodes, episode.Episode.IsWork) {
+		return nil, err
+	}
+	return episodes, err
+}
+
+// lastWork returns the last piece of work and its place. What was said after it is how it was left, so that comes with it.
+func lastWork(episodes []episode.Episode) (left episode.Episode, at int) {
+	at = len(episodes) - 1
+	for !episodes[at].IsWork() {
+		at--
+	}
+	for _, e := range episodes[at:] {
+		left.Exchanges = append(left.Exchanges, e.Exchanges...)
+	}
+	return left, at
 }
 
 // goalOf returns the first piece of work on a branch. It has no exchanges if there is none.
@@ -125,15 +147,7 @@ func handOverLatest(tx *gate.Tx, v *view) ([]*card, error) {
 
 // handoverCards chooses, in the order of time, the goal, the largest piece of the latest session's work, and its last.
 func handoverCards(tx *gate.Tx, v *view, goal episode.Episode, episodes []episode.Episode, reason memory.Reason) ([]*card, error) {
-	last := len(episodes) - 1
-	for !episodes[last].IsWork() {
-		last--
-	}
-	// What was said after the last piece of work is how it was left.
-	open := episodes[last]
-	for _, e := range episodes[last+1:] {
-		open.Exchanges = slices.Concat(open.Exchanges, e.Exchanges)
-	}
+	open, last := lastWork(episodes)
 	var done episode.Episode
 	for _, e := range episodes[:last] {
 		if len(e.Files()) > max(len(done.Files()), len(open.Files())) || len(goal.Exchanges)+len(done.Exchanges) == 0 && len(e.Files()) > 0 {

@@ -57,7 +57,7 @@ func chooseHits(tx *gate.Tx, prompt string, searcher *recall.Searcher, v *view, 
 // judgeCommonWords finds a note weak if it shares only words that the project's sessions are full of,
 // and is mostly about something else.
 func judgeCommonWords(tx *gate.Tx, m gate.Match) (memory.Miss, error) {
-	const fewestSessions, leastRarity, leastOfNote = 20, 0.3, 0.34
+	const fewestSessions, leastRarity, leastOfNote, sameMeaning = 20, 0.3, 0.34, 5.5
 	shared := specificWords(strings.Join(m.Score.Matched, " "))
 	if len(shared) == 0 || m.Score.Closeness >= sameMeaning || m.Replaces != "" {
 		return "", nil

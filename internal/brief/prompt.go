@@ -35,19 +35,23 @@ func readPrompt(tx *gate.Tx, raw string) prompt {
 func (p prompt) leansOn(work search.Vocabulary) bool {
 	const mostWords, grammarPerWord = 2.4, 2.5
 	// A question is about its words, unless it asks after past or open work.
-	asks := prose.Asks(p.own) && !prose.LooksBack(p.own) && !episode.LeavesOpen(p.own)
+	recalls := p.recalls()
+	asks := prose.Asks(p.own) && !recalls && !episode.LeavesOpen(p.own)
 	var fresh float64
 	for _, w := range search.Words(p.own) {
 		switch {
 		case !w.Specific() || work.Holds(w) > 0:
-		case w.Name || w.Noun || asks:
+		case w.Name || w.Noun && !recalls || asks:
 			return false
 		default:
 			fresh += w.Weight
 		}
 	}
-	return !p.hasPaste && (fresh <= 1 && search.Length(p.own) <= 2 || fresh <= mostWords && fresh*grammarPerWord <= search.Length(p.own))
+	return !p.hasPaste && (recalls || fresh <= 1 && search.Length(p.own) <= 2 || fresh <= mostWords && fresh*grammarPerWord <= search.Length(p.own))
 }
+
+// recalls reports whether the prompt points back to an earlier day or conversation.
+func (p prompt) recalls() bool { return prose.LooksBack(p.own) || prose.PointsBack(p.own) }
 
 // isBrief reports whether the prompt could lean on anything at all, which spares loading that.
 func (p prompt) isBrief() bool {

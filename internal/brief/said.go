@@ -9,7 +9,6 @@ import (
 	"bowhead/internal/memory"
 	"bowhead/internal/prose"
 	"bowhead/internal/search"
-	"bowhead/internal/statement"
 )
 
 const (
@@ -91,7 +90,7 @@ func sentencesIn(text string) (sentences []string) {
 // orderWords returns the specific words of those short turns that set a limit. A later sentence with one may lift it.
 func orderWords(earlier []said) (words []search.Word) {
 	for _, s := range earlier {
-		if s.isShort() && setsLimit(s.text) {
+		if s.isShort() && episode.LaysDown(s.text) {
 			words = append(words, specificWords(s.text)...)
 		}
 	}
@@ -107,11 +106,6 @@ func holdsAny(text string, words []search.Word) bool {
 	return slices.ContainsFunc(words, func(w search.Word) bool { return vocabulary.Holds(w) == 1 })
 }
 
-// setsLimit reports whether a text forbids or requires something, as far as words can tell.
-func setsLimit(text string) bool {
-	return episode.Forbids(text) || statement.Standing(text)
-}
-
 // gist cuts a long turn to about so many tokens of whole sentences. It prefers, in this order, those
 // that may lift an earlier order, the opening, the last, and those that set a limit.
 func gist(text string, orders []search.Word, tokens int) string {
@@ -123,7 +117,7 @@ func gist(text string, orders []search.Word, tokens int) string {
 		},
 		func(i int, _ string) bool { return i < 2 },
 		func(i int, _ string) bool { return i == len(sentences)-1 },
-		func(_ int, s string) bool { return setsLimit(s) },
+		func(_ int, s string) bool { return episode.LaysDown(s) },
 		func(int, string) bool { return true },
 	} {
 		for i, s := range sentences {
@@ -181,7 +175,7 @@ func mostNeeded(all []said, room int) []said {
 			continue
 		}
 		if i == len(all)-1 || s.isShort() && recent < recentTurns {
-			if !keep(i, setsLimit(s.text)) {
+			if !keep(i, episode.LaysDown(s.text)) {
 				break
 			}
 			if s.text == s.turn.Content && s.isShort() {
@@ -190,7 +184,7 @@ func mostNeeded(all []said, room int) []said {
 		}
 	}
 	for i, s := range slices.Backward(all) {
-		if setsLimit(s.text) && s.isShort() {
+		if episode.LaysDown(s.text) && s.isShort() {
 			keep(i, true)
 		}
 	}

@@ -1,57 +1,72 @@
 package brief
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"bowhead/internal/episode"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
 	"bowhead/internal/search"
-	"bowhead/internal/sessions"
 )
 
 // A sequel is looked for among the latest changes to an episode's first files.
 const sequelFiles, sequelTurns = 3, 6
 
-// withSequels adds what later became of the best card's work, without which the card could mislead.
+// withSequels adds what later became of each card's work, without which the card could mislead.
 func withSequels(tx *gate.Tx, v *view, r request, cards []*card) ([]*card, error) {
-	if len(cards) == 0 {
-		return nil, nil
+	var all []*card
+	for _, c := range cards {
+		sequel, err := howLeft(tx, v, c)
+		if sequel == nil && err == nil {
+			sequel, err = laterChange(tx, v, r, c)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, next := range []*card{c, sequel} {
+			if next != nil && !slices.ContainsFunc(all, func(other *card) bool { return other.Find(next.request.ID) >= 0 }) {
+				all = append(all, next)
+			}
+		}
 	}
-	turn, err := lastWord(tx, cards[0])
-	focus := episode.Focus{Open: true}
-	if turn == nil && err == nil {
-		focus = episode.Focus{Words: r.words}
-		turn, err = laterChange(tx, cards[0])
-	}
-	if turn == nil {
-		return cards, err
-	}
-	sequel, err := cardAround(tx, v, turn, focus, memory.ReasonSequel)
-	if sequel == nil || slices.ContainsFunc(cards, func(c *card) bool { return c.Find(turn.ID) >= 0 }) {
-		return cards, err
-	}
-	return slices.Insert(cards, 1, sequel), nil
+	return all, nil
 }
 
-// lastWord returns the last turn on the card's branch if that is not merged. It says what is open, or why the work was given up.
-func lastWord(tx *gate.Tx, c *card) (*memory.Memory, error) {
-	if fate, err := recall.FateOf(tx, c.Branch()); fate != recall.FateOpen && fate != recall.FateAbandoned {
+// howLeft returns the last work on the card's branch if that is not merged. It says what is open, or why the work was given up.
+func howLeft(tx *gate.Tx, v *view, c *card) (*card, error) {
+	fate, err := recall.FateOf(tx, c.Branch())
+	if fate != recall.FateOpen && fate != recall.FateAbandoned {
 		return nil, err
 	}
 	turns, err := tx.Follow([]memory.Clue{memory.BranchClue(c.Branch())}, 1)
 	if len(turns) == 0 {
 		return nil, err
 	}
-	return turns[0].Memory, err
+	episodes, err := workOn(tx, c.Branch(), turns[0].Memory)
+	if len(episodes) == 0 {
+		return nil, err
+	}
+	left, _ := lastWork(episodes)
+	if v.seesEpisode(left) {
+		return nil, nil
+	}
+	if fate == recall.FateAbandoned {
+		return cardOf(tx, left, episode.Focus{Turn: left.First().ID, Tokens: promptCardTokens, Failure: true}, memory.ReasonSequel)
+	}
+	return cardOf(tx, left, episode.Focus{Open: true}, memory.ReasonSequel)
 }
 
-// laterChange returns the latest turn that changed one of the card's files and speaks of a figure
-// on the card, as "2048 is too much, make it 1024" does.
-func laterChange(tx *gate.Tx, c *card) (*memory.Memory, error) {
-	files := c.Files()
+// laterChange returns the latest episode that changed one of the card's files and may have changed
+// a figure on it, as "2048 is too much, make it 1024" does.
+func laterChange(tx *gate.Tx, v *view, r request, c *card) (*card, error) {
+	files, figures := c.Files(), figuresIn(c.text)
+	if len(figures) == 0 {
+		return nil, nil
+	}
 	var clues []memory.Clue
 	for _, file := range files[:min(len(files), sequelFiles)] {
 		clues = append(clues, memory.FileClue(file))
@@ -60,21 +75,39 @@ func laterChange(tx *gate.Tx, c *card) (*memory.Memory, error) {
 	if err != nil {
 		return nil, err
 	}
-	values := slices.DeleteFunc(search.Words(c.text), func(w search.Word) bool {
-		return !w.Specific() || strings.Trim(w.Text, "0123456789") != ""
-	})
+	turns = slices.DeleteFunc(turns, func(turn gate.Lead) bool { return !turn.CreatedAt.After(c.EndedAt()) })
+	// In a file that seldom changes, one more figure is most likely the same one.
+	seldom := len(files) <= sequelFiles && len(turns) <= sequelTurns/2
 	for _, turn := range turns {
-		if !turn.CreatedAt.After(c.EndedAt()) || len(turn.Content) > memory.MaxField {
+		if len(turn.Content) > memory.MaxField {
 			continue
 		}
-		e, err := sessions.EpisodeOf(tx, turn.Memory)
-		if err != nil || len(e.Exchanges) == 0 {
+		later, err := cardAround(tx, v, turn.Memory, episode.Focus{Words: r.words}, memory.ReasonSequel)
+		if err != nil {
 			return nil, err
 		}
-		said := search.VocabularyOf(e.Card(episode.Focus{Turn: turn.ID, NoFiles: true}).Text)
-		if slices.ContainsFunc(values, func(w search.Word) bool { return said.Holds(w) == 1 }) {
-			return turn.Memory, nil
+		if later == nil {
+			continue
+		}
+		own, said := figuresIn(later.text), search.VocabularyOf(later.text)
+		sameFigure := slices.ContainsFunc(own, func(figure string) bool { return len(figure) > 1 && slices.Contains(figures, figure) })
+		sameSubject := slices.ContainsFunc(r.words, func(w search.Word) bool { return w.Weight > 0 && !w.Name && said.Holds(w) == 1 })
+		if len(own) > 0 && (sameFigure || sameSubject || seldom && len(later.Files()) <= sequelFiles) {
+			return later, nil
 		}
 	}
 	return nil, nil
 }
+
+// figuresIn returns the numbers that a text gives as amounts, and not in a name, a place in a file or a list.
+func figuresIn(text string) (figures []string) {
+	text, _, _ = strings.Cut(text, episode.FilesLabel)
+	for _, found := range figure().FindAllStringSubmatch(text, -1) {
+		figures = append(figures, found[1])
+	}
+	return figures
+}
+
+var figure = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:[a-z>=] |[^\x00-\x7f…] ?|[$=(])(\d+(?:[.,]\d+)*)`)
+})

@@ -16,6 +16,9 @@ import (
 // Labels are the words that a card puts before its lines.
 const Labels = "User: Agent: Changed: "
 
+// FilesLabel begins a card's list of files.
+const FilesLabel = "\nChanged: "
+
 // CardTokens is the size of a card that nothing in particular is asked of.
 const CardTokens = 125
 
@@ -154,7 +157,7 @@ func FileList(files []string, most int) string {
 	if len(files) == 0 {
 		return ""
 	}
-	return "\nChanged: " + shortNames(files, most)
+	return FilesLabel + shortNames(files, most)
 }
 
 func shortNames(files []string, most int) string {

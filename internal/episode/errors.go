@@ -30,7 +30,7 @@ var (
 	// location is a file and a line, or a time, at the start of a line.
 	location = pattern(`^(?:[│┃╷⎿] *|E |\[[^\]]*\] *|\S+ +\| |\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?(?::| -)? *|\d{4}[-/]\d\d[-/]\d\d[T ]\S+ +|\d\d:\d\d:\S+ +)+`)
 	// exception is the name of one, with its message behind it.
-	exception = pattern(`^[\w.:$]*\w(?:Error|Exception|DoesNotExist|Violation)\b[^ ]*(?:: |$| \()`)
+	exception = pattern(`^(?:[\w.:$]*\w(?:Error|Exception|DoesNotExist|Violation)\b[^ ]*(?:: |$| \()|[A-Z]\w+(?:::[A-Z]\w+)+(?:: | \())`)
 	// logLevel marks a line that a program logs and then carries on.
 	logLevel = pattern(`(?:^|[\s\[])(?:INFO|DEBUG|TRACE|WARN|[Ww]arning:)[\s\]:]`)
 	// frame is a line of a stack trace in Go, JavaScript, Java or Python. It captures the function.
@@ -78,13 +78,18 @@ func outputLines(output string) []string {
 	for line := range strings.FieldsFuncSeq(output, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		switch line = strings.Join(strings.Fields(clip(line, 4*maxTellingLine)), " "); {
 		case line == "":
-		case len(lines) > 0 && lines[len(lines)-1]+" " == causeMark:
-			lines[len(lines)-1] = causeMark + line
+		case len(lines) > 0 && leadsIntoMessage(lines[len(lines)-1]):
+			lines[len(lines)-1] += " " + line
 		default:
 			lines = append(lines, line)
 		}
 	}
 	return lines
+}
+
+// leadsIntoMessage reports whether a line only names an exception or a cause, whose message is on the next.
+func leadsIntoMessage(line string) bool {
+	return strings.HasSuffix(line, ":") && strings.Count(line, " ") <= 1 && isRoot(line+" ")
 }
 
 // errorLines returns the telling lines. Tests that pass print errors too, on purpose, so a failed test's own come first.
@@ -151,8 +156,8 @@ func isRoot(line string) bool {
 // isSource reports whether a line is a quotation of code, or a frame of a stack.
 func isSource(line string) bool {
 	number, _, numbered := strings.Cut(strings.TrimPrefix(line, "> "), " |")
-	return numbered && strings.Trim(number, "0123456789") == "" || strings.ContainsAny(line[len(line)-1:], "{;") ||
-		slices.ContainsFunc([]string{"| ", "> ", "+ ", "- ", "// ", "at ", "File \"", "Error Trace:", "[signal ", "=== ", "$ "}, func(start string) bool {
+	return numbered && strings.Trim(number, "0123456789") == "" || strings.ContainsAny(line[len(line)-1:], "{;") && !isRoot(line) ||
+		slices.ContainsFunc([]string{"| ", "> ", "+ ", "- ", "// ", "at ", "File \"", "Error Trace:", "Failure/Error:", "[signal ", "=== ", "$ "}, func(start string) bool {
 			return strings.HasPrefix(line, start)
 		}) || !strings.Contains(line, ": ") && frame().MatchString(line)
 }
@@ -161,7 +166,7 @@ func isSource(line string) bool {
 func namesTest(line string) bool {
 	return strings.HasPrefix(line, "--- FAIL: ") && strings.Count(line, ": ") == 1 || strings.HasSuffix(line, " FAILED") ||
 		strings.HasPrefix(line, "thread '") && strings.HasSuffix(line, ":") ||
-		slices.ContainsFunc([]string{"(fail) ", "FAIL ", "FAILED ", "✗ ", "✕ ", "● ", "not ok ", "[ FAILED ] "}, func(start string) bool { return strings.HasPrefix(line, start) })
+		slices.ContainsFunc([]string{"(fail) ", "FAIL ", "FAILED ", "FAILED: ", "✗ ", "✕ ", "● ", "not ok ", "[ FAILED ] "}, func(start string) bool { return strings.HasPrefix(line, start) })
 }
 
 // soundsWrong reports whether a line has the form or the words of a failure. Whatever has a

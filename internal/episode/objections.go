@@ -5,14 +5,21 @@ import (
 	"strings"
 
 	"bowhead/internal/prose"
+	"bowhead/internal/statement"
 )
 
 // Objects reports whether a request turns down what was just done.
 func Objects(request string) bool {
 	own, _ := prose.Split(request[:min(len(request), longestFollowUp)], "")
 	words := strings.FieldsFunc(strings.ToLower(own), func(r rune) bool { return strings.ContainsRune(" \n\t.,;:!?，。！", r) })
+	tells := !strings.Contains(own, "?")
+	if tells && strings.Contains(own, ", not ") {
+		return true
+	}
 	for i, word := range words {
-		opens := i == 0 && slices.Contains([]string{"no", "nope", "not", "don't", "dont", "don’t", "wrong", "wait", "stop", "actually"}, word)
+		// It may follow a word or two, as in "hmm, not like that".
+		opens := (i == 0 || i < 3 && tells) && slices.Contains([]string{"no", "nope", "not", "don't", "dont", "don’t", "wrong", "careful"}, word) ||
+			i == 0 && slices.Contains([]string{"wait", "stop", "actually"}, word)
 		if opens || slices.Contains([]string{"revert", "undo", "rollback", "forget", "scrap"}, word) {
 			return true
 		}
@@ -21,10 +28,13 @@ func Objects(request string) bool {
 		slices.ContainsFunc([]string{"撤销", "回滚", "改回", "算了"}, func(part string) bool { return strings.Contains(own, part) })
 }
 
+// LaysDown reports whether a sentence of the user's forbids something or sets a standing rule.
+func LaysDown(sentence string) bool { return Forbids(sentence) || statement.Standing(sentence) }
+
 // Forbids reports whether a sentence rules something out, and does not just ask or tell what is not so.
 func Forbids(sentence string) bool {
 	return forbidding().MatchString(sentence) && !strings.HasSuffix(sentence, "?")
 }
 
 var forbidding = pattern(`(?i)(?:^ ?|[,.;:!] |\b(?:and|but|btw|ok|so|please|pls|also|just) )(?:don['’]?t|do not|never)\b` +
-	`|\b(?:can['’]?t|cannot) use\b|\bmust not\b|(?-i: NOT |^NO\b)|不要|不能用|不准|禁止|(?:^|[，。 ])别`)
+	`|\b(?:can['’]?t|cannot) use\b|\bmust (?:not|never)\b|\bwe (?:don['’]?t|never)\b|(?-i: NOT |^NO\b)|(?:^|[^要])不要|不能[用改删动]|不[准许]|禁止|(?:^|[，。 ])别`)

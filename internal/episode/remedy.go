@@ -38,6 +38,16 @@ func (e Episode) Remedy(signatures []memory.Clue) (r Remedy) {
 	return r
 }
 
+// workarounds returns the commands that passed only with another flag or variable.
+func (e Episode) workarounds() (commands []string) {
+	for _, f := range Failures(e.Steps()) {
+		if f.Passed != "" && len(f.Files) == 0 && !OnlyLooks(f.Command) && f.passedOtherwise() {
+			commands = append(commands, f.Command)
+		}
+	}
+	return commands
+}
+
 // passedOtherwise reports whether the run that passed had something that the failed one lacked.
 func (f Failure) passedOtherwise() bool {
 	// What was chained on behind the command came too late to help it.
@@ -67,8 +77,11 @@ func (e Episode) speaksOf(f Failure) bool {
 		if !slices.ContainsFunc(x.Trace().Steps, func(s memory.Step) bool { return s.Error == f.Error }) {
 			return false
 		}
-		var account []string
+		var account, opening []string
 		for _, s := range answerSentences(x.Answers) {
+			if opening == nil {
+				opening = []string{s.text}
+			}
 			if isFailure(s.text) || len(account) == 1 {
 				account = append(account, s.text)
 			}
@@ -79,9 +92,13 @@ func (e Episode) speaksOf(f Failure) bool {
 		if alone && slices.ContainsFunc(account, func(sentence string) bool { return tellsOfFailure(sentence) && holdsAny(sentence, "because", "因为") }) {
 			return true
 		}
-		asked := len(request) <= longestFollowUp && isFailure(request) && shared(request, f.Command) >= 1
+		asked := len(request) <= longestFollowUp && (isFailure(request) || holdsAny(request, "doesn't ", "doesnt ", "won't ", " wont ")) && shared(request, f.Command) >= 1
 		enough := min(2, substanceOf(search.Words(withoutLocation(cause))))
-		return len(account) > 0 && (asked || enough > 0 && shared(strings.Join(account[:min(len(account), 3)], "\n"), withoutLocation(cause)) >= enough)
+		if len(account) == 0 {
+			// An answer may open with the cause, and never say that anything failed.
+			account, enough = opening, 2
+		}
+		return asked && len(account) > 0 || enough > 0 && shared(strings.Join(account[:min(len(account), 3)], "\n"), withoutLocation(cause)) >= enough
 	})
 }
 

@@ -12,6 +12,9 @@ import (
 // mostSentences bounds what is read of one turn. A card is made from the start of a long answer, or around its focus.
 const mostSentences = 120
 
+// maxQuotedError is enough to know an error by, and leaves the card room for its remedy.
+const maxQuotedError = 150
+
 // sentence is a candidate for a card.
 type sentence struct {
 	text string
@@ -25,8 +28,10 @@ type sentence struct {
 	isTitle bool
 	// isFragment is true for an item of a list, or a line that leads into one, which says little alone.
 	isFragment bool
-	words      []search.Word
-	score      float64
+	// number is that of the item of a list which it opens.
+	number string
+	words  []search.Word
+	score  float64
 }
 
 // requestSentences returns what the user typed, and the telling line of an error that they pasted.
@@ -34,7 +39,7 @@ func requestSentences(turn *memory.Memory) []sentence {
 	own, pasted := prose.Split(turn.Content, "")
 	sentences := sentencesOf(own)
 	if failure, _, _ := strings.Cut(lastCause(PastedError(turn.Content)), "\n"); failure != "" {
-		sentences = slices.Insert(sentences, 0, sentence{text: failure, isTitle: true})
+		sentences = slices.Insert(sentences, 0, sentence{text: clip(withoutLocation(failure), maxQuotedError), isTitle: true})
 	}
 	if file := diffedFile().FindStringSubmatch(pasted); file != nil && len(own) <= longestReport {
 		sentences = append(sentences, sentence{text: "[a diff of " + file[1] + "]", isTitle: true})
@@ -87,7 +92,7 @@ func sentencesOf(text string) []sentence {
 		marker := strings.TrimSpace(text[strings.LastIndexByte(text[:line.Start], '\n')+1 : line.Start])
 		isBold := strings.HasPrefix(text[line.Start:], "**") && strings.HasSuffix(text[:line.End], "**") && len(body) < 60
 		if strings.HasPrefix(marker, "#") || isBold && !line.Listed {
-			lead, underReason = strings.TrimRight(body, ":："), len(body) < 30 && (givesReason(body) || holdsAny(body, " context ", " goal ", " solution"))
+			lead, underReason = strings.TrimRight(body, ":："), len(body) < 30 && (givesReason(body) || holdsAny(body, " context ", " goal ", " solution", " diagnos", " change ", "i changed", "原因", "方案"))
 			if marker == "#" || len(strings.Fields(lead)) > 6 {
 				sentences, lead = append(sentences, sentence{text: lead, isTitle: marker == "#"}), ""
 			}
@@ -108,7 +113,8 @@ func sentencesOf(text string) []sentence {
 			if lead != "" && !isFiller(lead) {
 				one = lead + ": " + one
 			}
-			sentences, lead = append(sentences, sentence{text: one, underReason: underReason, opens: lead != "", isFragment: line.Listed && lead == ""}), ""
+			sentences, lead = append(sentences, sentence{text: one, underReason: underReason, opens: lead != "", isFragment: line.Listed && lead == "", number: marker}), ""
+			marker = ""
 		}
 		if len(sentences) >= mostSentences {
 			break

@@ -16,7 +16,8 @@ const (
 )
 
 var (
-	uuid           = pattern(`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	// oneOff is a UUID, or the value of a key if that has both letters and figures.
+	oneOff         = pattern(`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|=\w*\d+[a-z]\w{3,}`)
 	stockException = pattern(`[\w.:]*(?:Assertion|Expectation|Comparison|FileNotFound|Type|Value|Runtime|OS|IO)\w*(?:Error|Exception|Failure)\b`)
 )
 
@@ -56,6 +57,10 @@ func signaturesOf(line string) (signatures []memory.Clue) {
 			signatures = append(signatures, signature(cause))
 		}
 	}
+	// What follows an exception's message is detail, which people leave out when they paste it.
+	if head := strings.Join(parts[:min(len(parts), 2)], ": "); isRoot(line) && distinctive(head) > 2 {
+		signatures = append(signatures, signature(words(head)))
+	}
 	// An error that says enough without its file is the same error for any file.
 	fields := strings.Fields(line)
 	if bare := strings.Join(slices.DeleteFunc(slices.Clone(fields), isPath), " "); slices.ContainsFunc(fields, isPath) && distinctive(bare) > 1 {
@@ -85,7 +90,7 @@ func distinctive(line string) (count int) {
 // "#", except a port or a code such as TS2304, which tell one error from another.
 func words(line string) []string {
 	var found []string
-	for field := range strings.FieldsSeq(uuid().ReplaceAllString(strings.ToLower(line), "0")) {
+	for field := range strings.FieldsSeq(oneOff().ReplaceAllString(strings.ToLower(line), " 0")) {
 		field = field[strings.LastIndexAny(strings.TrimRight(field, `/\`), `/\`)+1:]
 		host, _, _ := strings.Cut(field, ":")
 		isAddress := strings.Count(host, ".") == 3 || strings.HasSuffix(host, "localhost") || host == "" || host == "["

@@ -36,13 +36,15 @@ func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
 				}
 				switch {
 				case i == key || i == objection || i == askedAt && s.fromUser:
+				case i > key && !s.fromUser && len(FilesOf(x.Trace().Steps)) > 0 && len(FilesOf(e.Exchanges[key].Trace().Steps)) == 0:
+					// What was done once the user had assented.
 				case i < key:
 					// What the user then assented to.
 					s.score -= 0.3
 				default:
 					s.score -= 0.9
 				}
-				if !s.fromUser && i+1 < len(e.Exchanges) && isChosen(s.text, e.Exchanges[i+1].Request.Content) {
+				if !s.fromUser && i+1 < len(e.Exchanges) && isChosen(strings.TrimSpace(strings.TrimLeft(s.number, "#-*•+")+" "+s.text), e.Exchanges[i+1].Request.Content) {
 					s.score += 2
 				}
 				all = append(all, s)

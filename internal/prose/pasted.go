@@ -69,6 +69,11 @@ func markRuns(lines []string, typed []bool) {
 			first, last = min(first, i), i
 		}
 	}
+	// A log's first lines need not look like output, but they are capitalised and name code.
+	for first > 0 && first < len(lines) && isLabel(lines[first-1], true) && unicode.IsUpper(rune(lines[first-1][0])) && strings.ContainsAny(lines[first-1], `#"`) {
+		first--
+		typed[first] = false
+	}
 	for i := first + 1; i < len(lines); i++ {
 		touches := !typed[i-1] && strings.TrimSpace(lines[i-1]) != ""
 		if typed[i] && (i < last || touches) && isLabel(lines[i], touches) {
@@ -84,7 +89,7 @@ func isLabel(line string, touches bool) bool {
 	if !isASCII(line) || strings.Contains(line, "?") || !touches && len(fields) >= 4 || bullet().MatchString(line[:min(len(line), 16)]) && !touches {
 		return false
 	}
-	return strings.ContainsAny(line, "0123456789[]():") && !slices.ContainsFunc(fields, func(word string) bool {
+	return strings.ContainsAny(line, "0123456789[]():#") && !slices.ContainsFunc(fields, func(word string) bool {
 		return slices.Contains([]string{"i", "we", "you", "me", "it", "this", "that", "the", "please", "don't", "dont", "never", "let's", "lets"}, word)
 	})
 }

@@ -34,3 +34,8 @@ func LooksBack(text string) bool {
 		" did we ", " have we ", " did i ", " didn't we ", " we decided", " we tried", " last time", " were we", " was i ", "之前", "上次", "当时", "来着", "昨天",
 	}, func(cue string) bool { return strings.Contains(text, cue) })
 }
+
+// PointsBack reports whether a text speaks of an earlier day or conversation, or of what its writer was doing.
+func PointsBack(text string) bool { return pointingBack().MatchString(text) }
+
+var pointingBack = pattern(`(?i)\b(?:yesterday|on (?:mon|tues|wednes|thurs|fri)day|(?:last|previous|earlier) (?:session|chat|conversation|time|week|night)|i was|we were)\b|昨[天晚]|上周|上次`)

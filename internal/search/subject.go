@@ -44,6 +44,12 @@ func Words(text string) []Word {
 	for t := range tokens(normalise(text)) {
 		switch t.kind {
 		case tokenWord:
+			// pytest names a test after its file.
+			file, test, namesTest := strings.Cut(t.text, ".py::")
+			if namesTest {
+				addWord(file+".py", &spelled, foreign, add)
+				t.text = test
+			}
 			addWord(t.text, &spelled, foreign, add)
 		case tokenRun:
 			addRun(t.text, add)
@@ -63,8 +69,10 @@ func addWord(text string, spelled *spelling, foreign bool, add func(Word)) {
 		text, _, _ = strings.Cut(base, ":")
 	}
 	spelled.read(text)
-	if len(spelled.parts) > 1 && isName(text) {
-		whole := Word{Text: text, Weight: 1, Name: true, term: termOf(stem(spelled.wholes[len(spelled.wholes)-1].text))}
+	// "v1" and "s3" are too short to be rare names, but their parts say nothing.
+	isLabel := len(text) < shortestName && unicode.IsLetter(rune(text[0])) && strings.ContainsAny(text, "0123456789")
+	if len(spelled.parts) > 1 && (isName(text) || isLabel) {
+		whole := Word{Text: text, Weight: 1, Name: !isLabel, term: termOf(stem(spelled.wholes[len(spelled.wholes)-1].text))}
 		for _, part := range spelled.parts {
 			if !isStop(part) {
 				whole.parts = append(whole.parts, termOf(stem(part)))

@@ -1,0 +1,85 @@
+package brief
+
+import (
+	"slices"
+	"strings"
+
+	"bowhead/internal/episode"
+	"bowhead/internal/gate"
+	"bowhead/internal/memory"
+	"bowhead/internal/prose"
+	"bowhead/internal/search"
+)
+
+const (
+	// A request with more words than longestRequest is a plan or a report. Only its questions are looked up.
+	longestRequest = 30
+	// A word that no session holds is often just another way to put it, so it counts as unknownWord of one.
+	unknownWord = 0.4
+	// commonWord is what a word that all sessions hold still counts for in the share of a request that is covered.
+	commonWord = 0.3
+)
+
+// request is the part of a prompt for which episodes are looked for.
+type request struct {
+	text string
+	// asks and looksBack are true for a question, and for one about the past. quotes is true if text has an error.
+	asks, looksBack, quotes bool
+	// opens is true for a conversation's first prompt, which cannot be about that conversation.
+	opens bool
+	// words are the plain ones weighed by their rarity, and shares holds each one's share of the request.
+	plain, words []search.Word
+	shares       []float64
+	// sessions is how many the rarity was judged by.
+	sessions int
+}
+
+// requestOf returns a request with no words if the prompt has none to look up.
+func requestOf(tx *gate.Tx, v *view, p prompt) (request, error) {
+	r := request{text: p.own, asks: prose.Asks(p.own), looksBack: prose.LooksBack(p.own), opens: v.due == memory.RecordOpening}
+	if len(search.Words(p.own)) > longestRequest {
+		r.text = strings.Join(prose.Questions(p.own), " ")
+	}
+	if p.failure != "" && len(search.Words(r.text)) < longestRequest/3 {
+		r.text, r.asks, r.quotes = r.text+"\n"+episode.Gist(p.failure), false, true
+	}
+	words := search.Words(r.text)
+	if len(words) > longestRequest || !slices.ContainsFunc(words, search.Word.Specific) {
+		return request{}, nil
+	}
+	own := v.sessionKeys
+	if v.compaction > 0 {
+		// The conversation's own turns are candidates now.
+		own = nil
+	}
+	spread, err := tx.Spread(words, own)
+	if err != nil {
+		return request{}, err
+	}
+	r.plain, r.sessions = words, spread.Sessions
+	var whole float64
+	for i, w := range words {
+		share := w.Weight * max(spread.Rarity(i), commonWord)
+		if spread.Holders[i] == 0 && !w.Name {
+			share *= unknownWord
+		}
+		// The model has the conversation before it, so its words call for nothing.
+		if w.Weight *= spread.Rarity(i); spread.Own[i] || !words[i].Specific() {
+			w.Weight = 0
+		}
+		r.words, r.shares, whole = append(r.words, w), append(r.shares, share), whole+share
+	}
+	for i := range r.shares {
+		r.shares[i] /= whole
+	}
+	return r, nil
+}
+
+// repeats reports whether the request is an order that an episode began with, in much the same words.
+// How it went that time, with other code, says nothing about this time.
+func (r request) repeats(c *card) bool {
+	before := c.request.Content
+	return !r.asks && !r.quotes && len(before) <= shortTurn && !slices.ContainsFunc(c.Exchanges, func(x episode.Exchange) bool {
+		return episode.Objects(x.Request.Content)
+	}) && search.Covers(before, r.text) && search.Covers(r.text, before)
+}
