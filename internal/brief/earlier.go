@@ -142,7 +142,7 @@ func bestCards(cards []*card, limit int) []*card {
 	var kept []*card
 	for _, c := range cards {
 		repeats := slices.ContainsFunc(kept, func(other *card) bool { return search.Covers(other.text, c.text) })
-		if len(kept) < limit && c.odds >= cards[0].odds-nearly && !repeats {
+		if len(kept) < limit && (kept == nil || c.odds >= max(cards[0].odds-nearly, furtherBar)) && !repeats {
 			kept = append(kept, c)
 		}
 	}

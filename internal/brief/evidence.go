@@ -26,12 +26,17 @@ const (
 	lookingBack, quotingError, repeating = 0.6, -0.9, -2.2
 	// Chance matches grow with the sessions. Below fewSessions, a word that one holds may not be rare at all.
 	perSessions, fewSessions, tooFewSessions = -0.55, 10, -0.8
+	// They also grow with an episode's bytes and a request's words, past these usual lengths.
+	perLength, usualLength, perWords, usualWords = -0.5, 1200, -0.7, 8
 	// With an embedding model, a closeness of usualCloseness adds nothing.
 	perCloseness, usualCloseness, mostCloseness = 0.3, 2.7, 8
 )
 
 // The odds from which an episode is shown. In mid-conversation most prompts are about that conversation.
 const openingBar, lookingBackBar, followingBar = -2.1, -1.2, -0.1
+
+// furtherBar is for a card that comes on top of another, or of a branch's handover.
+const furtherBar = -1.2
 
 func (r request) bar() float64 {
 	switch {
@@ -49,12 +54,13 @@ type evidence struct {
 	corrected, explains, repeats           bool
 	// closeness is that of their embeddings, less what is usual.
 	closeness float64
+	length    int
 	matched   []string
 }
 
 func (r request) evidenceIn(e episode.Episode) evidence {
 	wording, files := e.Wording(), e.Files()
-	found := evidence{corrected: wording.Corrected}
+	found := evidence{corrected: wording.Corrected, length: wording.Length}
 	for i, w := range r.words {
 		held := wording.Holds(w)
 		found.mass += held * w.Weight * wording.Prominence(w)
@@ -90,7 +96,8 @@ func (r request) mayConvince() bool {
 func (r request) odds(e evidence) float64 {
 	sessions := float64(r.sessions) / fewSessions
 	odds := baseOdds + perMass*math.Log1p(e.mass) + perCoverage*e.coverage + perName*e.name + perFile*e.file + perWorkaround*e.workaround +
-		perSessions*math.Log(max(sessions, 1)) + tooFewSessions*max(1-sessions, 0) + perCloseness*e.closeness
+		perSessions*math.Log(max(sessions, 1)) + tooFewSessions*max(1-sessions, 0) + perCloseness*e.closeness +
+		perLength*math.Log(max(float64(e.length)/usualLength, 1)) + perWords*math.Log(max(float64(len(r.words))/usualWords, 1))
 	for _, sign := range []struct {
 		holds  bool
 		weight float64

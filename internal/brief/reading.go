@@ -25,7 +25,7 @@ const (
 // How likely an earlier session is to matter to whoever reads its lines, in log-odds. The weights
 // were fitted to whether the reader went on to edit at those lines; docs/episodes.md has the method.
 const (
-	readBar = 1.6
+	readBar = 1.7
 	// perLine is for the logarithm of the lines that it wrote, and perShare for their share of the read.
 	perLine, perShare = 0.7, 1.5
 	// perAge is for the logarithm of the hours since.

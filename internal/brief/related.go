@@ -47,6 +47,10 @@ func episodeParts(tx *gate.Tx, p prompt, notes []recall.Entry, searcher *recall.
 	if err != nil {
 		return nil, err
 	}
+	if len(handed) > 0 && handed[0].hit.Reason == memory.ReasonBranch && len(found) > 0 && found[0].hit.Reason != memory.ReasonError && found[0].odds < furtherBar {
+		// The branch says what the conversation is about.
+		found = nil
+	}
 	known, err := notesInView(tx, v)
 	if err != nil {
 		return nil, err

@@ -80,6 +80,10 @@ func (e Episode) Card(focus Focus) Card {
 	c.take(c.best(func(s sentence) bool { return s.fromUser && s.exchange == asked }))
 	objection := c.best(func(s sentence) bool { return s.fromUser && s.exchange == objected && objected > asked })
 	c.take(objection)
+	// The last objection is how it was left, and the next is what became of this outcome.
+	if next := key + 1; next < objected && Objects(e.Exchanges[next].Request.Content) {
+		c.take(c.best(func(s sentence) bool { return s.fromUser && s.exchange == next }))
+	}
 	outcome := c.best(func(s sentence) bool { return !s.fromUser })
 	c.take(outcome)
 	for {

@@ -5,6 +5,7 @@ package episode
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"bowhead/internal/memory"
@@ -117,9 +118,24 @@ func continues(previous, x Exchange) bool {
 			fresh += w.Weight
 		}
 	}
+	if old == 0 && fresh > 0 && takesUp(x, words) {
+		return false
+	}
 	before, now := FilesOf(previous.Trace().Steps), FilesOf(x.Trace().Steps)
 	elsewhere := len(before) > 0 && len(now) > 0 && !slices.ContainsFunc(now, func(file string) bool { return slices.Contains(before, file) })
 	return fresh == 0 || fresh <= mostNewWords && (!elsewhere || old > 0)
+}
+
+// takesUp reports whether the agent did something about a request's own word, as for "we need dayjs" and not for "commit it".
+func takesUp(x Exchange, words []search.Word) bool {
+	var done []string
+	for _, step := range x.Trace().Steps {
+		if !strings.HasPrefix(step.Command, "git ") {
+			done = append(done, step.Command, step.File)
+		}
+	}
+	vocabulary := search.VocabularyOf(done...)
+	return slices.ContainsFunc(words, func(w search.Word) bool { return substanceOf([]search.Word{w}) > 0 && vocabulary.Holds(w) > 0 })
 }
 
 // Find returns the place of the exchange that holds a turn, or -1.

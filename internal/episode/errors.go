@@ -225,7 +225,7 @@ func Gist(telling string) string {
 		function, _, _ = strings.Cut(function, "\n")
 		return function[strings.LastIndexByte(function, '.')+1:]
 	}
-	return telling
+	return strings.Join(causes(telling), "\n")
 }
 
 // crashSite returns the project's own function in which the error on a line happened, if a stack trace says.

@@ -20,7 +20,7 @@ func Objects(request string) bool {
 		// It may follow a word or two, as in "hmm, not like that".
 		opens := (i == 0 || i < 3 && tells) && slices.Contains([]string{"no", "nope", "not", "don't", "dont", "don’t", "wrong", "careful"}, word) ||
 			i == 0 && slices.Contains([]string{"wait", "stop", "actually"}, word)
-		if opens || slices.Contains([]string{"revert", "undo", "rollback", "forget", "scrap"}, word) {
+		if opens || slices.Contains([]string{"revert", "undo", "rollback", "scrap"}, word) || word == "forget" && i < 3 {
 			return true
 		}
 	}

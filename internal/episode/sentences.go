@@ -74,7 +74,7 @@ func answerSentences(turns []*memory.Memory) []sentence {
 }
 
 // sentencesOf reads Markdown. A heading goes in front of the sentence below it, and so does a line
-// that leads into a list. Tables and code are left out, but for a single line of it in mid-sentence.
+// that leads into a list. Tables and code are left out, but for a command or two in mid-sentence.
 func sentencesOf(text string) []sentence {
 	var sentences []sentence
 	var lead string
@@ -123,14 +123,14 @@ func sentencesOf(text string) []sentence {
 	return sentences
 }
 
-// shortFence is a block of code of one line, with the blank lines around it.
-var shortFence = pattern("\n+```(?:sh|bash|shell|console|zsh)?\n([^\n`]{1,120})\n```(?:\n+([a-z]))?")
+// shortFence is a block of one or two commands, with the blank lines around it.
+var shortFence = pattern("\n+```(?:sh|bash|shell|console|zsh)?\n([^\n`]{1,120})\n(?:([^\n`]{1,120})\n)?```(?:\n+([a-z]))?")
 
 func inlineShortFences(text string) string {
 	if !strings.Contains(text, "```") {
 		return text
 	}
-	return shortFence().ReplaceAllString(text, " `$1` $2")
+	return strings.ReplaceAll(shortFence().ReplaceAllString(text, " `$1` `$2` $3"), "` `` ", "` ")
 }
 
 // isFiller reports whether a heading says only that something follows.

@@ -22,25 +22,35 @@ var (
 )
 
 // Signatures returns what an error is recognised by when it comes again with other paths, numbers or
-// wrapping. Only its first cause and an exception or root cause count, since the rest follow from
-// those or close the run. A failed test's name stands in where no cause tells anything.
+// wrapping. A failed test's name stands in where no cause tells anything.
 func Signatures(telling string) []memory.Clue {
 	var signatures []memory.Clue
-	var test, cause string
-	for line := range strings.SplitSeq(telling, "\n") {
-		switch {
-		case line == "":
-		case namesTest(line):
-			test = line
-		case cause == "" || isRoot(line):
-			cause = line
+	lines := causes(telling)
+	for _, line := range lines {
+		if !namesTest(line) {
 			signatures = append(signatures, signaturesOf(line)...)
 		}
 	}
-	if len(signatures) == 0 && test != "" {
-		return []memory.Clue{signature(words(test + " " + withoutLocation(cause)))}
+	if len(signatures) == 0 && slices.ContainsFunc(lines, namesTest) {
+		var all []string
+		for _, line := range lines {
+			all = append(all, words(withoutLocation(line))...)
+		}
+		return []memory.Clue{signature(all)}
 	}
 	return distinct(signatures, len(signatures))
+}
+
+// causes returns the failed test, the first cause and any exception or root cause. The other telling lines
+// follow from those, or close the run.
+func causes(telling string) (lines []string) {
+	var caused bool
+	for line := range strings.SplitSeq(telling, "\n") {
+		if line != "" && (namesTest(line) || !caused || isRoot(line)) {
+			lines, caused = append(lines, line), caused || !namesTest(line)
+		}
+	}
+	return lines
 }
 
 func signature(words []string) memory.Clue { return memory.ClueOf("error", strings.Join(words, " ")) }

@@ -13,12 +13,13 @@ import (
 type Wording struct {
 	// Corrected is true if the user objected to something, or laid down a rule.
 	Corrected bool
+	// Length is in bytes.
+	Length int
 
-	// all has the turns, the files, the commands and the branch, and asked what the user typed in short turns.
+	// all has the turns, the trace and the branch, and asked what the user typed in short turns.
 	all, asked search.Vocabulary
 	// workaround has the commands that needed one, with the request.
 	workaround search.Vocabulary
-	length     int
 }
 
 // Wording reads the episode, each turn as far as a query could be long.
@@ -26,14 +27,14 @@ func (e Episode) Wording() (w Wording) {
 	all := e.Files()
 	var asked []string
 	for _, step := range e.Steps() {
-		all = append(all, step.Command)
+		all = append(all, step.Command, step.Error)
 	}
 	if branch := e.Branch(); !IsTrunk(branch) {
 		all = append(all, branch)
 	}
 	for _, turn := range e.Turns() {
 		text := memory.Cut(turn.Content, memory.MaxQuery)
-		all, w.length = append(all, text), w.length+len(text)
+		all, w.Length = append(all, text), w.Length+len(text)
 		if turn.Speaker == memory.SpeakerAssistant {
 			continue
 		}
@@ -60,7 +61,7 @@ func (w Wording) InWorkaround(word search.Word) bool {
 // was said once counts for less, and less still in a long episode, which holds many words by chance.
 func (w Wording) Prominence(word search.Word) float64 {
 	const shortEpisode, askedOnce, repeated, saidOnce = 500, 0.6, 0.9, 0.45
-	brevity := min(1, math.Sqrt(shortEpisode/float64(max(w.length, 1))))
+	brevity := min(1, math.Sqrt(shortEpisode/float64(max(w.Length, 1))))
 	switch asked, repeats := w.asked.Holds(word) > 0, w.all.Repeats(word); {
 	case word.Name || asked && repeats:
 		return 1

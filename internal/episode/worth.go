@@ -35,7 +35,7 @@ func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
 					told++
 				}
 				switch {
-				case i == key || i == objection || i == askedAt && s.fromUser:
+				case i == key || i == objection || i == key+1 && s.fromUser && Objects(x.Request.Content) || i == askedAt && s.fromUser:
 				case i > key && !s.fromUser && len(FilesOf(x.Trace().Steps)) > 0 && len(FilesOf(e.Exchanges[key].Trace().Steps)) == 0:
 					// What was done once the user had assented.
 				case i < key:
