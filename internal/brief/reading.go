@@ -25,13 +25,18 @@ const (
 // How likely an earlier session is to matter to whoever reads its lines, in log-odds. The weights
 // were fitted to whether the reader went on to edit at those lines; docs/episodes.md has the method.
 const (
-	readBar = 1.7
+	readBar = 1.65
 	// perLine is for the logarithm of the lines that it wrote, and perShare for their share of the read.
 	perLine, perShare = 0.7, 1.5
 	// perAge is for the logarithm of the hours since.
 	perAge = -0.15
 	// elsewhere is for a session that wrote the lines in another file: they were moved, or are an idiom.
 	elsewhere = -1.0
+	// readCorrected is for an episode in which the user objected or laid down a rule, which the code
+	// cannot tell, if it wrote correctedShare of the read.
+	readCorrected, correctedShare = 0.6, 0.3
+	// perAge stops at oldestHours: why lines are so matters for as long as they stand.
+	oldestHours = 14 * 24
 )
 
 // author is an earlier session that wrote some of the lines being read.
@@ -59,7 +64,8 @@ func whyWritten(tx *gate.Tx, v *view, read episode.Call) (*card, error) {
 	}
 	for _, a := range authorsOf(tx, writers, read.Path, len(lines)) {
 		known := slices.ContainsFunc(inView, func(turn *memory.Memory) bool { return turn.Session == a.turn.Session })
-		if a.odds < readBar || len(a.lines) < 2 || known || v.below(a.turn.Session) > 0 {
+		mayDo := a.odds+readCorrected >= readBar && float64(len(a.lines)) >= correctedShare*float64(len(lines))
+		if a.odds < readBar && !mayDo || len(a.lines) < 2 || known || v.below(a.turn.Session) > 0 {
 			continue
 		}
 		var written []memory.Clue
@@ -67,7 +73,8 @@ func whyWritten(tx *gate.Tx, v *view, read episode.Call) (*card, error) {
 			written = append(written, lines[line])
 		}
 		focus := episode.Focus{NoFiles: true, File: path.Base(read.Path), Names: episode.NamesIn(read.Text, written)}
-		if c, err := cardAround(tx, v, a.turn.Memory, focus, memory.ReasonWrote); c != nil || err != nil {
+		c, err := cardAround(tx, v, a.turn.Memory, focus, memory.ReasonWrote)
+		if err != nil || c != nil && (a.odds >= readBar || c.Wording().Corrected) {
 			return c, err
 		}
 	}
@@ -100,7 +107,7 @@ func authorsOf(tx *gate.Tx, writers []sessions.Writer, file string, read int) []
 		for line := range a.lines {
 			own += 1 / claims[line]
 		}
-		a.odds = perLine*math.Log1p(own) + perShare*own/float64(read) + perAge*math.Log1p(max(tx.Now().Sub(a.turn.CreatedAt).Hours(), 0))
+		a.odds = perLine*math.Log1p(own) + perShare*own/float64(read) + perAge*math.Log1p(min(max(tx.Now().Sub(a.turn.CreatedAt).Hours(), 0), oldestHours))
 		if !a.changed {
 			a.odds += elsewhere
 		}

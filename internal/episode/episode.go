@@ -126,8 +126,11 @@ func continues(previous, x Exchange) bool {
 	return fresh == 0 || fresh <= mostNewWords && (!elsewhere || old > 0)
 }
 
-// takesUp reports whether the agent did something about a request's own word, as for "we need dayjs" and not for "commit it".
+// takesUp reports whether the agent did something about a request's own word, as for "we need dayjs" and not for "deploy it".
 func takesUp(x Exchange, words []search.Word) bool {
+	if holdsAny(strings.TrimRight(x.Request.Content, ".!"), " it ", " that ", " this ", " them ") {
+		return false
+	}
 	var done []string
 	for _, step := range x.Trace().Steps {
 		if !strings.HasPrefix(step.Command, "git ") {

@@ -48,6 +48,16 @@ func TestFollowUpsBelongToTheEpisodeThatTheyAnswer(t *testing.T) {
 	}
 }
 
+func TestAShortOrderWithItsOwnSubjectBeginsAnEpisode(t *testing.T) {
+	for request, want := range map[string]int{"need luxon": 2, "install it": 1, "hmm, not like that": 1, "we use luxon here, not moment": 1} {
+		turns := talk("Show the delivery date.", "The date is shown with moment.", request, "Done.")
+		turns[2].Trace = &memory.Trace{Steps: []memory.Step{{Command: "pnpm install luxon"}}}
+		if got := len(Derive(turns)); got != want {
+			t.Errorf("%q: %d episodes, want %d", request, got, want)
+		}
+	}
+}
+
 func TestCardsMakeSenseAlone(t *testing.T) {
 	const lockLine = "defer couponLock.For(basket).Unlock()\n"
 	filler := strings.Repeat("- Touched helper number seven in the widget folder.\n", 60)
@@ -84,6 +94,19 @@ func TestCardsMakeSenseAlone(t *testing.T) {
 		"no question whose answer was left out": {
 			turns: talk("is the basket lock still needed?", "", "make the basket lock per coupon", "The basket lock is now per coupon, because retries deadlocked."),
 			focus: Focus{Turn: "2"}, in: []string{"User: make the basket lock"}, notIn: []string{"still needed"},
+		},
+		"the item of a list that was chosen": {
+			turns: talk("why do mails go out twice?", "The job is retried.\n\n1. Lower the retry count.\n2. Claim each row before sending.", "2", "Done."),
+			in:    []string{"Claim each row"},
+		},
+		"each objection that bears on it": {
+			turns: talk("Add the zone to the parcel type.", "The zone is on the parcel type in `parcel.ts`.", "Ah, careful, protoc overwrites that file.", "Moved.",
+				"no, and leave the weight out of exports", "Left out."),
+			focus: Focus{Turn: "0"}, in: []string{"protoc overwrites", "leave the weight out"},
+		},
+		"the commands that worked": {
+			turns: talk("get the kiosk to build", "The system linker is too old for the kiosk, so run\n\n```sh\nexport LD=mold\nmake kiosk\n```\n\nand it links."),
+			in:    []string{"`export LD=mold` `make kiosk`"},
 		},
 		"what is open": {
 			turns: talk("port the exporters", "The CSV exporter is ported to the stream writer.\n"+filler+"\nThe XML exporter remains."),

@@ -13,6 +13,11 @@ func crash(function string) string {
 		"testing.tRunner.func1(0xc0001)\n\t/go/src/testing/testing.go:1 +0x1\nexample.com/shop/" + function + "(0xc0002)\n\t/src/x.go:3 +0x2\n"
 }
 
+func gradle(test, cause string) string {
+	return "> Task :shop:test FAILED\n\n" + test + " > starts FAILED\n    " + cause +
+		"\n\nFAILURE: Build failed with an exception.\n\n* What went wrong:\nExecution failed for task ':shop:test'.\n\nBUILD FAILED in 9s"
+}
+
 func TestTellingKeepsTheCause(t *testing.T) {
 	for output, want := range map[string]string{
 		"dial tcp 127.0.0.1:6379: connect: connection refused\nFAIL\nFAIL\tshop/cart\t0.01s\n[exit code: 1]":                     "dial tcp 127.0.0.1:6379: connect: connection refused",
@@ -57,6 +62,16 @@ func TestSignaturesKnowAnErrorAgain(t *testing.T) {
 		{"a.ts(1,2): error TS2304: no such thing", "a.ts(1,2): error TS2305: no such thing", false},
 		{"cat: a.txt: No such file or directory", "sh: run.sh: No such file or directory", false},
 		{"FAIL\nexit status 1", "FAIL\nexit status 1", false},
+
+		{"E ValueError: No tariff band covers 'zones/eu.csv'", "E ValueError: No tariff band covers 'zones/new/uk.csv'", true},
+		{"Error: could not load a/b.json", "Error: could not load c/d.json", false},
+		{"Error: failed to scan /a/1.png\n\nCaused by:\n    Too many open sockets", "Error: failed to sync /b\n\nCaused by:\n    Too many open sockets", true},
+		{gradle("CartIT", "java.lang.IllegalStateException: No ledger is mounted"), gradle("TaxIT", "java.lang.IllegalStateException: No ledger is mounted"), true},
+		{gradle("CartIT", "java.lang.IllegalStateException: No ledger is mounted"), gradle("CartIT", "java.net.BindException: Address in use"), false},
+		{"Shop::TariffError:\n  no band for the zone: tried 4 (of 4)", "Shop::TariffError: no band for the zone", true},
+		{"Shop::BadSeal (seal is worn) event=evt_3q8xlm", "Shop::BadSeal (seal is worn) event=evt_7r2kqp", true},
+		{"E assert 0 == 1\nFAILED t.py::test_cart - assert 0 == 1", "E assert 2 == 1\nFAILED t.py::test_cart - assert 2 == 1", true},
+		{"E assert 0 == 1\nFAILED t.py::test_cart - assert 0 == 1", "E assert 0 == 1\nFAILED t.py::test_tax - assert 0 == 1", false},
 	} {
 		known := Signatures(Telling(c.a))
 		if same := slices.ContainsFunc(Signatures(Telling(c.b)), func(s memory.Clue) bool { return slices.Contains(known, s) }); same != c.same {

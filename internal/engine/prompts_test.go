@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"fmt"
+	"testing"
+)
+
+// weeks fills a project with sessions about other things, so that a word can be rare.
+func (k *kit) weeks() {
+	for n, subject := range []string{"coupons", "parcels", "invoices", "tariffs", "receipts", "baskets", "refunds", "vouchers", "pallets", "couriers"} {
+		k.work(fmt.Sprint("old", n), "Tidy the "+subject+" module.", "The "+subject+" module has shorter helpers now.", editing(subject+".go", subject))
+	}
+}
+
+func (k *kit) shown(session, prompt string) string {
+	k.t.Helper()
+	return do(k, k.Context, k.agent(session), ContextRequest{Prompt: prompt}).Text
+}
+
+func TestAFirstPromptNeedsLessEvidenceThanALaterOne(t *testing.T) {
+	k := newKit(t)
+	k.weeks()
+	k.work("rule", "who calls v1?", "Only the lobby screens, which are stuck on v1.")
+	const prompt = "expose the room number in the v1 api"
+	wantIn(t, k.shown("first", prompt), "lobby screens")
+
+	k.shown("later", "Which licence is this under?")
+	k.work("later", "Which licence is this under?", "MIT.")
+	wantNotIn(t, k.shown("later", prompt), "lobby screens")
+	wantIn(t, k.shown("later", "why did we freeze v1?"), "lobby screens")
+}
+
+func TestRunningACommandBringsItsWorkaround(t *testing.T) {
+	k := newKit(t)
+	k.weeks()
+	k.work("a", "get jasmine going on this laptop", "Each worker loads the whole catalogue, so `jasmine --workers=2` is needed.",
+		running("jasmine", "FATAL ERROR: heap exhausted"), running("jasmine --workers=2", ""))
+	for n := range 4 {
+		k.work(fmt.Sprint("b", n), "add a case", "It passes in jasmine.", editing("cart.spec.js", fmt.Sprint("spec", n)))
+	}
+	wantIn(t, k.shown("new", "run jasmine"), "--workers=2")
+}
+
+func TestALaterFigureComesWithTheEarlierWhateverItsWords(t *testing.T) {
+	k := newKit(t)
+	k.weeks()
+	k.work("a", "the previews look rough, encode them at 90", "Preview quality is now 90.", editing("encode.go", "high"))
+	k.work("b", "hosting costs doubled, and nobody can tell 78 apart", "Lowered it to 78.", editing("encode.go", "low"))
+	wantIn(t, k.shown("new", "what is the preview quality?"), "now 90", "to 78")
+}
+
+func TestAPromptThatPointsBackIsHandedTheLatestWork(t *testing.T) {
+	k := newKit(t)
+	k.weeks()
+	k.refundWork()
+	for n, prompt := range []string{"remind me what i was in the middle of", "summary of our last chat?", "上周做到哪儿了？"} {
+		wantIn(t, k.shown(fmt.Sprint("new", n), prompt), "Rounding remains")
+	}
+	wantNotIn(t, k.shown("other", "add a dark theme"), "Rounding")
+}
