@@ -17,7 +17,7 @@ const (
 	// Of turnCandidates matching turns and fileCandidates that changed a named file, judgedEpisodes are read.
 	turnCandidates, fileCandidates, judgedEpisodes = 16, 3, 6
 	// promptCards are shown at most, and only one for an order in mid-conversation.
-	promptCards, promptCardTokens = 2, 170
+	promptCards, promptCardTokens = 2, 190
 )
 
 // promptCardsFor returns the episodes that a prompt calls for, the best first, each followed by what later became of it.

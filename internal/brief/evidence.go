@@ -33,7 +33,7 @@ const (
 )
 
 // The odds from which an episode is shown. In mid-conversation most prompts are about that conversation.
-const openingBar, lookingBackBar, followingBar = -2.1, -1.2, -0.1
+const openingBar, lookingBackBar, followingBar = -2.1, -1.2, 0.5
 
 // furtherBar is for a card that comes on top of another, or of a branch's handover.
 const furtherBar = -1.2

@@ -49,7 +49,7 @@ func handover(tx *gate.Tx, v *view, p prompt, found []*card) ([]*card, error) {
 	for _, c := range cards {
 		told = append(told, c.text, c.Branch())
 	}
-	isElsewhere := len(found) > 0 && found[0].odds >= followingBar &&
+	isElsewhere := len(found) > 0 && found[0].odds >= 0 &&
 		!slices.ContainsFunc(cards, func(c *card) bool { return c.request.Session == found[0].request.Session })
 	if isElsewhere || !p.leansOn(search.VocabularyOf(told...)) {
 		return nil, err

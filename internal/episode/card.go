@@ -208,7 +208,7 @@ func (c *choice) take(i int) {
 	if tokens := block.Tokens(s.text); tokens > longestSentence {
 		s.text = clip(s.text, len(s.text)*longestSentence/tokens)
 		if space := strings.LastIndexByte(s.text, ' '); space > len(s.text)/2 {
-			s.text = s.text[:space] + " …"
+			s.text = s.text[:space] + "…"
 		}
 	}
 	c.chosen[i], c.left = true, c.left-block.Tokens(s.text)

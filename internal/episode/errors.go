@@ -31,6 +31,8 @@ var (
 	location = pattern(`^(?:[│┃╷⎿] *|E |\[[^\]]*\] *|\S+ +\| |\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?(?::| -)? *|\d{4}[-/]\d\d[-/]\d\d[T ]\S+ +|\d\d:\d\d:\S+ +)+`)
 	// exception is the name of one, with its message behind it.
 	exception = pattern(`^(?:[\w.:$]*\w(?:Error|Exception|DoesNotExist|Violation)\b[^ ]*(?:: |$| \()|[A-Z]\w+(?:::[A-Z]\w+)+(?:: | \())`)
+	// tally counts errors or failures among other things.
+	tally = pattern(`\b\d+ (?:error|failure|failed|failing)s?(?:,| and| \|) \d+ |\b\d+ \w+, \d+ (?:error|fail)`)
 	// logLevel marks a line that a program logs and then carries on.
 	logLevel = pattern(`(?:^|[\s\[])(?:INFO|DEBUG|TRACE|WARN|[Ww]arning:)[\s\]:]`)
 	// frame is a line of a stack trace in Go, JavaScript, Java or Python. It captures the function.
@@ -165,6 +167,7 @@ func isSource(line string) bool {
 // namesTest reports whether a line says which test failed, and not why.
 func namesTest(line string) bool {
 	return strings.HasPrefix(line, "--- FAIL: ") && strings.Count(line, ": ") == 1 || strings.HasSuffix(line, " FAILED") ||
+		strings.HasPrefix(line, "Failed ") && strings.HasSuffix(line, "s]") ||
 		strings.HasPrefix(line, "thread '") && strings.HasSuffix(line, ":") ||
 		slices.ContainsFunc([]string{"(fail) ", "FAIL ", "FAILED ", "FAILED: ", "✗ ", "✕ ", "● ", "not ok ", "[ FAILED ] "}, func(start string) bool { return strings.HasPrefix(line, start) })
 }
@@ -206,7 +209,7 @@ func substance(line string) int {
 	if strings.HasPrefix(line, "--- FAIL: ") {
 		return 2
 	}
-	if fields := strings.Fields(line); fields[0] == "FAIL" && len(fields) <= 4 || fields[0] == "#" || strings.HasPrefix(line, "Execution failed for task") || strings.Contains(line, ": *** ") {
+	if fields := strings.Fields(line); fields[0] == "FAIL" && len(fields) <= 4 || fields[0] == "#" || strings.HasPrefix(line, "Execution failed for task") || tally().MatchString(line) || strings.Contains(line, ": *** ") {
 		return 0
 	}
 	return count

@@ -41,11 +41,12 @@ func Signatures(telling string) []memory.Clue {
 	return distinct(signatures, len(signatures))
 }
 
-// causes returns the failed test, the first cause and any exception or root cause. The other telling lines
-// follow from those, or close the run.
+// causes returns the failed test, and any exception or root cause, or else the first cause. The other
+// telling lines announce those, follow from them or close the run.
 func causes(telling string) (lines []string) {
-	var caused bool
-	for line := range strings.SplitSeq(telling, "\n") {
+	all := strings.Split(telling, "\n")
+	caused := slices.ContainsFunc(all, func(line string) bool { return isRoot(line) && distinctive(line) > 1 })
+	for _, line := range all {
 		if line != "" && (namesTest(line) || !caused || isRoot(line)) {
 			lines, caused = append(lines, line), caused || !namesTest(line)
 		}

@@ -24,10 +24,15 @@ func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
 			continue
 		}
 		for side, sentences := range [][]sentence{requestSentences(x.Request), answerSentences(x.Answers)} {
-			told := 0
+			told, section := 0, 0.0
 			for place, s := range sentences {
 				s.exchange, s.place, s.fromUser, s.words = i, place, side == 0, search.Words(s.text)
-				s.score = s.worth(told, asked, focus)
+				wanted := s.wanted(focus)
+				// What stands under a heading is about that heading.
+				if s.opens || s.number != "" {
+					section = wanted / 2
+				}
+				s.score = s.worth(told, max(wanted, section), asked, focus)
 				if focus.Failure && !s.fromUser && (tellsOfFailure(s.text) || place > 0 && tellsOfFailure(sentences[place-1].text)) {
 					s.score += 0.8
 				}
@@ -77,15 +82,19 @@ func (e Episode) mainExchange(focus Focus) int {
 	return main
 }
 
-// worth scores a sentence. told is how many sentences of substance come before it in its turn.
-func (s sentence) worth(told int, asked search.Vocabulary, focus Focus) float64 {
-	var wanted float64
+// wanted adds up the words of a sentence that the reader is after.
+func (s sentence) wanted(focus Focus) (wanted float64) {
 	if len(focus.Words) > 0 {
 		own := search.VocabularyOf(s.text)
 		for _, w := range focus.Words {
 			wanted += w.Weight * own.Holds(w)
 		}
 	}
+	return wanted
+}
+
+// worth scores a sentence. told is how many sentences of substance come before it in its turn.
+func (s sentence) worth(told int, wanted float64, asked search.Vocabulary, focus Focus) float64 {
 	open := focus.Open && !s.fromUser && LeavesOpen(s.text)
 	announces := !s.fromUser && (holdsAny(s.text[:min(len(s.text), 12)], " let me ", " now let", " i'll ", " here's ", " here is ", " committed ", " pushed ", " now i ", " want me ") ||
 		strings.HasSuffix(s.text, "?") && !focus.Open)
@@ -106,6 +115,9 @@ func (s sentence) worth(told int, asked search.Vocabulary, focus Focus) float64 
 	}
 	if s.underReason && s.opens {
 		score += 0.8
+	}
+	if s.opens && slices.ContainsFunc(s.words, func(w search.Word) bool { return w.Name }) {
+		score += 0.4
 	}
 	if s.isTitle {
 		score++
