@@ -149,7 +149,7 @@ func (e Episode) writtenCard(focus Focus) string {
 
 func (e Episode) lastObjection() int {
 	for i, x := range slices.Backward(e.Exchanges) {
-		if Objects(x.Request.Content) {
+		if request := x.Request.Content; Objects(request) || i > 0 && len(request) <= longestFollowUp && corrects(request) {
 			return i
 		}
 	}

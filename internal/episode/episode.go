@@ -112,11 +112,14 @@ func continues(previous, x Exchange) bool {
 		switch {
 		case known.Holds(w) > 0:
 			old += w.Weight
-		case w.Name:
+		case w.Name && !corrects(text):
 			return false
 		default:
 			fresh += w.Weight
 		}
+	}
+	if old > 0 && corrects(text) {
+		return true
 	}
 	if old == 0 && fresh > 0 && takesUp(x, words) {
 		return false

@@ -19,7 +19,7 @@ type Remedy struct {
 // Remedy returns what the episode tells of an error with these signatures. It is zero if that is nothing.
 //
 // An agent mends compiler and lint errors all day, and needs no reminder of how. So edits alone
-// are a remedy only where the user brought the error, or the answer speaks of it.
+// are a remedy only where the user brought the error, the agent came upon it, or the answer speaks of it.
 func (e Episode) Remedy(signatures []memory.Clue) (r Remedy) {
 	shares := func(own []memory.Clue) bool {
 		return slices.ContainsFunc(own, func(clue memory.Clue) bool { return slices.Contains(signatures, clue) })
@@ -29,13 +29,22 @@ func (e Episode) Remedy(signatures []memory.Clue) (r Remedy) {
 		if !shares(f.Signatures) {
 			continue
 		}
-		r.Explained = r.Explained || e.speaksOf(f)
+		r.Explained = r.Explained || e.speaksOf(f) || e.cameUpon(f)
 		if byCommand := len(f.Files) == 0 && (f.passedOtherwise() || len(f.Ran) > 0); byCommand || r.Explained {
 			r.Lines = f.Lines()
 			break
 		}
 	}
 	return r
+}
+
+// cameUpon reports whether a failure was there before the agent changed anything, so that it was no slip
+// of its own, and was mended with a few files.
+func (e Episode) cameUpon(f Failure) bool {
+	steps := e.Steps()
+	first := slices.IndexFunc(steps, func(s memory.Step) bool { return s.File != "" || s.Error == f.Error })
+	cause, _, _ := strings.Cut(lastCause(f.Error), "\n")
+	return steps[first].File == "" && len(f.Files) > 0 && len(e.Files()) <= cardFiles && !compilerLine().MatchString(cause)
 }
 
 // workarounds returns the commands that passed only with another flag or variable.
