@@ -40,6 +40,7 @@ type Store struct {
 	mu      sync.Mutex
 	db      *sql.DB
 	dialect Dialect
+	kept    *keptQueries
 	// format is the one that this build writes.
 	format int
 	// writing queues this process's writers, which is fairer than each polling the database's lock.
@@ -111,8 +112,12 @@ func (s *Store) transact(ctx context.Context, options *sql.TxOptions, lock strin
 	if err != nil {
 		return fmt.Errorf("begin a transaction: %w", err)
 	}
-	defer inner.Rollback() //nolint:errcheck // It fails only after a commit, or with the connection.
 	tx := &Tx{ctx: ctx, inner: inner, dialect: s.dialect}
+	if !s.dialect.KeepsStatements() {
+		tx.kept, tx.unkept = s.keptOn(db), map[string]bool{}
+		defer tx.kept.count(ctx, tx.unkept)
+	}
+	defer inner.Rollback() //nolint:errcheck // It fails only after a commit, or with the connection.
 	if err := tx.readHead(lock, s.format); err != nil {
 		return err
 	}

@@ -27,6 +27,9 @@ type Tx struct {
 	inner    *sql.Tx
 	dialect  Dialect
 	prepared map[string]*sql.Stmt
+	// kept is nil if the driver keeps statements itself. unkept are the queries that ran without it.
+	kept   *keptQueries
+	unkept map[string]bool
 
 	head    Head
 	lastNum int64
@@ -102,12 +105,22 @@ func (tx *Tx) exec(statement string, args ...any) error {
 }
 
 func (tx *Tx) queryRow(statement string, args ...any) *sql.Row {
+	if kept := tx.keptQuery(statement); kept != nil {
+		return kept.QueryRowContext(tx.ctx, args...)
+	}
 	return tx.inner.QueryRowContext(tx.ctx, tx.dialect.Rebind(statement), args...)
+}
+
+func (tx *Tx) query(statement string, args []any) (*sql.Rows, error) {
+	if kept := tx.keptQuery(statement); kept != nil {
+		return kept.QueryContext(tx.ctx, args...)
+	}
+	return tx.inner.QueryContext(tx.ctx, tx.dialect.Rebind(statement), args...)
 }
 
 // each calls fn for every row. fn must not use the transaction: PostgreSQL allows one open result.
 func (tx *Tx) each(statement string, args []any, fn func(*sql.Rows) error) error {
-	rows, err := tx.inner.QueryContext(tx.ctx, tx.dialect.Rebind(statement), args...)
+	rows, err := tx.query(statement, args)
 	if err != nil {
 		return fmt.Errorf("read the store: %w", err)
 	}
