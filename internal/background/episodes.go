@@ -91,7 +91,7 @@ func showRequest(x episode.Exchange, kind memory.Writer, room int) (dream.Turn, 
 		turn.Text, _ = prose.Split(turn.Text, "[… pasted …]")
 	}
 	turn.Text = memory.Cut(turn.Text, min(promptTurnBytes, room))
-	turn.Correction = turn.Speaker == memory.SpeakerUser && (episode.Objects(x.Request.Content) || len(statement.Corrections(x.Request.Content)) > 0)
+	turn.Correction = turn.Speaker == memory.SpeakerUser && (x.Objects() || len(statement.Corrections(x.Request.Content)) > 0)
 	if turn.Correction {
 		return turn, 2
 	}

@@ -66,7 +66,7 @@ func changesInView(tx *gate.Tx, v *view) (part, error) {
 		return part{}, err
 	}
 	var entries []recall.Entry
-	var retires []string
+	var retires [][]string
 	// What no longer holds comes first, so that its notice names it.
 	for _, superseded := range []bool{true, false} {
 		for _, old := range notes {
@@ -78,17 +78,22 @@ func changesInView(tx *gate.Tx, v *view) (part, error) {
 				return part{}, err
 			}
 			notice := changeNotice(v, old, current)
-			if notice == "" || slices.ContainsFunc(entries, func(e recall.Entry) bool { return e.ID == current.ID }) {
+			if notice == "" {
 				continue
 			}
-			entry, err := recall.EntryOf(tx, current)
-			if err != nil {
-				return part{}, err
+			at := slices.IndexFunc(entries, func(e recall.Entry) bool { return e.ID == current.ID })
+			if at < 0 {
+				entry, err := recall.EntryOf(tx, current)
+				if err != nil {
+					return part{}, err
+				}
+				at, entries, retires = len(entries), append(entries, entry), append(retires, nil)
+			} else if !superseded {
+				continue
 			}
-			entry.Notices = append(entry.Notices, notice)
-			entries, retires = append(entries, entry), append(retires, "")
+			entries[at].Notices = append(entries[at].Notices, notice)
 			if superseded {
-				retires[len(retires)-1] = old.ID
+				retires[at] = append(retires[at], old.ID)
 			}
 		}
 	}
@@ -119,7 +124,7 @@ func retractionsInView(tx *gate.Tx, v *view) (part, error) {
 	p := part{Section: block.Section{Title: "No longer holds"}}
 	for _, m := range notes {
 		if (m.Status == memory.StatusTrashed || m.Verdict == memory.VerdictOutdated) && !v.toldRetired(m.ID) {
-			p.Items, p.retires = append(p.Items, block.Item{Text: "Disregard " + m.ID + " above."}), append(p.retires, m.ID)
+			p.Items, p.retires = append(p.Items, block.Item{Text: "Disregard " + m.ID + " above."}), append(p.retires, []string{m.ID})
 		}
 	}
 	return p, err

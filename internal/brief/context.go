@@ -9,7 +9,6 @@ import (
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
-	"bowhead/internal/set"
 )
 
 // hookTokens keeps a block under the 10,000 characters past which Claude Code puts it in a file.
@@ -45,8 +44,8 @@ type part struct {
 	entries []recall.Entry
 	// excerpts is true if the items quote only a sentence of each entry, so that the rest can still be a hit.
 	excerpts bool
-	// retires holds, for each item, the note in view that it says no longer holds.
-	retires []string
+	// retires holds, for each item, the notes in view that it says no longer hold.
+	retires [][]string
 }
 
 func newPart(title string, share, itemTokens int, entries []recall.Entry) part {
@@ -104,7 +103,7 @@ func inject(tx *gate.Tx, req ContextRequest, unwritten []memory.Record) (Injecti
 				record.Shown = append(record.Shown, entry.ID)
 			}
 		}
-		record.Retired = append(record.Retired, set.Without(p.retires[:min(rendered.Shown[i], len(p.retires))], "")...)
+		record.Retired = append(record.Retired, slices.Concat(p.retires[:min(rendered.Shown[i], len(p.retires))]...)...)
 	}
 	for i, hit := range record.Hits {
 		if hit.Missed == "" && !slices.Contains(record.Shown, hit.ID) {

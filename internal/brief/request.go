@@ -79,7 +79,6 @@ func requestOf(tx *gate.Tx, v *view, p prompt) (request, error) {
 // How it went that time, with other code, says nothing about this time.
 func (r request) repeats(c *card) bool {
 	before := c.request.Content
-	return !r.asks && !r.quotes && len(before) <= shortTurn && !slices.ContainsFunc(c.Exchanges, func(x episode.Exchange) bool {
-		return episode.Objects(x.Request.Content)
-	}) && search.Covers(before, r.text) && search.Covers(r.text, before)
+	return !r.asks && !r.quotes && len(before) <= shortTurn && !slices.ContainsFunc(c.Exchanges, episode.Exchange.Objects) &&
+		search.Covers(before, r.text) && search.Covers(r.text, before)
 }

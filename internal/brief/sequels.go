@@ -50,7 +50,11 @@ func howLeft(tx *gate.Tx, v *view, c *card) (*card, error) {
 	if len(episodes) == 0 {
 		return nil, err
 	}
-	left, _ := lastWork(episodes)
+	left, at := lastWork(episodes)
+	if fate == recall.FateAbandoned && at > 0 && !left.Card(episode.Focus{}).Explains && !slices.ContainsFunc(left.Steps(), func(s memory.Step) bool { return s.Failed }) {
+		// That only gave the order to drop it. The reason came before.
+		left.Exchanges = slices.Concat(episodes[at-1].Exchanges, left.Exchanges)
+	}
 	if v.seesEpisode(left) {
 		return nil, nil
 	}

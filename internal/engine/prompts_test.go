@@ -58,3 +58,11 @@ func TestAPromptThatPointsBackIsHandedTheLatestWork(t *testing.T) {
 	}
 	wantNotIn(t, k.shown("other", "add a dark theme"), "Rounding")
 }
+
+func TestEveryNoteInViewThatASuccessorReplacesIsNamed(t *testing.T) {
+	k := newKit(t)
+	ids := []string{k.remember("The gateway listens on port 8080.").ID, k.remember("Health checks reach the gateway over plain HTTP.").ID}
+	wantIn(t, k.shown("a", "Which port do health checks reach the gateway on?"), ids...)
+	do(k, k.Remember, k.user, RememberRequest{Content: "Everything goes through the mesh.", Supersedes: ids})
+	wantIn(t, k.shown("a", "Thanks."), "Replaces "+ids[0], "Replaces "+ids[1])
+}

@@ -81,15 +81,18 @@ func (e Episode) Card(focus Focus) Card {
 	objection := c.best(func(s sentence) bool { return s.fromUser && s.exchange == objected && objected > asked })
 	c.take(objection)
 	// The last objection is how it was left, and the next is what became of this outcome.
-	if next := key + 1; next < objected && Objects(e.Exchanges[next].Request.Content) {
+	if next := key + 1; next < objected && e.Exchanges[next].Objects() {
 		c.take(c.best(func(s sentence) bool { return s.fromUser && s.exchange == next }))
 	}
 	outcome := c.best(func(s sentence) bool { return !s.fromUser })
 	c.take(outcome)
+	if outcome >= 0 && sentences[outcome].exchange != key {
+		c.take(c.best(func(s sentence) bool { return !s.fromUser && s.exchange == key && s.score > 0 }))
+	}
 	for {
-		// Another request comes only with its answer.
+		// Another request comes only with its answer, and what came with a paste is mostly more of it.
 		next := c.best(func(s sentence) bool {
-			return s.score >= worthShowing && block.Tokens(s.text) <= c.left && (!s.fromUser || c.hasRequest(s.exchange))
+			return s.score >= worthShowing && block.Tokens(s.text) <= c.left && (!s.fromUser || c.hasRequest(s.exchange) && !s.nearPaste)
 		})
 		if next < 0 {
 			break
@@ -116,7 +119,7 @@ func states(turn string) bool {
 func (e Episode) askedFor(key int) int {
 	for i := key; i > 0; i-- {
 		request := e.Exchanges[i].Request.Content
-		if !Objects(request) && substanceOf(search.Words(request)) >= 3 {
+		if !e.Exchanges[i].Objects() && substanceOf(search.Words(request)) >= 3 {
 			return i
 		}
 	}
@@ -149,7 +152,7 @@ func (e Episode) writtenCard(focus Focus) string {
 
 func (e Episode) lastObjection() int {
 	for i, x := range slices.Backward(e.Exchanges) {
-		if request := x.Request.Content; Objects(request) || i > 0 && len(request) <= longestFollowUp && corrects(request) {
+		if request := x.Request.Content; x.Objects() || i > 0 && len(request) <= longestFollowUp && corrects(request) {
 			return i
 		}
 	}
@@ -254,7 +257,7 @@ func (c *choice) write(e Episode) Card {
 	var last *sentence
 	for i, s := range c.sentences {
 		// A bare "yes" makes no sense without the question, and the card reads well without it.
-		isBare := s.fromUser && last != nil && last.fromUser && last.exchange != s.exchange && s.score <= 0 && !Objects(s.text)
+		isBare := s.fromUser && last != nil && last.fromUser && last.exchange != s.exchange && s.score <= 0 && !objects(s.text)
 		if !c.chosen[i] || isBare {
 			continue
 		}

@@ -95,7 +95,7 @@ func continues(previous, x Exchange) bool {
 	if len(text) > longestFollowUp || x.Request.Speaker != memory.SpeakerUser {
 		return false
 	}
-	if Objects(text) {
+	if x.Objects() {
 		return true
 	}
 	words := slices.DeleteFunc(search.Words(text), func(w search.Word) bool { return !w.Specific() })

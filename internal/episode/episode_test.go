@@ -99,6 +99,14 @@ func TestCardsMakeSenseAlone(t *testing.T) {
 			turns: talk("why do mails go out twice?", "The job is retried.\n\n1. Lower the retry count.\n2. Claim each row before sending.", "2", "Done."),
 			in:    []string{"Claim each row"},
 		},
+		"the last option": {
+			turns: talk("how to find a harbour by name?", "## Prefixes\nThey miss every typo in a harbour's name.\n"+filler+"\n## Trigrams\nThey forgive typos, with one index.", "the last one", "Done."),
+			in:    []string{"Trigrams"},
+		},
+		"an objection that only the answer shows": {
+			turns: talk("Darken the accent.", "The accent is darker in `tokens.css`.", "Figma regenerates everything in there on Fridays", "Reverted, and put it in the local theme."),
+			focus: Focus{Turn: "0"}, in: []string{"Figma regenerates"},
+		},
 		"each objection that bears on it": {
 			turns: talk("Add the zone to the parcel type.", "The zone is on the parcel type in `parcel.ts`.", "Ah, careful, protoc overwrites that file.", "Moved.",
 				"no, and leave the weight out of exports", "Left out."),

@@ -28,9 +28,9 @@ func pattern(expr string) func() *regexp.Regexp {
 var (
 	colour = pattern(`\x1b\[[0-9;?]*[A-Za-z]`)
 	// location is a file and a line, or a time, at the start of a line.
-	location = pattern(`^(?:[│┃╷⎿] *|E |\[[^\]]*\] *|\S+ +\| |\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?(?::| -)? *|\d{4}[-/]\d\d[-/]\d\d[T ]\S+ +|\d\d:\d\d:\S+ +)+`)
+	location = pattern(`^(?:[│┃╷⎿] *|E |Uncaught |[a-z@/-]+:[a-z]+: |\[[^\]]*\] *|\S+ +\| |\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?(?::| -)? *|\d{4}[-/]\d\d[-/]\d\d[T ]\S+ +|\d\d:\d\d:\S+ +)+`)
 	// exception is the name of one, with its message behind it.
-	exception = pattern(`^(?:[\w.:$]*\w(?:Error|Exception|DoesNotExist|Violation)\b[^ ]*(?:: |$| \()|[A-Z]\w+(?:::[A-Z]\w+)+(?:: | \())`)
+	exception = pattern(`^(?:[\w.:$]*\w(?:Error|Exception|DoesNotExist|Violation)\b[^ ]*(?:: |$| \()|\*\* \([A-Z]|[A-Z]\w+(?:::[A-Z]\w+)+(?:: | \())`)
 	// tally counts errors or failures among other things.
 	tally = pattern(`\b\d+ (?:error|failure|failed|failing)s?(?:,| and| \|) \d+ |\b\d+ \w+, \d+ (?:error|fail)`)
 	// logLevel marks a line that a program logs and then carries on.

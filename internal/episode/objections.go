@@ -8,8 +8,8 @@ import (
 	"bowhead/internal/statement"
 )
 
-// Objects reports whether a request turns down what was just done.
-func Objects(request string) bool {
+// objects reports whether a request turns down what was just done.
+func objects(request string) bool {
 	own, _ := prose.Split(request[:min(len(request), longestFollowUp)], "")
 	words := strings.FieldsFunc(strings.ToLower(own), func(r rune) bool { return strings.ContainsRune(" \n\t.,;:!?，。！", r) })
 	tells := !strings.Contains(own, "?")
@@ -27,6 +27,17 @@ func Objects(request string) bool {
 	return slices.ContainsFunc([]string{"不", "别", "错了"}, func(start string) bool { return strings.HasPrefix(own, start) }) ||
 		slices.ContainsFunc([]string{"撤销", "回滚", "改回", "算了"}, func(part string) bool { return strings.Contains(own, part) })
 }
+
+// Objects reports whether the exchange turns down what was just done. People have many ways to say
+// so, and an agent has few to concede it.
+func (x Exchange) Objects() bool {
+	if objects(x.Request.Content) {
+		return true
+	}
+	return len(x.Request.Content) <= longestFollowUp && len(x.Answers) > 0 && conceding().MatchString(x.Answers[len(x.Answers)-1].Content)
+}
+
+var conceding = pattern(`^(?:I(?:'ve| have)? )?(?i:reverted|restored|undid|undone|sorry|my mistake|took it out|已(?:还原|撤销|回滚)|抱歉)`)
 
 // LaysDown reports whether a sentence of the user's forbids something or sets a standing rule.
 func LaysDown(sentence string) bool { return Forbids(sentence) || statement.Standing(sentence) }

@@ -28,6 +28,8 @@ type sentence struct {
 	isTitle bool
 	// isFragment is true for an item of a list, or a line that leads into one, which says little alone.
 	isFragment bool
+	// nearPaste is true for what seems typed around a pasted error.
+	nearPaste bool
 	// number is that of the item of a list which it opens.
 	number string
 	words  []search.Word
@@ -39,6 +41,9 @@ func requestSentences(turn *memory.Memory) []sentence {
 	own, pasted := prose.Split(turn.Content, "")
 	sentences := sentencesOf(own)
 	if failure, _, _ := strings.Cut(lastCause(PastedError(turn.Content)), "\n"); failure != "" {
+		for i, s := range sentences {
+			sentences[i].nearPaste = !LaysDown(s.text)
+		}
 		sentences = slices.Insert(sentences, 0, sentence{text: clip(withoutLocation(failure), maxQuotedError), isTitle: true})
 	}
 	if file := diffedFile().FindStringSubmatch(pasted); file != nil && len(own) <= longestReport {
@@ -92,7 +97,7 @@ func sentencesOf(text string) []sentence {
 		marker := strings.TrimSpace(text[strings.LastIndexByte(text[:line.Start], '\n')+1 : line.Start])
 		isBold := strings.HasPrefix(text[line.Start:], "**") && strings.HasSuffix(text[:line.End], "**") && len(body) < 60
 		if strings.HasPrefix(marker, "#") || isBold && !line.Listed {
-			lead, underReason = strings.TrimRight(body, ":："), len(body) < 30 && (givesReason(body) || holdsAny(body, " context ", " goal ", " solution", " diagnos", " change ", "i changed", "原因", "方案"))
+			lead, underReason = strings.TrimRight(body, ":："), len(body) < 30 && (givesReason(body) || holdsAny(body, " context ", " goal ", " solution", " diagnos", " change", "原因", "方案"))
 			if marker == "#" || len(strings.Fields(lead)) > 6 {
 				sentences, lead = append(sentences, sentence{text: lead, isTitle: marker == "#"}), ""
 			}

@@ -24,6 +24,10 @@ func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
 			continue
 		}
 		for side, sentences := range [][]sentence{requestSentences(x.Request), answerSentences(x.Answers)} {
+			chosen := -1
+			if side == 1 && i+1 < len(e.Exchanges) {
+				chosen = chosenOption(sentences, e.Exchanges[i+1].Request.Content)
+			}
 			told, section := 0, 0.0
 			for place, s := range sentences {
 				s.exchange, s.place, s.fromUser, s.words = i, place, side == 0, search.Words(s.text)
@@ -40,7 +44,7 @@ func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
 					told++
 				}
 				switch {
-				case i == key || i == objection || i == key+1 && s.fromUser && Objects(x.Request.Content) || i == askedAt && s.fromUser:
+				case i == key || i == objection || i == key+1 && s.fromUser && x.Objects() || i == askedAt && s.fromUser:
 				case i > key && !s.fromUser && len(FilesOf(x.Trace().Steps)) > 0 && len(FilesOf(e.Exchanges[key].Trace().Steps)) == 0:
 					// What was done once the user had assented.
 				case i < key:
@@ -49,7 +53,7 @@ func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
 				default:
 					s.score -= 0.9
 				}
-				if !s.fromUser && i+1 < len(e.Exchanges) && isChosen(strings.TrimSpace(strings.TrimLeft(s.number, "#-*•+")+" "+s.text), e.Exchanges[i+1].Request.Content) {
+				if place == chosen {
 					s.score += 2
 				}
 				all = append(all, s)
@@ -59,13 +63,30 @@ func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
 	return all
 }
 
-// isChosen reports whether a sentence opens the numbered option that a short reply picks, as in "go with 3".
-func isChosen(sentence, reply string) bool {
+// chosenOption returns the place of the sentence that opens the option which a short reply picks, as
+// "go with 3" and "the last one" do, or -1.
+func chosenOption(sentences []sentence, reply string) int {
 	const longestPick = 40
-	number, _, _ := strings.Cut(strings.TrimPrefix(sentence, "Option "), " ")
-	number = strings.TrimRight(number, ".:)")
-	return len(reply) <= longestPick && len(number) == 1 && strings.ContainsAny(number, "123456789BCD") &&
-		slices.Contains(strings.FieldsFunc(reply, func(r rune) bool { return !unicode.IsDigit(r) && !unicode.IsUpper(r) }), number)
+	if len(reply) > longestPick {
+		return -1
+	}
+	picks := strings.FieldsFunc(reply, func(r rune) bool { return !unicode.IsDigit(r) && !unicode.IsUpper(r) })
+	last := -1
+	for place, s := range sentences {
+		number, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(strings.TrimLeft(s.number, "#-*•+")+" "+s.text), "Option "), " ")
+		number = strings.TrimRight(number, ".:)")
+		isNumbered := len(number) == 1 && strings.ContainsAny(number, "123456789BCD")
+		if isNumbered && slices.Contains(picks, number) {
+			return place
+		}
+		if isNumbered || s.opens {
+			last = place
+		}
+	}
+	if holdsAny(reply, " last ", "最后") {
+		return last
+	}
+	return -1
 }
 
 // mainExchange is the last for whoever takes over, and otherwise the one in which most was changed.

@@ -15,7 +15,7 @@ func Questions(text string) (questions []string) {
 			first, _, _ := strings.Cut(strings.ToLower(sentence), " ")
 			first = strings.TrimSuffix(strings.TrimSuffix(first, "'s"), "’s")
 			opens := slices.Contains([]string{"what", "whats", "why", "who", "whos", "how", "which", "where", "did", "does", "have", "didn't", "didnt"}, first)
-			isRequest := slices.Contains([]string{"can", "could", "would", "please"}, first) && strings.Contains(sentence[:min(len(sentence), 12)], " you ")
+			isRequest := slices.Contains([]string{"can", "could", "would", "please"}, first) && strings.Contains(sentence[:min(len(sentence), 12)], " you ") || first == "shall"
 			inChinese := slices.ContainsFunc([]string{"什么", "怎么", "为啥", "多少", "哪", "谁", "吗", "来着"}, func(cue string) bool {
 				return strings.Contains(sentence, cue)
 			})
