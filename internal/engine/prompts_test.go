@@ -61,7 +61,7 @@ func TestAPromptThatPointsBackIsHandedTheLatestWork(t *testing.T) {
 
 func TestEveryNoteInViewThatASuccessorReplacesIsNamed(t *testing.T) {
 	k := newKit(t)
-	ids := []string{k.remember("The gateway listens on port 8080.").ID, k.remember("Health checks reach the gateway over plain HTTP.").ID}
+	ids := []string{k.remember("The gateway listens on port 8080."), k.remember("Health checks reach the gateway over plain HTTP.")}
 	wantIn(t, k.shown("a", "Which port do health checks reach the gateway on?"), ids...)
 	do(k, k.Remember, k.user, RememberRequest{Content: "Everything goes through the mesh.", Supersedes: ids})
 	wantIn(t, k.shown("a", "Thanks."), "Replaces "+ids[0], "Replaces "+ids[1])

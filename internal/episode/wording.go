@@ -2,6 +2,7 @@ package episode
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"bowhead/internal/memory"
@@ -80,10 +81,8 @@ func corrects(own string) bool {
 		return true
 	}
 	for line := range strings.Lines(own) {
-		for _, sentence := range prose.Sentences(strings.TrimSpace(line)) {
-			if LaysDown(sentence) {
-				return true
-			}
+		if slices.ContainsFunc(prose.Sentences(strings.TrimSpace(line)), LaysDown) {
+			return true
 		}
 	}
 	return false
