@@ -97,20 +97,27 @@ func candidates(tx *gate.Tx, v *view, r request, searcher *recall.Searcher) ([]g
 
 // judge returns an episode's card for the request, marked as weak if it does not convince.
 func (r request) judge(tx *gate.Tx, e episode.Episode, m gate.Match) (*card, error) {
+	if len(e.Exchanges) == 0 {
+		return nil, nil
+	}
+	found := r.evidenceIn(e)
+	if tx.ModelID() != "" && m.Score.Closeness != 0 {
+		found.closeness = min(max(m.Score.Closeness, 0), mostCloseness) - usualCloseness
+	}
+	m.Score.Matched = found.matched
+	if r.odds(found)+explained < r.bar() {
+		// Making a card takes longer than judging, and none could save it.
+		return &card{hit: memory.RecordedHit{ID: e.Exchanges[max(e.Find(m.ID), 0)].Request.ID, Score: m.Score, Missed: memory.MissWeak}}, nil
+	}
 	c, err := cardOf(tx, e, episode.Focus{Turn: m.ID, Words: r.words, Tokens: promptCardTokens}, "")
 	if c == nil {
 		return nil, err
 	}
-	found := r.evidenceIn(e)
 	found.explains, found.repeats = c.explains, found.workaround == 0 && r.repeats(c)
-	if tx.ModelID() != "" && m.Score.Closeness != 0 {
-		found.closeness = min(max(m.Score.Closeness, 0), mostCloseness) - usualCloseness
-	}
 	if failure := r.failureIn(e); r.massIn(c.text+failure) > r.massIn(c.text) {
 		c.text += failure
 	}
-	c.hit.Score = m.Score
-	c.hit.Score.Matched, c.odds = found.matched, r.odds(found)
+	c.hit.Score, c.odds = m.Score, r.odds(found)
 	if found.file > 0 {
 		c.hit.Reason = memory.ReasonFile
 	}

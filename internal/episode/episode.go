@@ -88,8 +88,8 @@ const (
 	mostNewWords    = 1
 )
 
-// continues reports whether an exchange belongs to the one before it: it objects to that one, or
-// brings next to no word that that one lacks.
+// continues reports whether an exchange belongs to the one before it: it objects to that one, lays
+// down a rule about it, or brings next to no word that that one lacks.
 func continues(previous, x Exchange) bool {
 	text := x.Request.Content
 	if len(text) > longestFollowUp || x.Request.Speaker != memory.SpeakerUser {
@@ -108,25 +108,18 @@ func continues(previous, x Exchange) bool {
 	}
 	known := search.VocabularyOf(said...)
 	var fresh, old float64
+	var freshName bool
 	for _, w := range words {
-		switch {
-		case known.Holds(w) > 0:
+		if known.Holds(w) > 0 {
 			old += w.Weight
-		case w.Name && !corrects(text):
-			return false
-		default:
-			fresh += w.Weight
+		} else {
+			fresh, freshName = fresh+w.Weight, freshName || w.Name
 		}
-	}
-	if old > 0 && corrects(text) {
-		return true
-	}
-	if old == 0 && fresh > 0 && takesUp(x, words) {
-		return false
 	}
 	before, now := FilesOf(previous.Trace().Steps), FilesOf(x.Trace().Steps)
 	elsewhere := len(before) > 0 && len(now) > 0 && !slices.ContainsFunc(now, func(file string) bool { return slices.Contains(before, file) })
-	return fresh == 0 || fresh <= mostNewWords && (!elsewhere || old > 0)
+	addsLittle := !freshName && fresh <= mostNewWords && (old > 0 || !elsewhere && !takesUp(x, words))
+	return addsLittle || old > 0 && corrects(text)
 }
 
 // takesUp reports whether the agent did something about a request's own word, as for "we need dayjs" and not for "deploy it".

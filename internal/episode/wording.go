@@ -8,7 +8,6 @@ import (
 	"bowhead/internal/memory"
 	"bowhead/internal/prose"
 	"bowhead/internal/search"
-	"bowhead/internal/statement"
 )
 
 // Wording is the words of an episode, to tell what it is about.
@@ -77,7 +76,7 @@ func (w Wording) Prominence(word search.Word) float64 {
 
 // corrects reports whether a turn objects and says what to, or lays down a rule.
 func corrects(own string) bool {
-	if objects(own) && substanceOf(search.Words(own)) >= 2 || len(statement.Corrections(own)) > 0 {
+	if objects(own) && substanceOf(search.Words(own)) >= 2 {
 		return true
 	}
 	for line := range strings.Lines(own) {

@@ -156,10 +156,14 @@ func divides(ends []uint32, length int) bool {
 }
 
 func allBelow[T ~uint32](values []T, limit T) bool {
-	for _, value := range values {
-		if value >= limit {
-			return false
-		}
+	// Millions of postings pass through here at each start, and four maxima do not wait for each other.
+	var a, b, c, d T
+	rest := values
+	for ; len(rest) >= 4; rest = rest[4:] {
+		a, b, c, d = max(a, rest[0]), max(b, rest[1]), max(c, rest[2]), max(d, rest[3])
 	}
-	return true
+	for _, value := range rest {
+		a = max(a, value)
+	}
+	return len(values) == 0 || max(a, b, c, d) < limit
 }

@@ -27,3 +27,6 @@ ON CONFLICT (author, id) DO NOTHING;
 -- A long answer had a vector of its start alone, and is embedded again in pieces.
 DELETE FROM vectors WHERE num IN (SELECT num FROM memories WHERE speaker = 'assistant' AND LENGTH(content) > 500);
 DELETE FROM state WHERE name LIKE 'embedded:%';
+
+-- A handover starts from the latest sessions, among thousands.
+CREATE INDEX sessions_by_activity ON sessions (author, scope, (CASE WHEN last_turn_at > 0 THEN last_turn_at ELSE created_at END) DESC, id);
