@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	// Of turnCandidates matching turns and fileCandidates that changed a named file, judgedEpisodes are read.
+	// Of turnCandidates matching turns and fileCandidates that changed a named file, judgedEpisodes are read,
+	// and half as many in mid-conversation, where only the best can reach the bar.
 	turnCandidates, fileCandidates, judgedEpisodes = 16, 3, 6
 	// promptCards are shown at most, and only one for an order in mid-conversation.
 	promptCards, promptCardTokens = 2, 190
@@ -38,8 +39,12 @@ func promptCardsFor(tx *gate.Tx, v *view, p prompt, searcher *recall.Searcher, r
 	}
 	var cards []*card
 	var judged []episode.Episode
+	most := judgedEpisodes
+	if !r.opens && !r.looksBack {
+		most /= 2
+	}
 	for _, m := range matches {
-		if len(judged) == judgedEpisodes || slices.ContainsFunc(judged, func(e episode.Episode) bool { return e.Find(m.ID) >= 0 }) {
+		if len(judged) == most || slices.ContainsFunc(judged, func(e episode.Episode) bool { return e.Find(m.ID) >= 0 }) {
 			continue
 		}
 		e, err := sessions.EpisodeOf(tx, m.Memory)

@@ -7,6 +7,7 @@ import (
 )
 
 // BenchmarkALongSession times a prompt, its edit and its answer, early and late in a session of 2,000 prompts.
+// The early ones are the first that find earlier work to judge, as all the late ones do.
 func BenchmarkALongSession(b *testing.B) {
 	const prompts, timed, notes = 2000, 200, 300
 	for b.Loop() {
@@ -20,7 +21,7 @@ func BenchmarkALongSession(b *testing.B) {
 			prompt, began := fmt.Sprintf("Which port does %s listen on? Log it at start %d.", subject, n), time.Now()
 			do(k, k.Context, k.agent("long"), ContextRequest{Prompt: prompt, Compacted: n%100 == 99})
 			k.work("long", prompt, "It now logs the port of "+subject+" when it starts.", editing(subject+".go", subject))
-			if n < timed {
+			if n >= 2*notes && n < 2*notes+timed {
 				early += time.Since(began)
 			} else if n >= prompts-timed {
 				late += time.Since(began)
