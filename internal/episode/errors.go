@@ -131,7 +131,8 @@ func firstErrors(lines []string) []string {
 		if len(telling) == tellingLines && !isRoot(line) {
 			continue
 		}
-		if quotesSource || !soundsWrong(line, i > 0 && namesTest(lines[i-1])) || substance(line) < 2 {
+		isWrong := i > 0 && announcesPanic(lines[i-1]) || soundsWrong(line, i > 0 && namesTest(lines[i-1]))
+		if quotesSource || !isWrong || substance(line) < 2 {
 			continue
 		}
 		line = clip(line, maxTellingLine)

@@ -46,6 +46,19 @@ func TestTellingKeepsTheCause(t *testing.T) {
 	}
 }
 
+func TestAPanicInRustIsKnownByItsMessage(t *testing.T) {
+	panicking := func(place, message string) string {
+		return "thread 'main' panicked at " + place + ":\n" + message + "\nstack backtrace:\n   0: std::panicking::begin_panic\n   1: shop::tick"
+	}
+	known := Signatures(PastedError("again\n" + panicking("src/seal.rs:9:2", "ledger is sealed twice")))
+	if again := Signatures(Telling(panicking("src/seal.rs:14:2", "ledger is sealed twice"))); len(known) == 0 || !slices.Equal(known, again) {
+		t.Errorf("pasted it is %v, and met again %v", known, again)
+	}
+	if other := Signatures(Telling(panicking("src/seal.rs:9:2", "tariff table is empty"))); slices.Equal(known, other) {
+		t.Error("another message has the same signature")
+	}
+}
+
 func TestSignaturesKnowAnErrorAgain(t *testing.T) {
 	const refused = "dial tcp 127.0.0.1:6379: connect: connection refused"
 	for _, c := range []struct {

@@ -8,7 +8,9 @@ import (
 // isSource reports whether a line is a quotation of code, or a frame of a stack.
 func isSource(line string) bool {
 	number, _, numbered := strings.Cut(strings.TrimPrefix(line, "> "), " |")
-	return numbered && strings.Trim(number, "0123456789") == "" || strings.ContainsAny(line[len(line)-1:], "{;") && !isRoot(line) ||
+	depth, function, _ := strings.Cut(line, ": ")
+	isRustFrame := strings.Trim(depth, "0123456789") == "" && function != "" && !strings.Contains(function, " ")
+	return isRustFrame || numbered && strings.Trim(number, "0123456789") == "" || strings.ContainsAny(line[len(line)-1:], "{;") && !isRoot(line) ||
 		slices.ContainsFunc([]string{"| ", "> ", "+ ", "- ", "// ", "at ", "File \"", "Error Trace:", "Failure/Error:", "[signal ", "=== ", "$ "}, func(start string) bool {
 			return strings.HasPrefix(line, start)
 		}) || !strings.Contains(line, ": ") && frame().MatchString(line)
@@ -18,8 +20,13 @@ func isSource(line string) bool {
 func namesTest(line string) bool {
 	return strings.HasPrefix(line, "--- FAIL: ") && strings.Count(line, ": ") == 1 || strings.HasSuffix(line, " FAILED") ||
 		strings.HasPrefix(line, "Failed ") && strings.HasSuffix(line, "s]") ||
-		strings.HasPrefix(line, "thread '") && strings.HasSuffix(line, ":") ||
+		announcesPanic(line) ||
 		slices.ContainsFunc([]string{"(fail) ", "FAIL ", "FAILED ", "FAILED: ", "✗ ", "✕ ", "● ", "not ok ", "[ FAILED ] "}, func(start string) bool { return strings.HasPrefix(line, start) })
+}
+
+// announcesPanic reports whether a line is Rust's, whose message follows on the next.
+func announcesPanic(line string) bool {
+	return strings.HasPrefix(line, "thread '") && strings.HasSuffix(line, ":")
 }
 
 // soundsWrong reports whether a line has the form or the words of a failure. Whatever has a

@@ -19,8 +19,8 @@ var (
 	outputLine = pattern(`^(?:\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d?:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:` +
 		`|\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAIL|FAILED|FAILURE|BUILD|RUN|PASS|E\d*)\b(?:[\]:\s]|$)` +
 		`|(?i:error|warning|fail|fatal|panic|hint|remote|npm err!|npm warn|traceback|caused by)(?:\[\w+\])?(?::| \(|! )` +
-		`|npm (?:ERR|WARN|error|warn)|[\w.:$]*(?:Error|Exception|Warning|DoesNotExist)\b(?::| \()|[A-Z]\w+::[A-Z]|#\d+ +0x|\*\*\* |\*\* \(|Uncaught |[─-╿⎯⎿❯✓✗✕×●]|at \S+ ?\(|File "|[\w./\\-]+\.\w+[:(]\d+` +
-		`|(?:Tests|Test Suites|Failures):|Finished in \d|\d+ \w+, \d+ fail|[$>|{}<]|\+\+\+|---|===|@@|diff --git|//|/\*|#!|#include|"[\w-]+":|\w+=\S+ \w+=` +
+		`|npm (?:ERR|WARN|error|warn)|[\w.:$]*(?:Error|Exception|Warning|DoesNotExist)\b(?::| \()|[A-Z]\w+::[A-Z]|#\d+ +0x|\*\*\* |\*\* \(|Uncaught |thread '|stack backtrace:|[─-╿⎯⎿❯✓✗✕×●]|at \S+ ?\(|File "|[\w./\\-]+\.\w+[:(]\d+` +
+		`|(?:Tests|Test Suites|[Ff]ailures|test result):|Finished .*in \d|Running .*\(target/|\d+ \w+, \d+ fail|[$>|{}<]|\+\+\+|---|===|@@|diff --git|//|/\*|#!|#include|"[\w-]+":|\w+=\S+ \w+=` +
 		`|(?:func|def|class|const|let|var|import|package|return) .*[{(=;:"])`)
 	bullet = pattern(`^(?:[-*•+]|\d{1,3}[.)、]|#{1,6})\s+|^\d{1,3}、`)
 )
@@ -34,7 +34,7 @@ type Line struct {
 // OwnLines returns the lines of a turn that are neither code, nor quotation, nor a program's output.
 func OwnLines(turn string) []Line {
 	var lines []Line
-	fence, at, afterOutput := "", 0, false
+	fence, at, afterOutput, panicked := "", 0, false, false
 	for raw := range strings.Lines(turn) {
 		text := strings.TrimSpace(strings.TrimPrefix(raw, "\ufeff"))
 		start := at + strings.Index(raw, text)
@@ -49,8 +49,9 @@ func OwnLines(turn string) []Line {
 			fence = opensFence(text)
 		case text == "":
 			afterOutput = false
-		case afterOutput && indented, isOutput(text):
-			afterOutput = true
+		case afterOutput && (indented || panicked), isOutput(text):
+			// A panic's message, in plain words, follows its place.
+			afterOutput, panicked = true, strings.HasPrefix(text, "thread '")
 		default:
 			marker := len(bullet().FindString(text[:min(len(text), 16)]))
 			lines = append(lines, Line{start + marker, start + len(text), marker > 0})
