@@ -48,11 +48,16 @@ func (f Folder) Add(session string, entry any) error {
 	}
 	id := IDAt(time.Now()) + "-" + strings.ToLower(rand.Text()[:8]) + tagOf(session)
 	draft := f.path(id + draftSuffix)
-	if err = os.MkdirAll(f.path(""), 0o700); err == nil {
-		err = os.WriteFile(draft, data, 0o600)
-	}
-	if err == nil {
-		err = os.Rename(draft, f.path(id+suffix))
+	err = os.MkdirAll(f.path(""), 0o700)
+	for err == nil {
+		if err = os.WriteFile(draft, data, 0o600); err != nil {
+			break
+		}
+		if err = os.Rename(draft, f.path(id+suffix)); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		// An erase has dropped the draft.
+		err = nil
 	}
 	if err != nil {
 		_ = os.Remove(draft)
@@ -89,7 +94,7 @@ func (f Folder) Sync() {
 	}
 }
 
-// DropDrafts removes what killed hooks left half written. A hook that loses its draft writes to the store instead.
+// DropDrafts removes what killed hooks left half written. A hook that loses its draft writes it again.
 func (f Folder) DropDrafts() (err error) {
 	files, _ := os.ReadDir(f.path(""))
 	for _, file := range files {
