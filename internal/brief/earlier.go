@@ -52,7 +52,11 @@ func promptCardsFor(tx *gate.Tx, v *view, p prompt, searcher *recall.Searcher, r
 			return nil, err
 		}
 		judged = append(judged, e)
-		c, err := r.judge(tx, e, m)
+		if v.below(m.Session) > 0 {
+			// A compaction can fall inside an episode, and what came after it is in view.
+			e.Exchanges = slices.DeleteFunc(slices.Clone(e.Exchanges), func(x episode.Exchange) bool { return v.holdsTurn(x.Request) })
+		}
+		c, err := r.judge(tx, v, e, m)
 		if err != nil {
 			return nil, err
 		}
@@ -76,7 +80,7 @@ func promptCardsFor(tx *gate.Tx, v *view, p prompt, searcher *recall.Searcher, r
 
 // candidates returns the turns that match a request, and those that changed a file which it names.
 func candidates(tx *gate.Tx, v *view, r request, searcher *recall.Searcher) ([]gate.Match, error) {
-	if tx.ModelID() == "" && !r.mayConvince() {
+	if tx.ModelID() == "" && !r.mayConvince(v) {
 		return nil, nil
 	}
 	var matches []gate.Match
@@ -101,11 +105,12 @@ func candidates(tx *gate.Tx, v *view, r request, searcher *recall.Searcher) ([]g
 }
 
 // judge returns an episode's card for the request, marked as weak if it does not convince.
-func (r request) judge(tx *gate.Tx, e episode.Episode, m gate.Match) (*card, error) {
+func (r request) judge(tx *gate.Tx, v *view, e episode.Episode, m gate.Match) (*card, error) {
 	if len(e.Exchanges) == 0 {
 		return nil, nil
 	}
 	found := r.evidenceIn(e)
+	found.own = v.below(m.Session) > 0
 	if tx.ModelID() != "" && m.Score.Closeness != 0 {
 		found.closeness = min(max(m.Score.Closeness, 0), mostCloseness) - usualCloseness
 	}

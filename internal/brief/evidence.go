@@ -24,6 +24,8 @@ const (
 	corrected, explained = 0.9, 0.2
 	// Errors of all kinds share words, and a repeated order needs no account of the last time.
 	lookingBack, quotingError, repeating = 0.6, -0.9, -2.2
+	// askingOfOwn was not fitted: a question in mid-conversation is most likely about that conversation.
+	askingOfOwn = 1.5
 	// Chance matches grow with the sessions. Below fewSessions, a word that one holds may not be rare at all.
 	perSessions, fewSessions, tooFewSessions = -0.55, 10, -0.8
 	// They also grow with an episode's bytes and a request's words, past these usual lengths.
@@ -52,6 +54,8 @@ func (r request) bar() float64 {
 type evidence struct {
 	mass, coverage, name, file, workaround float64
 	corrected, explains, repeats           bool
+	// own is true for an episode of this conversation, which a compaction has taken out of view.
+	own bool
 	// closeness is that of their embeddings, less what is usual.
 	closeness float64
 	length    int
@@ -82,8 +86,8 @@ func (r request) evidenceIn(e episode.Episode) evidence {
 }
 
 // mayConvince reports whether an episode with all the request's words would be shown, which otherwise spares the search.
-func (r request) mayConvince() bool {
-	best := evidence{coverage: 1, corrected: true, explains: true}
+func (r request) mayConvince(v *view) bool {
+	best := evidence{own: v.compaction > 0, coverage: 1, corrected: true, explains: true}
 	for _, w := range r.words {
 		best.mass += w.Weight
 		if w.Name {
@@ -101,7 +105,10 @@ func (r request) odds(e evidence) float64 {
 	for _, sign := range []struct {
 		holds  bool
 		weight float64
-	}{{e.corrected, corrected}, {e.explains, explained}, {e.repeats, repeating}, {r.looksBack, lookingBack}, {r.quotes, quotingError}} {
+	}{
+		{e.corrected, corrected}, {e.explains, explained}, {e.repeats, repeating}, {r.looksBack, lookingBack}, {r.quotes, quotingError},
+		{e.own && r.asks, askingOfOwn},
+	} {
 		if sign.holds {
 			odds += sign.weight
 		}

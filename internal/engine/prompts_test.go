@@ -66,3 +66,14 @@ func TestEveryNoteInViewThatASuccessorReplacesIsNamed(t *testing.T) {
 	do(k, k.Remember, k.user, RememberRequest{Content: "Everything goes through the mesh.", Supersedes: ids})
 	wantIn(t, k.shown("a", "Thanks."), "Replaces "+ids[0], "Replaces "+ids[1])
 }
+
+func TestAQuestionAfterACompactionFindsTheSessionsOwnAnswer(t *testing.T) {
+	k := newKit(t)
+	k.weeks()
+	k.work("old0", "Restart the worker.", "The worker is up again.")
+	k.work("a", "Which worker is flaky?", "The flaky worker is KW-377739.")
+	k.work("a", "go on", "ok")
+	do(k, k.Context, k.agent("a"), ContextRequest{Compacted: true})
+	k.work("a", "continue", "ok")
+	wantIn(t, k.shown("a", "Which worker was the flaky one?"), "KW-377739")
+}
