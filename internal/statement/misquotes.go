@@ -10,6 +10,10 @@ import (
 // misquotes reports whether a clause of a note takes the words of a quoted clause, and denies them
 // or gives them another value. A new word in the place of the last is another value.
 func misquotes(quoted, note words, known set) bool {
+	// A text with two values of one kind would otherwise seem to twist its own opening words.
+	if len(note) <= len(quoted) && slices.EqualFunc(quoted[:len(note)], note, func(a, b word) bool { return a.text == b.text }) {
+		return dropsDenial(quoted, note)
+	}
 	sources := clausesOf(quoted)
 	return dropsDenial(quoted, note) || swapsValue(quoted, note) || slices.ContainsFunc(clausesOf(note), func(clause words) bool {
 		about, twisted := clause.stems(), false

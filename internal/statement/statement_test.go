@@ -189,3 +189,10 @@ func FuzzStatements(f *testing.F) {
 		}
 	})
 }
+
+func TestATextCoversItsOwnOpeningWords(t *testing.T) {
+	const note = `The bundle is built nightly from @"/srv/shop-Ab3x9Z/main.txt" and @~/main.txt`
+	if !Covers(note+" by Bazel", note) || Covers(note, note+" by Bazel") {
+		t.Fatal("only the longer should cover the shorter")
+	}
+}
