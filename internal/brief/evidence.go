@@ -24,8 +24,9 @@ const (
 	corrected, explained = 0.9, 0.2
 	// Errors of all kinds share words, and a repeated order needs no account of the last time.
 	lookingBack, quotingError, repeating = 0.6, -0.9, -2.2
-	// askingOfOwn was not fitted: a question in mid-conversation is most likely about that conversation.
-	askingOfOwn = 1.5
+	// answering was not fitted. It is for a question in mid-conversation that is about a dropped part of
+	// that conversation or a rare name, or that the episode covers wholly.
+	answering, rareName, wholeQuestion = 1.5, 0.6, 0.8
 	// Chance matches grow with the sessions. Below fewSessions, a word that one holds may not be rare at all.
 	perSessions, fewSessions, tooFewSessions = -0.55, 10, -0.8
 	// They also grow with an episode's bytes and a request's words, past these usual lengths.
@@ -107,7 +108,7 @@ func (r request) odds(e evidence) float64 {
 		weight float64
 	}{
 		{e.corrected, corrected}, {e.explains, explained}, {e.repeats, repeating}, {r.looksBack, lookingBack}, {r.quotes, quotingError},
-		{e.own && r.asks, askingOfOwn},
+		{r.asks && !r.opens && (e.own || e.name >= rareName || e.coverage >= wholeQuestion && e.mass >= 1), answering},
 	} {
 		if sign.holds {
 			odds += sign.weight

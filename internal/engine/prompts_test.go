@@ -77,3 +77,11 @@ func TestAQuestionAfterACompactionFindsTheSessionsOwnAnswer(t *testing.T) {
 	k.work("a", "continue", "ok")
 	wantIn(t, k.shown("a", "Which worker was the flaky one?"), "KW-377739")
 }
+
+func TestAQuestionAboutARareNameIsAnsweredInMidConversation(t *testing.T) {
+	k := newKit(t)
+	k.work("a", "SHOP-77: now the refunds", "SHOP-77: the ledger rows are done. Rounding still fails.")
+	k.shown("b", "Which licence is this under?")
+	k.work("b", "Which licence is this under?", "MIT.")
+	wantIn(t, k.shown("b", "any news on SHOP-77?"), "Rounding")
+}
