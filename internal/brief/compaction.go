@@ -8,6 +8,7 @@ import (
 	"bowhead/internal/episode"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
+	"bowhead/internal/prose"
 	"bowhead/internal/recall"
 	"bowhead/internal/store"
 )
@@ -130,7 +131,7 @@ func stillHolding(tx *gate.Tx, s said) (string, error) {
 	if outdated, err := firstOutdated(tx, []*memory.Memory{s.turn}); outdated == nil || err != nil {
 		return text, err
 	}
-	for _, sentence := range sentencesIn(s.text) {
+	for _, sentence := range prose.AllSentences(s.text) {
 		excerpt := *s.turn
 		excerpt.Content = sentence
 		outdated, err := firstOutdated(tx, []*memory.Memory{&excerpt})

@@ -124,7 +124,7 @@ func (r request) judge(tx *gate.Tx, v *view, e episode.Episode, m gate.Match) (*
 		return nil, err
 	}
 	found.explains, found.repeats = c.explains, found.workaround == 0 && r.repeats(c)
-	if failure := r.failureIn(e); r.massIn(c.text+failure) > r.massIn(c.text) {
+	if failure := r.failureIn(e); failure != "" && r.massIn(c.text+failure) > r.massIn(c.text) {
 		c.text += failure
 	}
 	c.hit.Score, c.odds = m.Score, r.odds(found)

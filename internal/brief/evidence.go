@@ -67,13 +67,13 @@ func (r request) evidenceIn(e episode.Episode) evidence {
 	wording, files := e.Wording(), e.Files()
 	found := evidence{corrected: wording.Corrected, length: wording.Length}
 	for i, w := range r.words {
-		held := wording.Holds(w)
+		held, inWorkaround := wording.Holds(w), wording.InWorkaround(r.plain[i])
 		found.mass += held * w.Weight * wording.Prominence(w)
 		found.coverage += held * r.shares[i]
-		if wording.InWorkaround(r.plain[i]) {
+		if inWorkaround {
 			found.workaround += r.shares[i]
 		}
-		if held > 0 && (w.Weight > 0 || wording.InWorkaround(r.plain[i])) {
+		if held > 0 && (w.Weight > 0 || inWorkaround) {
 			found.matched = append(found.matched, w.Text)
 		}
 		if w.Name {

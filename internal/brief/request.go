@@ -36,14 +36,17 @@ type request struct {
 
 // requestOf returns a request with no words if the prompt has none to look up.
 func requestOf(tx *gate.Tx, v *view, p prompt) (request, error) {
-	r := request{text: p.own, asks: prose.Asks(p.own), looksBack: prose.LooksBack(p.own), opens: v.due == memory.RecordOpening}
-	if len(search.Words(p.own)) > longestRequest {
-		r.text = strings.Join(prose.Questions(p.own), " ")
-	}
-	if p.failure != "" && len(search.Words(r.text)) < longestRequest/3 {
-		r.text, r.asks, r.quotes = r.text+"\n"+episode.Gist(p.failure), false, true
-	}
+	questions := prose.Questions(p.own)
+	r := request{text: p.own, asks: len(questions) > 0, looksBack: prose.LooksBack(p.own), opens: v.due == memory.RecordOpening}
 	words := search.Words(r.text)
+	if len(words) > longestRequest {
+		r.text = strings.Join(questions, " ")
+		words = search.Words(r.text)
+	}
+	if p.failure != "" && len(words) < longestRequest/3 {
+		r.text, r.asks, r.quotes = r.text+"\n"+episode.Gist(p.failure), false, true
+		words = search.Words(r.text)
+	}
 	if len(words) > longestRequest || !slices.ContainsFunc(words, search.Word.Specific) {
 		return request{}, nil
 	}
@@ -59,14 +62,16 @@ func requestOf(tx *gate.Tx, v *view, p prompt) (request, error) {
 	r.plain, r.sessions = words, spread.Sessions
 	var whole float64
 	for i, w := range words {
-		share := w.Weight * max(spread.Rarity(i), commonWord)
+		rarity := spread.Rarity(i)
+		share := w.Weight * max(rarity, commonWord)
 		if spread.Holders[i] == 0 && !w.Name {
 			share *= unknownWord
 		}
 		// The model has the conversation before it, so its words call for nothing.
-		if w.Weight *= spread.Rarity(i); spread.Own[i] || !words[i].Specific() {
-			w.Weight = 0
+		if spread.Own[i] || !w.Specific() {
+			rarity = 0
 		}
+		w.Weight *= rarity
 		r.words, r.shares, whole = append(r.words, w), append(r.shares, share), whole+share
 	}
 	for i := range r.shares {

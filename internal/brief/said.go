@@ -80,13 +80,6 @@ func withoutBulk(turn string) string {
 	return own
 }
 
-func sentencesIn(text string) (sentences []string) {
-	for line := range strings.Lines(text) {
-		sentences = append(sentences, prose.Sentences(strings.TrimSpace(line))...)
-	}
-	return sentences
-}
-
 // orderWords returns the specific words of those short turns that set a limit. A later sentence with one may lift it.
 func orderWords(earlier []said) (words []search.Word) {
 	for _, s := range earlier {
@@ -109,7 +102,7 @@ func holdsAny(text string, words []search.Word) bool {
 // gist cuts a long turn to about so many tokens of whole sentences. It prefers, in this order, those
 // that may lift an earlier order, the opening, the last, and those that set a limit.
 func gist(text string, orders []search.Word, tokens int) string {
-	sentences := sentencesIn(text)
+	sentences := prose.AllSentences(text)
 	kept := make([]bool, len(sentences))
 	for _, wanted := range []func(int, string) bool{
 		func(_ int, s string) bool {

@@ -111,7 +111,7 @@ func OnlyLooks(command string) bool {
 // Account is the command with the first cause that it printed.
 func (f Failure) Account() string {
 	const longestCommand, longestError = 90, 180
-	cause, _, _ := strings.Cut(lastCause(f.Error), "\n")
+	cause := firstCause(f.Error)
 	return strings.TrimSuffix("`"+clip(f.Command, longestCommand)+"` → "+clip(cause, longestError), " → ")
 }
 

@@ -40,10 +40,10 @@ func (x Exchange) Objects() bool {
 var conceding = pattern(`^(?:I(?:'ve| have)? )?(?i:reverted|restored|undid|undone|sorry|my mistake|took it out|已(?:还原|撤销|回滚)|抱歉)`)
 
 // LaysDown reports whether a sentence of the user's forbids something or sets a standing rule.
-func LaysDown(sentence string) bool { return Forbids(sentence) || statement.Standing(sentence) }
+func LaysDown(sentence string) bool { return forbids(sentence) || statement.Standing(sentence) }
 
-// Forbids reports whether a sentence rules something out, and does not just ask or tell what is not so.
-func Forbids(sentence string) bool {
+// forbids reports whether a sentence rules something out, and does not just ask or tell what is not so.
+func forbids(sentence string) bool {
 	return forbidding().MatchString(sentence) && !strings.HasSuffix(sentence, "?")
 }
 

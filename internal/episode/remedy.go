@@ -43,7 +43,7 @@ func (e Episode) Remedy(signatures []memory.Clue) (r Remedy) {
 func (e Episode) cameUpon(f Failure) bool {
 	steps := e.Steps()
 	first := slices.IndexFunc(steps, func(s memory.Step) bool { return s.File != "" || s.Error == f.Error })
-	cause, _, _ := strings.Cut(lastCause(f.Error), "\n")
+	cause := firstCause(f.Error)
 	return steps[first].File == "" && len(f.Files) > 0 && len(e.Files()) <= cardFiles && !compilerLine().MatchString(cause)
 }
 
@@ -70,7 +70,7 @@ func (f Failure) passedOtherwise() bool {
 // speaksOf reports whether an exchange is about a failure: its answer says that something failed or why,
 // in the error's own words, or the user had asked about that very command.
 func (e Episode) speaksOf(f Failure) bool {
-	cause, _, _ := strings.Cut(lastCause(f.Error), "\n")
+	cause := firstCause(f.Error)
 	if compilerLine().MatchString(cause) {
 		return false
 	}

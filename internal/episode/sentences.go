@@ -40,7 +40,7 @@ type sentence struct {
 func requestSentences(turn *memory.Memory) []sentence {
 	own, pasted := prose.Split(turn.Content, "")
 	sentences := sentencesOf(own)
-	if failure, _, _ := strings.Cut(lastCause(PastedError(turn.Content)), "\n"); failure != "" {
+	if failure := firstCause(PastedError(turn.Content)); failure != "" {
 		for i, s := range sentences {
 			sentences[i].nearPaste = !LaysDown(s.text)
 		}
@@ -58,12 +58,13 @@ func requestSentences(turn *memory.Memory) []sentence {
 
 var diffedFile = pattern(`(?m)^\+\+\+ (?:b/)?(\S+)`)
 
-// lastCause drops the name of a failed test from telling lines that go on to say why.
-func lastCause(telling string) string {
-	if first, rest, more := strings.Cut(telling, "\n"); more && namesTest(first) {
-		return rest
+// firstCause returns the first of some telling lines, or the second if the first only names a failed test.
+func firstCause(telling string) string {
+	first, rest, more := strings.Cut(telling, "\n")
+	if more && namesTest(first) {
+		first, _, _ = strings.Cut(rest, "\n")
 	}
-	return telling
+	return first
 }
 
 func answerSentences(turns []*memory.Memory) []sentence {

@@ -3,7 +3,6 @@ package episode
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"bowhead/internal/memory"
 	"bowhead/internal/prose"
@@ -76,13 +75,5 @@ func (w Wording) Prominence(word search.Word) float64 {
 
 // corrects reports whether a turn objects and says what to, or lays down a rule.
 func corrects(own string) bool {
-	if objects(own) && substanceOf(search.Words(own)) >= 2 {
-		return true
-	}
-	for line := range strings.Lines(own) {
-		if slices.ContainsFunc(prose.Sentences(strings.TrimSpace(line)), LaysDown) {
-			return true
-		}
-	}
-	return false
+	return objects(own) && substanceOf(search.Words(own)) >= 2 || slices.ContainsFunc(prose.AllSentences(own), LaysDown)
 }

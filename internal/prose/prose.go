@@ -75,6 +75,14 @@ func isOutput(text string) bool {
 		strings.HasSuffix(text, " FAILED")
 }
 
+// AllSentences is Sentences for each line of a text.
+func AllSentences(text string) (sentences []string) {
+	for line := range strings.Lines(text) {
+		sentences = append(sentences, Sentences(strings.TrimSpace(line))...)
+	}
+	return sentences
+}
+
 // Sentences cuts one line into sentences, each a substring of it. Code spans and quotations stay whole.
 func Sentences(text string) []string {
 	var sentences []string

@@ -10,18 +10,16 @@ func Asks(text string) bool { return len(Questions(text)) > 0 }
 
 // Questions returns the sentences of a text that ask something.
 func Questions(text string) (questions []string) {
-	for line := range strings.Lines(text) {
-		for _, sentence := range Sentences(strings.TrimSpace(line)) {
-			first, _, _ := strings.Cut(strings.ToLower(sentence), " ")
-			first = strings.TrimSuffix(strings.TrimSuffix(first, "'s"), "’s")
-			opens := slices.Contains([]string{"what", "whats", "why", "who", "whos", "how", "which", "where", "did", "does", "have", "didn't", "didnt"}, first)
-			isRequest := slices.Contains([]string{"can", "could", "would", "please"}, first) && strings.Contains(sentence[:min(len(sentence), 12)], " you ") || first == "shall"
-			inChinese := slices.ContainsFunc([]string{"什么", "怎么", "为啥", "多少", "哪", "谁", "吗", "来着"}, func(cue string) bool {
-				return strings.Contains(sentence, cue)
-			})
-			if !isRequest && (opens || inChinese || strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？")) {
-				questions = append(questions, sentence)
-			}
+	for _, sentence := range AllSentences(text) {
+		first, _, _ := strings.Cut(strings.ToLower(sentence), " ")
+		first = strings.TrimSuffix(strings.TrimSuffix(first, "'s"), "’s")
+		opens := slices.Contains([]string{"what", "whats", "why", "who", "whos", "how", "which", "where", "did", "does", "have", "didn't", "didnt"}, first)
+		isRequest := slices.Contains([]string{"can", "could", "would", "please"}, first) && strings.Contains(sentence[:min(len(sentence), 12)], " you ") || first == "shall"
+		inChinese := slices.ContainsFunc([]string{"什么", "怎么", "为啥", "多少", "哪", "谁", "吗", "来着"}, func(cue string) bool {
+			return strings.Contains(sentence, cue)
+		})
+		if !isRequest && (opens || inChinese || strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？")) {
+			questions = append(questions, sentence)
 		}
 	}
 	return questions
