@@ -88,7 +88,7 @@ func ChangeBy(tx *gate.Tx, note, repeat *memory.Memory, d *Draft) (Change, error
 	for _, id := range d.Rivals {
 		if other := named[id]; other != nil && SameSubject(note, other) && (repeat == nil || !slices.Contains(repeat.Decided, id)) {
 			consider(other, func(older, newer string) statement.Relation {
-				related := statement.Relate(older, newer)
+				related := d.comparer.Relate(older, newer)
 				if related == statement.Unrelated && slices.Contains(d.closeInMeaning, id) && !statement.Siblings(older, newer) {
 					return statement.Close
 				}

@@ -76,6 +76,8 @@ type Draft struct {
 	Rivals []string
 	// closeInMeaning are those that the embedding model puts close to it.
 	closeInMeaning []string
+	// comparer has read them.
+	comparer statement.Comparer
 	// Supported is true if the user's own turns say what the note says.
 	Supported          bool
 	reworded, unquoted bool

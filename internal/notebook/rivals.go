@@ -8,6 +8,7 @@ import (
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
 	"bowhead/internal/set"
+	"bowhead/internal/statement"
 	"bowhead/internal/store"
 )
 
@@ -22,13 +23,14 @@ const (
 
 // findRivals finds the current notes that are most like the draft's. It needs a read transaction.
 func (d *Draft) findRivals(tx *gate.Tx) error {
-	d.Rivals, d.closeInMeaning = nil, nil
+	d.Rivals, d.closeInMeaning, d.comparer = nil, nil, statement.Comparer{}
 	if count, err := tx.Count(tx.ActiveNotes()); count == 0 || err != nil {
 		return err
 	}
 	matches, err := recall.SimilarNotes(tx, tx.Scopes(), d.Note, tx.EmbedMemory(d.Note), recall.SimilarCandidates)
 	for _, m := range matches {
 		d.Rivals = append(d.Rivals, m.ID)
+		d.comparer.Read(m.Content)
 		if m.Score.Meaning >= closeMeaning {
 			d.closeInMeaning = append(d.closeInMeaning, m.ID)
 		}

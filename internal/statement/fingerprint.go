@@ -4,7 +4,7 @@
 //
 // Judging language is a model's job. Where words are not enough, the answer is the one that
 // changes least: a fact that stays too long is shown beside its successor, while one that is
-// wrongly retired is gone from sight. Every function is pure and safe for concurrent use.
+// wrongly retired is gone from sight. Every function is pure.
 package statement
 
 import (

@@ -10,17 +10,14 @@ import (
 // misquotes reports whether a clause of a note takes the words of a quoted clause, and denies them
 // or gives them another value. A new word in the place of the last is another value.
 func misquotes(quoted, note words, known set) bool {
-	// A text with two values of one kind would otherwise seem to twist its own opening words.
-	if len(note) <= len(quoted) && slices.EqualFunc(quoted[:len(note)], note, func(a, b word) bool { return a.text == b.text }) {
-		return dropsDenial(quoted, note)
-	}
 	sources := clausesOf(quoted)
 	return dropsDenial(quoted, note) || swapsValue(quoted, note) || slices.ContainsFunc(clausesOf(note), func(clause words) bool {
 		about, twisted := clause.stems(), false
 		for _, source := range sources {
 			from := source.stems()
 			d := differ(source.terms(), clause.terms())
-			swapped := len(d.before) > 0 && len(d.was) > 0 && len(d.is) > 0 &&
+			// Leaving out the second of two values swaps nothing.
+			swapped := len(d.before) > 0 && len(d.was) > 0 && len(d.is) > 0 && !d.shortens() &&
 				(d.kind() != "" && d.kind() != kindWord || len(d.was)+len(d.is) == 2 && len(d.after) == 0 && !known[d.is[0].stem])
 			switch {
 			case swapped:

@@ -33,6 +33,8 @@ var (
 	// becomes stands where the older statement has "is".
 	becomes = pattern(`(?i)\b(?:(?:has|have) (?:been )?|was |were )?(?:changed|switched|renamed|moved|bumped|raised|lowered|increased|reduced|upgraded)` +
 		`(?: from \S+)? to\b|(?:已经?)?(?:从[^,。]{1,20}?)?(?:改成|改为|换成|调整为|改名为|切换为)`)
+	// moves gives a thing another place or time, and leaves it what it was: "The tracker moved to AWS".
+	moves  = pattern(`(?i)\bmoved to\b`)
 	ceases = pattern(`(?i)\bno longer\b|不再`)
 	// tellsOfChange only makes a pair worth a look, so it may be wrong.
 	tellsOfChange = pattern(`(?i)\b(?:now|no longer|any ?more|instead|again|(?:chang|switch|mov|migrat|replac|renam|upgrad|swapp|dropp|stopp|remov)ed)\b` +
@@ -41,23 +43,54 @@ var (
 )
 
 // Relate says how newer bears on older.
-func Relate(older, newer string) Relation {
-	if len(older) > longestFact || len(newer) > longestFact || Same(older, newer) {
+func Relate(older, newer string) Relation { return Comparer{}.Relate(older, newer) }
+
+// A Comparer reads each text once, however many others it is compared with. It is not safe for concurrent use.
+type Comparer map[string]*fact
+
+// fact is a statement as it is compared.
+type fact struct {
+	text string
+	// bare is all without the signs of change, and changed is true if there were any.
+	all, bare                    words
+	changed, tellsOfChange, asks bool
+}
+
+// Read does the slow part of comparing a text ahead of time.
+func (c Comparer) Read(text string) {
+	if c[text] != nil || len(text) > longestFact {
+		return
+	}
+	f := &fact{text: normalise(text), all: read(text), asks: isQuestion(plain(text))}
+	f.tellsOfChange = TellsOfChange(f.text)
+	stripped := becomes().ReplaceAllString(signOfChange().ReplaceAllString(f.text, ""), " is ")
+	f.bare, f.changed = f.all, stripped != f.text
+	if stripped = ceases().ReplaceAllString(stripped, " not "); stripped != f.text {
+		f.bare = read(stripped)
+	}
+	f.bare = withoutFrame(f.bare)
+	c[text] = f
+}
+
+// Relate says how newer bears on older.
+func (c Comparer) Relate(older, newer string) Relation {
+	c.Read(older)
+	c.Read(newer)
+	was, is := c[older], c[newer]
+	if was == nil || is == nil || Same(older, newer) {
 		return Unrelated
 	}
-	was, _ := bare(older)
-	is, changed := bare(newer)
-	d := differ(was, is)
+	d := differ(was.bare, is.bare)
 	switch {
 	case d.siblings():
 		return Unrelated
-	case isQuestion(plain(older)) || isQuestion(plain(newer)):
-	case denies(was, is):
-		return either(ceases().MatchString(newer) && is.negative(), Replaces, Conflicts)
+	case was.asks || is.asks:
+	case denies(was.bare, is.bare):
+		return either(ceases().MatchString(newer) && is.bare.negative(), Replaces, Conflicts)
 	case d.otherValue():
-		return either(changed && d.oneAtATime(), Replaces, Conflicts)
+		return either(is.changed && d.oneAtATime() && (d.kind() != kindName || !moves().MatchString(newer)), Replaces, Conflicts)
 	}
-	return either(areClose(older, newer), Close, Unrelated)
+	return either(areClose(was, is), Close, Unrelated)
 }
 
 func either(condition bool, yes, no Relation) Relation {
@@ -67,11 +100,9 @@ func either(condition bool, yes, no Relation) Relation {
 	return no
 }
 
-// bare returns a statement without its signs of change, and whether it had any.
-func bare(text string) (ws words, changed bool) {
-	text = normalise(text)
-	stripped := becomes().ReplaceAllString(signOfChange().ReplaceAllString(text, ""), " is ")
-	ws = read(ceases().ReplaceAllString(stripped, " not ")).filter(func(w word) bool {
+// withoutFrame leaves out the words that two wordings of one statement have or lack as they please.
+func withoutFrame(ws words) words {
+	ws = ws.filter(func(w word) bool {
 		return w.role != stop && w.text != "the" && w.text != "了" && w.text != "do" && w.text != "does"
 	})
 	for i := len(ws) - 1; i > 0; i-- {
@@ -80,7 +111,7 @@ func bare(text string) (ws words, changed bool) {
 			ws = slices.Delete(ws, i, i+1)
 		}
 	}
-	return ws, stripped != text
+	return ws
 }
 
 // denies reports whether two statements are one but for a single "not".
@@ -93,22 +124,26 @@ func denies(a, b words) bool {
 }
 
 // areClose asks for half the words of the shorter statement, or fewer where the newer tells of a change.
-func areClose(older, newer string) bool {
-	older, newer = normalise(older), normalise(newer)
-	if shared := label().FindString(older); shared != "" && strings.EqualFold(shared, label().FindString(newer)) {
+func areClose(older, newer *fact) bool {
+	was, is, changes := older.all, newer.all, newer.tellsOfChange
+	if shared := label().FindString(older.text); shared != "" && strings.EqualFold(shared, label().FindString(newer.text)) {
 		// Items under one label are a list, unless each is a bare value.
-		if d := differ(read(older).spoken(), read(newer).spoken()); len(d.after) == 0 && d.kind() != "" {
+		if d := differ(was.spoken(), is.spoken()); len(d.after) == 0 && d.kind() != "" {
 			return true
 		}
-		older, newer = older[len(shared):], newer[len(shared):]
+		rest := newer.text[len(label().FindString(newer.text)):]
+		was, is, changes = read(older.text[len(shared):]), read(rest), TellsOfChange(rest)
 	}
-	// That two things have both "moved" makes no topic of them.
-	a, b := topic(read(older).filter(func(w word) bool { return w.unspaced() || !TellsOfChange(w.text) })), topic(read(newer))
+	if older.tellsOfChange {
+		// That two things have both "moved" makes no topic of them.
+		was = was.filter(func(w word) bool { return w.unspaced() || !TellsOfChange(w.text) })
+	}
+	a, b := topic(was), topic(is)
 	shared, share := a.shared(b), max(a.share(b), b.share(a))
-	if !TellsOfChange(newer) {
+	if !changes {
 		return shared >= 2 && share >= 0.4 || share >= 0.5
 	}
-	names := read(older).filter(func(w word) bool { return w.specific() && !w.figure() }).stems()
+	names := was.filter(func(w word) bool { return w.specific() && !w.figure() }).stems()
 	return share >= 0.25 || names.shared(b) > 0
 }
 

@@ -8,31 +8,12 @@ import (
 // longestRule bounds, in bytes, the user's words that become a standing note.
 const longestRule = 320
 
-const everyTime = `\b(?:always|never|ever|every|each|whenever|from now on|going forward|in (?:the )?future|rule|convention)\b|总是|始终|永远|一律|每次|以后|今后`
-
 const leadIn = `(?:(?:ok|okay|yes|no|now|next|then|first|finally|also|and|but|so|just|please|pls|actually|great|thanks|` +
 	`good|oh|well|alright|from now on|going forward)\b[,.!:]? *)*`
 
 var (
 	question = pattern(`(?:\?|[吗呢么][。?]?)$`)
 	asksTo   = pattern(`^` + leadIn + `(?:(?:can|could|would|will) (?:you|we)|能不能|能否|可不可以|你能|请[^问])`)
-	oneTask  = pattern(`\b(?:(?:for|in|during) (?:this|the current|the rest of this) (?:one|task|session|chat|conversation|pr|commit|change|ticket|run|file|refactor)|` +
-		`for now|for today|this time|this once|until (?:i|we|this)|right now|(?:just|not) yet)\b|\byet[.!]?$|这次|本次|这个任务|当前任务|本轮|这个会话|暂时|先别|先不`)
-	// atHand ties an order to the work in progress, and thisPlace is the "this" that does not.
-	atHand    = pattern(`\b(?:(?:for|on|in|during|fix|finish) this|today|tonight)\b|, just |今天`)
-	thisPlace = pattern(`\bthis (?:project|repo|repository|monorepo|codebase|team|app|service|package|module|folder|directory|machine)\b`)
-	// errand matches an order about one definite thing, or a request to do something now.
-	errand = pattern(`^` + leadIn + `(?:let'?s |(?:can|could|would|will) (?:you|we)\b|帮我|把这|把.*(?:改成|改为|删)|\pL+ (?:the|this|that|these|those|(?:\pL+ )?it)\b)`)
-	// manner matches what errand takes for one, though it says how such things are done: "put the tests in…".
-	manner = pattern(`^` + leadIn + `(?:put|run|write|name|format) the (?:\S+ )?\pL+s (?:in|with|using|via) `)
-	// acts matches the opening of an order to do something, which is done once unless it is about things in general.
-	acts = pattern(`^` + leadIn + `(?:go ahead and |(?:add|create|delete|remove|rename|move|change|replace|update|upgrade|bump|install|fix|implement|refactor|` +
-		`revert|run|restart|deploy|merge|commit|push|try|show|check|review|investigate|(?:make|write) an?)\b)`)
-	// stated matches what errand takes for an order, though its first word is no verb: "In this repo, CI is…".
-	stated = pattern(`^` + leadIn + `\pL+ (?:the|this|that|these|those) .*\b(?:is|are|all|any|only|we)\b`)
-	// habitual says that a statement is meant for more than one occasion, and lasting suggests it.
-	habitual = pattern(everyTime)
-	lasting  = pattern(everyTime + `|\b(?:every(?:thing|where)|when|before|after|first[.!]?$|must|should|prefer|keep|follow|leave|stop|use)\b|必须|统一|都`)
 	personal = pattern(`\b(?:i(?:'m| am) (?:an?|allergic|based|colou?r|vegan|vegetarian|left-handed|from|new to)|i (?:prefer|like|love|hate|dislike|live|speak)|` +
 		`i (?:don't|do not) (?:like|eat|drink)|my (?:name|pronouns|time ?zone|birthday|native|favou?rite|preferred)|(?:call|address) me|` +
 		`(?:answer|reply|respond|talk|speak)(?: to)?(?: me)? in)\b|我叫|叫我|称呼我|我的名字|我(?:不|更)?(?:喜欢|习惯|偏好|讨厌)|我对.{1,12}过敏|我住|我是|文(?:回答|回复|跟我|和我)`)
@@ -56,9 +37,6 @@ func Personal(said string) bool {
 	return ofOneself().MatchString(text) || personal().MatchString(text)
 }
 
-// OneTask reports whether some words say that they hold for the task at hand only.
-func OneTask(said string) bool { return oneTask().MatchString(plain(said)) }
-
 // Vouch returns the standing note that the user's words vouch for: the note itself if it says just
 // what they say, and otherwise their own words. It returns "" if they are a question, a guess or an
 // order for one task, or have nothing to do with the note.
@@ -77,27 +55,6 @@ func Vouch(said, note string) string {
 		return ""
 	}
 	return own
-}
-
-// doneOnce reports whether some words are an order for the work at hand, though they do not say so.
-func doneOnce(text string, ws words) bool {
-	switch {
-	case habitual().MatchString(text):
-		return false
-	case atHand().MatchString(thisPlace().ReplaceAllString(text, "")):
-		return true
-	case lasting().MatchString(text) || stated().MatchString(text) || ws.negative():
-		return false
-	}
-	if opening := acts().FindString(text); opening != "" && !strings.HasPrefix(text[len(opening):], " the ") {
-		// "Remove unused imports" is about things in general, and "run migrations" is not.
-		object := read(text[len(opening):])
-		inGeneral := len(object.terms()) > 1 && slices.ContainsFunc(object[:min(len(object), 2)], word.plural)
-		// In "merge strategy is squash" the first word is no verb.
-		isSubject := slices.ContainsFunc(object[:min(len(object), 3)], func(w word) bool { return w.isCopula() || w.text == ":" })
-		return !inGeneral && !isSubject
-	}
-	return errand().MatchString(text) && !manner().MatchString(text)
 }
 
 // bearsOn reports whether what was said can be the source of a wording. A few words put as a rule need

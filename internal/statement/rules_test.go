@@ -34,6 +34,10 @@ func TestRulesAsPeopleTypeThemAreVouchedFor(t *testing.T) {
 		{"add tests for new features", "add tests for new features", "New features get tests."},
 		{"in this package we wrap errors", "we wrap errors", "Wrap errors."},
 		{"别再用 any 了", "别再用 any 了", "不要使用 any 类型。"},
+		{"keep commits small so I can review them", "keep commits small", "Keep commits small."},
+		{"no emojis, it's annoying", "no emojis", "Do not use emojis."},
+		{"提交前跑一下测试", "提交前跑一下测试", "提交前先跑测试。"},
+		{"这个项目用 pnpm", "这个项目用 pnpm", "使用 pnpm。"},
 		{"测试要跑完再提交", "测试要跑完再提交", "提交前先跑完测试。"},
 	} {
 		if Vouch(Said(c[0], c[1]), c[2]) == "" {
@@ -50,6 +54,9 @@ func TestAnOrderForOneTaskIsNoRule(t *testing.T) {
 		"use the mock server for this demo", "don't touch the tests, just fix this bug", "把登录页的按钮改成蓝色",
 		"deploy to staging", "run migrations", "commit and push", "split it", "don't change anything, just explain", "ok go ahead and drop the table",
 		"fix the bugs in the parser", "refactor UserService into two classes",
+		"don't commit yet, the diff needs a look", "keep this branch under ten commits", "turn off the cache so I can time it",
+		"leave the CSS alone, I'm editing it", "don't restart it, the import is still running", "find out why the flag is always false",
+		"draw me a diagram of the login", "列表按时间排一下", "这段注释翻译成英文", "用递归写一版给我看看",
 	} {
 		if rule := Vouch(said, said); rule != "" {
 			t.Errorf("%q became a rule", rule)

@@ -195,4 +195,7 @@ func TestATextCoversItsOwnOpeningWords(t *testing.T) {
 	if !Covers(note+" by Bazel", note) || Covers(note, note+" by Bazel") {
 		t.Fatal("only the longer should cover the shorter")
 	}
+	if !Covers("Since May, the bundle is built by Bazel on CircleCI", "The bundle is built by Bazel") {
+		t.Error("a text does not cover words from its middle")
+	}
 }

@@ -44,6 +44,7 @@ const (
 	kindDay        = "day"
 	kindName       = "name"
 	kindIdentifier = "identifier"
+	kindAddress    = "address"
 	kindWord       = "word"
 )
 
@@ -90,6 +91,10 @@ func kindOf(value words) string {
 	case slices.ContainsFunc(value, func(w word) bool { return w.role != term || !w.code && describes().MatchString(w.raw) }):
 		return ""
 	case len(value) == 1 && value[0].literal() && !productName().MatchString(value[0].raw):
+		// A file that is now UTF-8 has not moved.
+		if strings.ContainsAny(value[0].raw, `./\@#`) {
+			return kindAddress
+		}
 		return kindIdentifier
 	case len(value) == 1 && !value[0].specific() && !value[0].unspaced():
 		return kindWord
@@ -105,6 +110,12 @@ func (ws words) joined() string {
 		text.WriteString(w.text)
 	}
 	return text.String()
+}
+
+// shortens reports whether the newer side is only the start or the end of the older.
+func (d difference) shortens() bool {
+	same, cut := func(x, y word) bool { return x.text == y.text }, len(d.was)-len(d.is)
+	return cut > 0 && (slices.EqualFunc(d.was[:len(d.is)], d.is, same) || slices.EqualFunc(d.was[cut:], d.is, same))
 }
 
 // kind is empty unless both sides are values of one kind.
