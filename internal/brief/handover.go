@@ -2,12 +2,12 @@ package brief
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"bowhead/internal/episode"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
-	"bowhead/internal/search"
 	"bowhead/internal/sessions"
 )
 
@@ -51,7 +51,7 @@ func handover(tx *gate.Tx, v *view, p prompt, found []*card) ([]*card, error) {
 	}
 	isElsewhere := len(found) > 0 && found[0].odds >= 0 &&
 		!slices.ContainsFunc(cards, func(c *card) bool { return c.request.Session == found[0].request.Session })
-	if isElsewhere || !p.leansOn(search.VocabularyOf(told...)) {
+	if isElsewhere || !p.leansOn(strings.Join(told, "\n")) {
 		return nil, err
 	}
 	return cards, err

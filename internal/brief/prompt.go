@@ -32,8 +32,15 @@ func readPrompt(tx *gate.Tx, raw string) prompt {
 
 // leansOn reports whether the prompt has no subject of its own, and so takes up the work that some
 // text tells of. All that it names is in that work, and few of its other words could not be said of any.
-func (p prompt) leansOn(work search.Vocabulary) bool {
+func (p prompt) leansOn(told string) bool {
 	const mostWords, grammarPerWord = 2.4, 2.5
+	// What stands between backticks is a name, however common its words.
+	for i, span := range strings.Split(p.own, "`") {
+		if i%2 == 1 && !strings.Contains(told, span) {
+			return false
+		}
+	}
+	work := search.VocabularyOf(told)
 	// A question is about its words, unless it asks after past or open work.
 	recalls := p.recalls()
 	asks := prose.Asks(p.own) && !recalls && !episode.LeavesOpen(p.own)

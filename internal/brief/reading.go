@@ -72,7 +72,7 @@ func whyWritten(tx *gate.Tx, v *view, read episode.Call) (*card, error) {
 		for _, line := range a.turn.Lines {
 			written = append(written, lines[line])
 		}
-		focus := episode.Focus{NoFiles: true, File: path.Base(read.Path), Names: episode.NamesIn(read.Text, written)}
+		focus := episode.Focus{NoFiles: true, File: read.Path, Names: episode.NamesIn(read.Text, written)}
 		c, err := cardAround(tx, v, a.turn.Memory, focus, memory.ReasonWrote)
 		if err != nil || c != nil && (a.odds >= readBar || c.Wording().Corrected) {
 			return c, err

@@ -36,7 +36,7 @@ type Focus struct {
 	Turn string
 	// Words are what the reader is after, weighed by how much each tells.
 	Words []search.Word
-	// File is the name of a file that the reader is looking at.
+	// File is the path of a file that the reader is looking at.
 	File string
 	// Names stand in the lines that the reader is looking at.
 	Names []search.Word
@@ -77,7 +77,14 @@ func (e Episode) Card(focus Focus) Card {
 	asked, objected := e.askedFor(key), e.lastObjection()
 	sentences := e.scoredSentences(key, asked, focus)
 	c := choice{sentences: sentences, chosen: make([]bool, len(sentences)), left: cmp.Or(focus.Tokens, CardTokens) - block.Tokens(files)}
-	c.take(c.best(func(s sentence) bool { return s.fromUser && s.exchange == asked }))
+	first := c.best(func(s sentence) bool { return s.fromUser && s.exchange == asked })
+	c.take(first)
+	if first >= 0 && sentences[first].isHeading {
+		// A plan's title says what, and its opening says why.
+		c.take(c.best(func(s sentence) bool {
+			return s.fromUser && s.exchange == asked && s.place > sentences[first].place && !s.isFragment && !s.nearPaste && s.score >= worthShowing
+		}))
+	}
 	objection := c.best(func(s sentence) bool { return s.fromUser && s.exchange == objected && objected > asked })
 	c.take(objection)
 	// The last objection is how it was left, and the next is what became of this outcome.
@@ -92,7 +99,9 @@ func (e Episode) Card(focus Focus) Card {
 	for {
 		// Another request comes only with its answer, and what came with a paste is mostly more of it.
 		next := c.best(func(s sentence) bool {
-			return s.score >= worthShowing && block.Tokens(s.text) <= c.left && (!s.fromUser || c.hasRequest(s.exchange) && !s.nearPaste)
+			// Whoever has the file before them needs no list of what is in it.
+			isDetail := focus.File != "" && s.isFragment && !givesReason(s.alone())
+			return !isDetail && s.score >= worthShowing && c.cost(s) <= c.left && (!s.fromUser || c.hasRequest(s.exchange) && !s.nearPaste)
 		})
 		if next < 0 {
 			break
@@ -152,11 +161,16 @@ func (e Episode) writtenCard(focus Focus) string {
 
 func (e Episode) lastObjection() int {
 	for i, x := range slices.Backward(e.Exchanges) {
-		if request := x.Request.Content; x.Objects() || i > 0 && len(request) <= longestFollowUp && corrects(request) {
+		if request := x.Request.Content; x.Objects() || i > 0 && len(request) <= longestFollowUp && corrects(typed(request)) {
 			return i
 		}
 	}
 	return -1
+}
+
+func typed(turn string) string {
+	own, _ := prose.Split(turn, "")
+	return own
 }
 
 // FileList is a card's last line, with its line break. It is empty if there are no files.

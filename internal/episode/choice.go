@@ -39,10 +39,29 @@ func (c *choice) take(i int) {
 			s.text = s.text[:space] + "…"
 		}
 	}
-	c.chosen[i], c.left = true, c.left-block.Tokens(s.text)
+	c.left -= c.cost(*s)
+	c.chosen[i] = true
 	if !c.hasRequest(s.exchange) {
 		c.take(c.best(func(other sentence) bool { return other.fromUser && other.exchange == s.exchange }))
 	}
+}
+
+// cost is the tokens that a sentence would add.
+func (c *choice) cost(s sentence) int {
+	for i, other := range c.sentences {
+		if c.chosen[i] && other.exchange == s.exchange && other.lead == s.lead {
+			return block.Tokens(s.text)
+		}
+	}
+	return block.Tokens(s.alone())
+}
+
+// alone returns the sentence with the words that it completes.
+func (s sentence) alone() string {
+	if s.lead == "" || s.opens && strings.HasPrefix(s.text, s.lead) {
+		return s.text
+	}
+	return s.lead + ": " + s.text
 }
 
 // dropUnanswered takes the first request off the card if it is a question whose answer was not chosen,
@@ -99,7 +118,11 @@ func (c *choice) write(e Episode) Card {
 		default:
 			text.WriteString(" … ")
 		}
-		text.WriteString(s.text)
+		if last != nil && last.exchange == s.exchange && (last.lead == s.lead || s.lead != "" && strings.Contains(last.text, s.lead)) {
+			text.WriteString(s.text)
+		} else {
+			text.WriteString(s.alone())
+		}
 		last = &c.sentences[i]
 	}
 	card.Text = strings.TrimPrefix(text.String(), "\n")

@@ -21,6 +21,15 @@ func talk(texts ...string) []*memory.Memory {
 	return turns
 }
 
+// changing says that the first request was answered by changing some files.
+func changing(turns []*memory.Memory, files ...string) []*memory.Memory {
+	turns[0].Trace = &memory.Trace{}
+	for _, file := range files {
+		turns[0].Trace.Steps = append(turns[0].Trace.Steps, memory.Step{File: file})
+	}
+	return turns
+}
+
 const options = "There are two ways.\n\n### 1. Polling\nSimple, but every open tab costs a request each second.\n\n" +
 	"### 2. Webhooks\nThe carrier pushes each parcel scan, so idle tabs cost nothing.\n\n| way | cost |\n|---|---|\n| polling | high |"
 
@@ -87,9 +96,35 @@ func TestCardsMakeSenseAlone(t *testing.T) {
 			in:    []string{`relation "carts" does not exist`, "migration had not run"}, notIn: []string{"tick"},
 		},
 		"the lines being read, and not the rest of the change": {
-			turns: talk("speed up checkout", "- `cart.go` sums the basket once.\n"+filler+"- Each `couponLock` is held per basket.\n"+filler),
-			focus: Focus{File: "lock.go", Names: NamesIn(lockLine+"basketTotal := sumTheWholeBasket(items)\n", LineHashes(lockLine))},
+			turns: changing(talk("speed up checkout", "- `cart.go` sums the basket once.\n"+filler+"- Each `couponLock` is held per basket.\n"+filler), "cart.go", "lock.go"),
+			focus: Focus{NoFiles: true, File: "lock.go", Names: NamesIn(lockLine+"basketTotal := sumTheWholeBasket(items)\n", LineHashes(lockLine))},
 			in:    []string{"couponLock"}, notIn: []string{"cart.go"},
+		},
+		"what is said under the file being read, and not under its namesake": {
+			turns: changing(talk("show parcel weights", "## Backend\n**`api/parcel.ts`**\n- Rounds each weight up, because carriers bill whole kilos\n\n"+
+				"## Frontend\n**`web/parcel.ts`**\n- Shows pounds to American customers"), "src/api/parcel.ts", "src/web/parcel.ts"),
+			focus: Focus{NoFiles: true, File: "src/web/parcel.ts"}, in: []string{"Shows pounds"}, notIn: []string{"Rounds", "api/"},
+		},
+		"a plan's purpose, and not its steps": {
+			turns: talk("Implement the following plan:\n\n# Parcel lockers\n\n## Context\n\nCustomers miss a third of parcels at the door.\n\n## Steps\n\n"+filler+
+				"\n### Fix `LockerRow`\nWiden the column instead.", "Lockers can be chosen at checkout."),
+			in: []string{"Parcel lockers", "Customers miss a third"}, notIn: []string{"LockerRow"},
+		},
+		"an item with the words that it completes": {
+			turns: talk("what about the label printer?", "The label printer works again.\n\nWe could still drop:\n- the retry on paper jams\n- the Zebra driver for old depots"),
+			focus: Focus{Words: search.Words("Zebra")}, in: []string{"We could still drop: "},
+		},
+		"no objection in an order that holds back": {
+			turns: talk("Round parcel weights up.", "Parcel weights are rounded up to whole kilos.", "write a commit message but don't commit it", "Here is one."),
+			in:    []string{"whole kilos"}, notIn: []string{"don't commit"},
+		},
+		"the command that ends an error": {
+			turns: talk("ClientError: session not found", "The preview token has lapsed. Run `pnpm env:pull --force`. Then restart the dev server."),
+			focus: Focus{Failure: true}, in: []string{"`pnpm env:pull --force`"},
+		},
+		"no report that the tests pass": {
+			turns: talk("Round parcel weights up.", "All 412 tests pass, with zero regressions or warnings.\n\nParcel weights are rounded up to whole kilos."),
+			in:    []string{"whole kilos"}, notIn: []string{"412"},
 		},
 		"no question whose answer was left out": {
 			turns: talk("is the basket lock still needed?", "", "make the basket lock per coupon", "The basket lock is now per coupon, because retries deadlocked."),
@@ -157,7 +192,7 @@ func FuzzCard(f *testing.F) {
 	f.Fuzz(func(t *testing.T, request, answer, reply string) {
 		for _, e := range Derive(talk(request, answer, reply)) {
 			e.IsWork()
-			if card := e.Card(Focus{Words: search.Words(reply)}); block.Tokens(card.Text) > 12*CardTokens {
+			if card := e.Card(Focus{Words: search.Words(reply), File: reply}); block.Tokens(card.Text) > 12*CardTokens {
 				t.Fatalf("the card has %d tokens", block.Tokens(card.Text))
 			}
 		}

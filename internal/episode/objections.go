@@ -40,7 +40,13 @@ func (x Exchange) Objects() bool {
 var conceding = pattern(`^(?:I(?:'ve| have)? )?(?i:reverted|restored|undid|undone|sorry|my mistake|took it out|已(?:还原|撤销|回滚)|抱歉)`)
 
 // LaysDown reports whether a sentence of the user's forbids something or sets a standing rule.
-func LaysDown(sentence string) bool { return forbids(sentence) || statement.Standing(sentence) }
+func LaysDown(sentence string) bool {
+	sentence = holdsBack().ReplaceAllString(sentence, "")
+	return forbids(sentence) || statement.Standing(sentence)
+}
+
+// holdsBack ends an order by saying how far to go with it, which is nothing to keep to later: "…, but don't commit it".
+var holdsBack = pattern(`(?i)\b(?:but|and|just) (?:don['’]?t|do not) \pL+(?: (?:it|them|anything))?(?: yet)?[.! ]*$`)
 
 // forbids reports whether a sentence rules something out, and does not just ask or tell what is not so.
 func forbids(sentence string) bool {

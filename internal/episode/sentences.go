@@ -24,12 +24,16 @@ type sentence struct {
 	// underReason is true below a heading such as "Root cause".
 	underReason bool
 	// opens is true for the first sentence below a heading.
-	opens   bool
-	isTitle bool
+	opens bool
+	// isTitle is true for what a request is best known by, and isHeading if the user wrote that as one.
+	isTitle, isHeading bool
 	// isFragment is true for an item of a list, or a line that leads into one, which says little alone.
 	isFragment bool
 	// nearPaste is true for what seems typed around a pasted error.
 	nearPaste bool
+	// above is where it stands in its turn, and lead what it completes if it is an item of a list.
+	above outline
+	lead  string
 	// number is that of the item of a list which it opens.
 	number string
 	words  []search.Word
@@ -85,6 +89,7 @@ func sentencesOf(text string) []sentence {
 	var sentences []sentence
 	var lead string
 	var underReason bool
+	var levels outline
 	text = inlineShortFences(text)
 	end := 0
 	for _, line := range prose.OwnLines(text) {
@@ -95,12 +100,16 @@ func sentencesOf(text string) []sentence {
 		end = line.End
 		// A terminal pads what is copied from it.
 		body := strings.Join(strings.Fields(strings.ReplaceAll(text[line.Start:line.End], "**", "")), " ")
-		marker := strings.TrimSpace(text[strings.LastIndexByte(text[:line.Start], '\n')+1 : line.Start])
+		prefix := text[strings.LastIndexByte(text[:line.Start], '\n')+1 : line.Start]
+		marker := strings.TrimSpace(prefix)
 		isBold := strings.HasPrefix(text[line.Start:], "**") && strings.HasSuffix(text[:line.End], "**") && len(body) < 60
+		depth := depthOf(prefix, isBold)
+		above := levels.above(depth)
+		levels = append(above, level{depth, body})
 		if strings.HasPrefix(marker, "#") || isBold && !line.Listed {
 			lead, underReason = strings.TrimRight(body, ":："), len(body) < 30 && (givesReason(body) || holdsAny(body, " context ", " goal ", " solution", " diagnos", " change", "原因", "方案"))
 			if marker == "#" || len(strings.Fields(lead)) > 6 {
-				sentences, lead = append(sentences, sentence{text: lead, isTitle: marker == "#"}), ""
+				sentences, lead = append(sentences, sentence{text: lead, isTitle: marker == "#", isHeading: marker == "#"}), ""
 			}
 			continue
 		}
@@ -108,18 +117,23 @@ func sentencesOf(text string) []sentence {
 			if strings.Trim(one, "0123456789.") == "" {
 				continue
 			}
-			if strings.HasSuffix(one, ":") || strings.HasSuffix(one, "：") {
+			if leadsOn(one) {
 				if len(one) < 100 && (givesReason(one) || line.Listed || strings.Contains(one, "`")) {
 					lead = strings.TrimRight(one, ":：")
 				} else if len(one) >= 100 {
-					sentences = append(sentences, sentence{text: one, underReason: underReason, isFragment: true})
+					sentences = append(sentences, sentence{text: one, above: above, underReason: underReason, isFragment: true})
 				}
 				continue
 			}
-			if lead != "" && !isFiller(lead) {
-				one = lead + ": " + one
+			s := sentence{text: one, above: above, underReason: underReason, opens: lead != "", isFragment: line.Listed && lead == "", number: marker}
+			switch {
+			case namesItsSubject(one) && !givesReason(lead):
+			case lead != "" && !isFiller(lead):
+				s.text, s.lead = lead+": "+one, lead
+			case line.Listed && marker != "":
+				s.lead = above.lead()
 			}
-			sentences, lead = append(sentences, sentence{text: one, underReason: underReason, opens: lead != "", isFragment: line.Listed && lead == "", number: marker}), ""
+			sentences, lead = append(sentences, s), ""
 			marker = ""
 		}
 		if len(sentences) >= mostSentences {
@@ -138,6 +152,20 @@ func inlineShortFences(text string) string {
 	}
 	return strings.ReplaceAll(shortFence().ReplaceAllString(text, " `$1` `$2` $3"), "` `` ", "` ")
 }
+
+// namesItsSubject reports whether a sentence opens as "`shop/cart.go`: sums once" does, and so needs no heading.
+func namesItsSubject(text string) bool {
+	name, rest, _ := strings.Cut(strings.TrimPrefix(text, "`"), "`")
+	return strings.HasPrefix(text, "`") && strings.Contains(name, "/") && slices.ContainsFunc([]string{":", " —", " -", " ("}, func(mark string) bool { return strings.HasPrefix(rest, mark) })
+}
+
+// announces reports whether an agent's sentence only says what comes next.
+func announces(text string) bool {
+	return holdsAny(text[:min(len(text), 12)], " let me ", " now let", " i'll ", " here's ", " here is ", " committed ", " pushed ", " now i ", " want me ")
+}
+
+// reportsStatus matches a sentence that says only that the checks pass.
+var reportsStatus = pattern(`(?i)^(?:all|both|\d+)[^.:;]{0,30} (?:tests?|checks?) (?:now |still |are )?pass[^.:;]{0,50}[.!]?$`)
 
 // isFiller reports whether a heading says only that something follows.
 func isFiller(heading string) bool {

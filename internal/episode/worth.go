@@ -2,7 +2,6 @@ package episode
 
 import (
 	"math"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,12 +11,16 @@ import (
 	"bowhead/internal/search"
 )
 
+// planDetails is how many sentences of a request can tell its purpose. The rest say how.
+const planDetails = 8
+
 // cardReach is how many exchanges on each side of its own a card is chosen from.
 const cardReach = 2
 
 func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
 	objection := e.lastObjection()
 	asked := search.VocabularyOf(memory.Cut(e.Exchanges[askedAt].Request.Content, memory.MaxField))
+	files := e.Files()
 	var all []sentence
 	for i, x := range e.Exchanges {
 		if i != askedAt && i != objection && max(i-key, key-i) > cardReach || i < askedAt {
@@ -28,7 +31,14 @@ func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
 			if side == 1 && i+1 < len(e.Exchanges) {
 				chosen = chosenOption(sentences, e.Exchanges[i+1].Request.Content)
 			}
-			told, section := 0, 0.0
+			told, section, subject := 0, 0.0, asked
+			if side == 0 {
+				// A plan's sentences are about it as far as they are about its title.
+				subject = search.Vocabulary{}
+				if at := slices.IndexFunc(sentences, func(s sentence) bool { return s.isHeading }); at >= 0 {
+					subject = search.VocabularyOf(sentences[at].text)
+				}
+			}
 			for place, s := range sentences {
 				s.exchange, s.place, s.fromUser, s.words = i, place, side == 0, search.Words(s.text)
 				wanted := s.wanted(focus)
@@ -36,7 +46,10 @@ func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
 				if s.opens || s.number != "" {
 					section = wanted / 2
 				}
-				s.score = s.worth(told, max(wanted, section), asked, focus)
+				s.score = s.worth(told, max(wanted, section), subject, focus)
+				if s.score > 0 && focus.File != "" {
+					s.score += s.bearsOnRead(focus, files)
+				}
 				if focus.Failure && !s.fromUser && (tellsOfFailure(s.text) || place > 0 && tellsOfFailure(sentences[place-1].text)) {
 					s.score += 0.8
 				}
@@ -115,21 +128,26 @@ func (s sentence) wanted(focus Focus) (wanted float64) {
 }
 
 // worth scores a sentence. told is how many sentences of substance come before it in its turn.
-func (s sentence) worth(told int, wanted float64, asked search.Vocabulary, focus Focus) float64 {
+func (s sentence) worth(told int, wanted float64, subject search.Vocabulary, focus Focus) float64 {
 	open := focus.Open && !s.fromUser && LeavesOpen(s.text)
-	announces := !s.fromUser && (holdsAny(s.text[:min(len(s.text), 12)], " let me ", " now let", " i'll ", " here's ", " here is ", " committed ", " pushed ", " now i ", " want me ") ||
-		strings.HasSuffix(s.text, "?") && !focus.Open)
+	idle := !s.fromUser && (announces(s.text) || strings.HasSuffix(s.text, "?") && !focus.Open || reportsStatus().MatchString(s.text) && !open && !givesReason(s.text))
 	substance := substanceOf(s.words)
-	if announces || substance < 1 && wanted == 0 && !open || substance < 2 && !s.fromUser && wanted == 0 && !open {
+	if idle || substance < 1 && wanted == 0 && !open || substance < 2 && !s.fromUser && wanted == 0 && !open {
 		return 0
 	}
 	score := 0.3 + 1/float64(1+told) + 1.6*math.Sqrt(wanted) + 0.05*min(substance, 6)
-	// Deep in a plan, words of reason belong to its details.
-	if (s.underReason || givesReason(s.text)) && (!s.fromUser || told < 8) {
+	// Deep in a plan, reasons and names belong to its details.
+	if s.fromUser && told >= planDetails && wanted == 0 {
+		return score - 0.5
+	}
+	if (s.underReason || givesReason(s.text)) && (!s.fromUser || told < planDetails) {
 		score += 0.5
 	}
 	if s.fromUser && told == 0 {
 		score += 0.7
+	}
+	if focus.File != "" && !s.fromUser && onlyLists(s.text) {
+		score -= 0.6
 	}
 	if s.isFragment {
 		score -= 0.45
@@ -147,30 +165,48 @@ func (s sentence) worth(told int, wanted float64, asked search.Vocabulary, focus
 		// It leads into code or a table, which is left out.
 		score -= 0.5
 	}
-	score += s.bearsOnRead(focus)
 	if open {
 		score += 1.2
 	}
-	if !s.fromUser && slices.ContainsFunc(s.words, func(w search.Word) bool { return w.Specific() && asked.Holds(w) > 0 }) {
+	if slices.ContainsFunc(s.words, func(w search.Word) bool { return w.Specific() && subject.Holds(w) > 0 }) {
 		score += 0.15
+		if s.fromUser {
+			score += 0.15
+		}
 	}
 	return score - float64(max(block.Tokens(s.text)-45, 0))/100
 }
 
+// onlyLists reports whether a sentence is little but names in code, which the reader of a file has before them.
+func onlyLists(text string) bool {
+	const fewWords, muchCode = 3, 0.45
+	if !strings.Contains(text, "`") {
+		return false
+	}
+	var words, code int
+	for i, part := range strings.Split(text, "`") {
+		if i%2 == 0 {
+			words += len(search.Words(part))
+		} else {
+			code += len(part) + len("``")
+		}
+	}
+	return words <= fewWords && float64(code) >= muchCode*float64(len(text)) && !givesReason(text)
+}
+
 // bearsOnRead is what a sentence gains by speaking of the lines being read or of their file, and loses by speaking of another.
-func (s sentence) bearsOnRead(focus Focus) (gain float64) {
+func (s sentence) bearsOnRead(focus Focus, files []string) (gain float64) {
 	if len(focus.Names) > 0 {
 		own := search.VocabularyOf(s.text)
 		if slices.ContainsFunc(focus.Names, func(name search.Word) bool { return own.Holds(name) == 1 }) {
-			gain = 0.8
+			gain = 1.2
 		}
 	}
-	switch {
-	case focus.File == "" || s.fromUser:
-	case strings.Contains(s.text, focus.File):
+	switch own, other := s.fileIn(focus.File, files); {
+	case own && !s.fromUser:
 		gain += 0.7
-	case strings.Contains(s.text, path.Ext(focus.File)+"`"):
-		gain -= 1.1
+	case other && (!s.fromUser || len(s.above) > 0):
+		gain -= 2
 	}
 	return gain
 }

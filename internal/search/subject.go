@@ -60,7 +60,7 @@ func Words(text string) []Word {
 }
 
 func introducesNoun(word string) bool {
-	return slices.Contains([]string{"the", "a", "an", "this", "that", "my", "our", "of", "for", "about", "in", "with", "use", "add"}, word)
+	return slices.Contains([]string{"the", "a", "an", "any", "this", "that", "my", "our", "of", "for", "about", "in", "with", "use", "add"}, word)
 }
 
 func addWord(text string, spelled *spelling, foreign bool, add func(Word)) {
