@@ -1,9 +1,10 @@
 // The Memory page in the Settings of the real "dsh web", in Chromium. The tests share one tab.
 import assert from 'node:assert/strict'
 import { after, afterEach, before, test } from 'node:test'
-import { MARKUP, click, flows, go, lists, sees } from '../page/flows.js'
+import { MARKUP, click, flows, go, lists, sees, sharedFlows } from '../page/flows.js'
 import { launch, watch } from '../page/kit/browser.js'
 import { Project } from '../page/kit/project.js'
+import { wordsIn } from '../page/kit/words.js'
 import { Host, codeword, until } from './kit/host.js'
 
 let host, web, browser, page, faults, base, workspace
@@ -67,16 +68,16 @@ test('a real session shows what its model was given, and is switched off from th
   assert.ok(!(await web.prompt(session, 'Where are release notes drafted?')).text.includes(second))
 })
 
-for (const [name, flow] of Object.entries(flows)) {
-  test(name, async () => {
+for (const [lang, name, flow] of Object.entries({ en: flows, zh: sharedFlows }).flatMap(([lang, some]) => Object.entries(some).map(one => [lang, ...one]))) {
+  test(`${name} (${lang})`, async () => {
     const project = new Project({ base, root: host.root, cookie: web.cookie })
     async function open(query) {
       const ui = page.frames().find(frame => frame.url().startsWith(base)) ?? await openSection()
-      await ui.goto(`${base}?${new URLSearchParams({ embed: '1', lang: 'en', dir: project.dir, ...query })}`)
+      await ui.goto(`${base}?${new URLSearchParams({ embed: '1', lang, dir: project.dir, ...query })}`)
       await ui.locator('main').waitFor()
       return ui
     }
-    await flow({ project, open, expect: pattern => expected.push(pattern) })
+    await flow({ project, open, lang, t: wordsIn(lang), expect: pattern => expected.push(pattern) })
   })
 }
 

@@ -8,13 +8,14 @@ import { Project } from './kit/project.js'
 import { sample } from './kit/sample.js'
 import { serve } from './kit/server.js'
 import { stage } from './kit/visit.js'
+import { LANGUAGES } from './kit/words.js'
 
 const VIEWS = ['memories', 'sessions', 'recalls', 'review', 'overview', 'settings']
 
 const { visit, ownServer } = stage()
 
 for (const [name, flow] of Object.entries(flows)) {
-  test(name, async t => flow(await visit(t)))
+  for (const lang of LANGUAGES) test(`${name} (${lang})`, async t => flow(await visit(t, { lang })))
 }
 
 test('an empty store says what to do next, and the first note starts the folder\'s project', async t => {
@@ -134,7 +135,7 @@ test('every view fits a phone in both languages, with every phrase filled in', a
   const { shop, deploy, session } = await sample(at)
   await shop.remember('W'.repeat(500), { title: 'T'.repeat(200), tags: ['g'.repeat(200)] })
   const { page, open } = await visit(t, { at, viewport: { width: 360, height: 700 } })
-  for (const lang of ['en', 'zh']) {
+  for (const lang of LANGUAGES) {
     await open({ lang, dir: shop.dir })
     for (const view of [...VIEWS, `memories?id=${deploy}`, `sessions?session=${session}`].reverse()) {
       await page.evaluate(hash => new Promise(resolve => {

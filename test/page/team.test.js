@@ -8,6 +8,7 @@ import { postgres } from './kit/postgres.js'
 import { Project } from './kit/project.js'
 import { bowheadBin } from './kit/server.js'
 import { stage } from './kit/visit.js'
+import { LANGUAGES } from './kit/words.js'
 
 const { visit, ownServer } = stage()
 let cluster
@@ -28,11 +29,16 @@ async function team() {
 const buttons = ui => ui.locator('main').getByRole('button').evaluateAll(all => all.map(one => one.ariaLabel ?? one.textContent))
 const item = (ui, card, name) => region(ui, card).getByRole('listitem').filter({ hasText: name })
 
-for (const [name, flow] of Object.entries(sharedFlows)) {
-  test(`on a team's server, ${name}`, async t => {
-    const { at, bob } = await team()
-    await flow(await visit(t, { at: { ...at, token: bob } }))
-  })
+// These share a server, where each has a user of its own.
+let crowded
+for (const [i, [name, flow]] of Object.entries(sharedFlows).entries()) {
+  for (const lang of LANGUAGES) {
+    test(`on a team's server, ${name} (${lang})`, async t => {
+      const { at } = crowded ??= await team()
+      const { secret } = await new Project(at).post('users', { name: `${lang}${i}` })
+      await flow(await visit(t, { at: { ...at, token: secret }, lang }))
+    })
+  }
 }
 
 test('on a machine that is logged in, the page follows the team\'s server and refuses a stale edit', async t => {

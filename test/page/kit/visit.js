@@ -3,6 +3,7 @@ import { after, before } from 'node:test'
 import { launch, watch } from './browser.js'
 import { Project } from './project.js'
 import { serve } from './server.js'
+import { wordsIn } from './words.js'
 
 /** Starts Chromium and a server that the file's tests share. */
 export function stage() {
@@ -22,9 +23,9 @@ export function stage() {
   after(() => Promise.all([browser, ...servers].map(one => one.close())))
 
   /** A new tab and project. The test fails on any fault that it does not expect. */
-  async function visit(t, { at = shared, expected = [], ...options } = {}) {
+  async function visit(t, { at = shared, expected = [], lang = 'en', ...options } = {}) {
     const project = new Project(at)
-    const page = await browser.newPage({ locale: 'en-GB', ...options })
+    const page = await browser.newPage({ locale: lang === 'zh' ? 'zh-CN' : 'en-GB', ...options })
     const faults = watch(page, at.base)
     t.after(async () => {
       await page.close()
@@ -37,7 +38,7 @@ export function stage() {
       await page.locator('main, form').first().waitFor()
       return page.mainFrame()
     }
-    return { project, page, open, server: at, browser, expect: pattern => expected.push(pattern) }
+    return { project, page, open, server: at, browser, lang, t: wordsIn(lang), expect: pattern => expected.push(pattern) }
   }
 
   return { visit, ownServer }
