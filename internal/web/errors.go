@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"bowhead/internal/api"
@@ -52,7 +53,7 @@ func writeError(w http.ResponseWriter, r *http.Request, err error) {
 	if v := visitOf(r.Context()); v != nil {
 		v.failure = err
 		if !v.owner && status >= http.StatusInternalServerError {
-			body.Error.Message = "the server could not do this; try again later, or ask its operator to look up request " + v.id
+			body.Error.Message = fmt.Sprintf("the server could not do this; try again later, or ask its operator to look up request %s", v.id)
 		}
 	}
 	if status == http.StatusUnauthorized {

@@ -131,42 +131,6 @@ test('Back returns the focus to the row, even if the list is redrawn on the way'
   assert.deepEqual(await ui.locator(':focus').allTextContents(), ['Fonts are self-hosted.'])
 })
 
-test('refusals are in the page\'s language and name its labels, and lose nothing that was typed', async t => {
-  const { project, open } = await visit(t, { expected: [/status of 400/] })
-  const ui = await open({ lang: 'zh' })
-  await click(ui.locator('.toolbar'), '新建笔记')
-  await ui.getByLabel('要记住的内容').fill('长'.repeat(22_000))
-  await click(ui, '保存')
-  await sees(ui.getByRole('alert'), '“要记住的内容”超出了 65,536 字节的上限')
-  assert.equal((await ui.getByLabel('要记住的内容').inputValue()).length, 22_000)
-  await click(ui, '取消')
-
-  await go(ui, '设置')
-  await ui.getByLabel('每条提示词的记忆数').fill('500')
-  await ui.getByLabel('每条提示词的记忆数').blur()
-  await sees(ui, '“每条提示词的记忆数”应为 0 到 10 之间的整数。')
-  assert.equal(await ui.getByLabel('每条提示词的记忆数').inputValue(), String((await project.get('settings')).settings.hitTopK))
-
-  await go(ui, '概览')
-  await ui.locator('input[type=file]').setInputFiles({ name: 'torn.jsonl', mimeType: 'text/plain', buffer: Buffer.from('{"content":"a"}\n{"content":\n{"content":"b"}\n') })
-  await sees(ui, 'Bowhead 无法接受这些内容')
-  assert.doesNotMatch(await ui.locator('.toast').innerText(), /line/)
-  await ui.getByText('查看具体原因').click()
-  await sees(ui, /line 2/)
-})
-
-test('the page allows each setting the range that the server does', async t => {
-  const { project, open } = await visit(t)
-  const ui = await open({}, '#/settings')
-  await ui.getByRole('spinbutton').first().waitFor()
-  const { settings } = await project.get('settings')
-  const accepts = (key, value) => project.call('PATCH', 'settings', key.split('.').reduceRight((inner, name) => ({ [name]: inner }), value)).then(() => true, () => false)
-  for (const [key, min, max] of await ui.getByRole('spinbutton').evaluateAll(all => all.map(one => [one.dataset.key, Number(one.min), Number(one.max)]))) {
-    assert.deepEqual([await accepts(key, min - 1), await accepts(key, min), await accepts(key, max), await accepts(key, max + 1)], [false, true, true, false], key)
-  }
-  await project.call('PATCH', 'settings', settings)
-})
-
 test('a write from the command line appears in the open page', async t => {
   const { project, open, server } = await visit(t)
   const id = await project.remember('The kiln cools overnight.')

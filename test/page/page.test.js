@@ -99,6 +99,8 @@ test('the model is downloaded only when asked for, and a failure shows', async t
   await sees(ui, 'Not downloaded')
   assert.equal(requests, 0)
   await ui.getByRole('button', { name: /^Download \(\d+ MB\)$/ }).click()
+  await sees(region(ui, 'Recall by meaning'), 'The download failed.')
+  await ui.getByText('The server’s own words').click()
   await sees(region(ui, 'Recall by meaning'), '404')
 })
 

@@ -77,7 +77,7 @@ test('an admin adds a member, changes their role and removes them', async t => {
 
 test('an operator adds and disables a user, and creates and revokes a token', async t => {
   const { at, ada } = await team()
-  const { open } = await visit(t, { at })
+  const { open } = await visit(t, { at, expected: [/status of 400/] })
   const ui = await open({ token: ada }, '#/team')
   const signsIn = async token => (await fetch(`${at.base}api/v1/me`, { headers: { Authorization: `Bearer ${token}` } })).ok
   async function shownSecret() {
@@ -86,6 +86,11 @@ test('an operator adds and disables a user, and creates and revokes a token', as
     return secret
   }
   await click(ui, 'Add a user')
+  for (const [name, refusal] of [['c y', '“User name” takes up to 64 of'], ['bob', 'There is a user called bob already.']]) {
+    await ui.getByLabel('User name').fill(name)
+    await click(ui, 'Add')
+    await sees(ui.getByRole('alert'), refusal)
+  }
   await ui.getByLabel('User name').fill('cy')
   await click(ui, 'Add')
   const first = await shownSecret()

@@ -273,7 +273,7 @@ export interface AuditEntry {
 export interface Verified {
   intact: boolean
   entries: number
-  faults: { message: string }[]
+  faults: { kind: string; seq?: number; id?: string }[]
   fault_count: number
 }
 

@@ -1,5 +1,5 @@
 // Every request that the page makes. Addresses are relative, so the page works under any prefix.
-import { ApiError, fromServer } from './errors.js'
+import { ApiError } from './errors.js'
 import { param } from './route.js'
 import { t } from './text.js'
 
@@ -46,13 +46,13 @@ async function call(method, path, { query, body, signal } = {}) {
     body: file ? body : body && JSON.stringify(body),
     headers: body && { 'Content-Type': file ? 'application/octet-stream' : 'application/json' },
   }).catch((error) => {
-    throw signal?.aborted ? error : new ApiError('unavailable', t('unreachable'))
+    throw signal?.aborted ? error : new Error(t('unreachable'))
   })
   if (response.ok) return response.json()
   // A proxy's error page is not in the API's shape.
   const { error } = await response.json().catch(() => ({}))
   if (response.status === 401) signOuts.dispatchEvent(new Event('out'))
-  throw error ? fromServer(error) : new ApiError('unavailable', `${t('unreachable')} (HTTP ${response.status})`)
+  throw error ? new ApiError(error) : new Error(`${t('unreachable')} (HTTP ${response.status})`)
 }
 
 /** @type {(path: string, query: Query, signal?: AbortSignal) => Promise<any>} */

@@ -1,24 +1,16 @@
-// Failures, in the page's language. The server's own messages are in English.
+// Failures, in the page's language and with its labels.
 import { language } from './appearance.js'
+import { causeOf } from './causes.js'
 import { h } from './dom.js'
 import { t, term } from './text.js'
 
+/** The server's answer to a request that failed. Its message is in the server's words. */
 export class ApiError extends Error {
-  /**
-   * @param {string} code
-   * @param {string} message in the page's language
-   * @param {string} [original] the server's words, if the message is a more general one
-   */
-  constructor(code, message, original) {
+  /** @param {{code: string, message: string}} answer */
+  constructor({ code, message }) {
     super(message)
     this.code = code
-    this.original = original
   }
-}
-
-/** @param {{code: string, message: string}} answer */
-export function fromServer({ code, message }) {
-  return language() === 'en' ? new ApiError(code, message) : new ApiError(code, term('error', code), message)
 }
 
 /**
@@ -28,25 +20,30 @@ export function fromServer({ code, message }) {
 export const hasCode = (error, ...codes) => error instanceof ApiError && codes.includes(error.code)
 
 /**
- * A handler for `catch`, where the caller knows what a code means for its request.
- * @param {Record<string, string>} messages by code
- * @returns {(error: unknown) => never}
+ * @param {unknown} error
+ * @param {import('./text.js').Key} phrase
  */
-export function reword(messages) {
-  return (error) => {
-    throw error instanceof ApiError && error.code in messages ? new ApiError(error.code, messages[error.code]) : error
-  }
-}
+export const hasCause = (error, phrase) => error instanceof ApiError && causeOf(error.message)?.phrase === phrase
 
 /** @param {unknown} error */
 export function explain(error) {
-  return h('span', {}, error instanceof Error ? error.message : String(error), error instanceof ApiError && error.original && serverWords(error.original))
+  if (error instanceof ApiError) return inOwnWords(error.message, term('error', error.code))
+  return h('span', {}, error instanceof Error ? error.message : String(error))
 }
 
 /**
- * Shows a message of the server's: as it is in English, and folded away in another language.
+ * Words a message of the server's. One that the page does not know is shown as it is in English, and folded away in another language.
  * @param {string} message
+ * @param {string} [general] what to say above the fold
  */
-export function serverWords(message) {
-  return language() === 'en' ? ` ${message}` : h('details', {}, h('summary', {}, t('error.original')), h('span', { lang: 'en' }, message))
+export function inOwnWords(message, general) {
+  const cause = causeOf(message)
+  if (!cause) return h('span', {}, language() === 'en' ? message : [general, folded(message)])
+  const role = term('role', String(cause.values.role))
+  return h('span', {}, t(cause.phrase, { ...cause.values, role }), !cause.saysAll && folded(message))
+}
+
+/** @param {string} message */
+export function folded(message) {
+  return h('details', { 'data-key': `original ${message}` }, h('summary', {}, t('error.original')), h('span', { lang: 'en' }, message))
 }

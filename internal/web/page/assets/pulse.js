@@ -2,15 +2,15 @@
 // Asking works through any proxy and with several servers, and holds none of the browser's few connections open.
 import { api } from './api.js'
 import { announceChange, pause } from './changes.js'
-import { h } from './dom.js'
-import { hasCode } from './errors.js'
+import { fill, h } from './dom.js'
+import { ApiError, explain, hasCode } from './errors.js'
 import { t } from './text.js'
 
 const BEAT_MS = 700
 const AFTER_FAILURE_MS = 3000
 
 /** Says that the page has lost touch, and so may be out of date. */
-export const outOfTouch = h('p', { class: 'notice warn out-of-touch', role: 'status', hidden: true })
+export const outOfTouch = h('div', { class: 'notice warn out-of-touch', role: 'status', hidden: true })
 
 let following = false
 
@@ -28,11 +28,18 @@ async function follow(last) {
     if (document.hidden) continue
     const now = await api.pulse().catch((error) => {
       following = !hasCode(error, 'unauthorized')
+      sayWhy(error)
       return ''
     })
     outOfTouch.hidden = Boolean(now) || !following
-    if (!now) outOfTouch.textContent = t('outOfTouch')
-    else if (now !== last) announceChange({ elsewhere: true })
+    if (now && now !== last) announceChange({ elsewhere: true })
     last = now
   }
+}
+
+/** @param {unknown} error */
+function sayWhy(error) {
+  const why = error instanceof ApiError ? h('span', {}, t('outOfDate'), ' ', explain(error)) : h('span', {}, t('outOfTouch'))
+  // Filling it anew would close a fold that the user is reading.
+  if (why.textContent !== outOfTouch.textContent) fill(outOfTouch, why)
 }

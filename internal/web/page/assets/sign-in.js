@@ -1,7 +1,7 @@
 // What a browser without a token sees.
 import { api } from './api.js'
 import { fill, h } from './dom.js'
-import { explain, reword } from './errors.js'
+import { explain, hasCode } from './errors.js'
 import { t } from './text.js'
 import { field } from './ui/controls.js'
 
@@ -20,9 +20,9 @@ export function signInView(signedIn) {
   /** @param {Event} event */
   const submit = (event) => {
     event.preventDefault()
-    api.signIn(tokenIn(token.value)).catch(reword({ unauthorized: t('signIn.refused') })).then(signedIn, (error) => {
+    api.signIn(tokenIn(token.value)).then(signedIn, (error) => {
       problem.hidden = false
-      fill(problem, explain(error))
+      fill(problem, hasCode(error, 'unauthorized') ? t('signIn.refused') : explain(error))
     })
   }
   return h('form', { class: 'card sign-in', submit },

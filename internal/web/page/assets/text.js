@@ -24,10 +24,11 @@ export function t(key, values = {}) {
  * Translates a name that the server sent. One that is newer than this page is shown as it is.
  * @param {string} family
  * @param {string} name
+ * @param {Record<string, string | number>} [values]
  */
-export function term(family, name) {
+export function term(family, name, values) {
   const key = `${family}.${name}`
-  return key in en ? t(/** @type {Key} */ (key)) : name
+  return key in en ? t(/** @type {Key} */ (key), values) : name
 }
 
 /** Formatters are slow to make, and a list needs hundreds of results. */

@@ -1,7 +1,10 @@
 // Simplified Chinese. The type makes a missing or a spare phrase an error.
+import failures from './zh-failures.js'
 
 /** @type {typeof import('./en.js').default} */
 export default {
+  ...failures,
+
   memories: '记忆',
   sessions: '会话',
   recalls: '召回',
@@ -36,19 +39,7 @@ export default {
   failed: '加载失败',
   unreachable: 'Bowhead 没有响应。请确认它仍在运行，然后重试。',
   outOfTouch: 'Bowhead 没有响应，页面上的内容可能已经过时。',
-  'error.original': '查看具体原因（英文）',
-  'error.invalid': 'Bowhead 无法接受这些内容，没有做任何改动。请修改后重试。',
-  'error.not_found': '找不到该对象，它可能已被删除。',
-  'error.ambiguous': '这个名称对应多个对象，请指明其中一个。',
-  'error.changed': '它在你查看之后已被修改，因此没有执行操作。请重新查看。',
-  'error.too_large': '内容超出限制，请缩短或拆分后重试。',
-  'error.unauthorized': '登录已失效，请重新登录。',
-  'error.forbidden': '你的角色无权执行此操作，请联系管理员。',
-  'error.off': '此处的记忆已关闭。',
-  'error.rate_limited': '请求过于频繁，请稍后重试。',
-  'error.unavailable': '存储正忙或暂时无法访问，请稍后重试。',
-  'error.damaged': '存储的数据未通过校验，请运行“bowhead doctor”。',
-  'error.internal': 'Bowhead 内部出错，请运行“bowhead doctor”。',
+  outOfDate: '页面上的内容可能已经过时。',
 
   signIn: '登录',
   signOut: '退出登录',
@@ -478,6 +469,13 @@ export default {
   'audit.intact': '日志完好：全部 {n} 条记录与存储一致。',
   'audit.unchecked': '未能校验日志。',
   'audit.broken': '校验发现 {n} 处问题。请运行“bowhead doctor”查看处理办法。',
+  'fault.entry_changed': '第 {seq} 条记录被修改或移动过。',
+  'fault.entry_missing': '从第 {seq} 条起有记录被删除。',
+  'fault.head_changed': '日志没有在存储所记的第 {seq} 条结束。',
+  'fault.head_unknown': '日志在第 {seq} 条或更早处被改写或截断。',
+  'fault.memory_changed': '记忆 {id} 被修改过，但没有相应的记录。',
+  'fault.memory_added': '记忆 {id} 被添加，但没有相应的记录。',
+  'fault.memory_missing': '记忆 {id} 被删除，但没有相应的记录。',
   'action.remember': '记住',
   'action.capture': '记录对话',
   'action.import': '导入',
@@ -518,7 +516,6 @@ export default {
   'members.noProject': '你还没有加入任何项目。',
   'members.add': '添加成员',
   'members.add.hint': '添加之后，对方需要在自己的项目目录中运行“bowhead project join”。',
-  'members.noUser': '没有名为 {user} 的用户。请核对名称，或请运维人员添加。',
   'members.roleOf': '{user} 的角色',
   'members.set': '{user} 在 {project} 中的角色现在是“{role}”。',
   'members.remove': '移除',
@@ -531,7 +528,6 @@ export default {
   'users.name': '用户名',
   'users.add': '添加用户',
   'users.added': '已添加 {user}。',
-  'users.badName': '这个用户名已被占用或不合规。请使用 a–z、0–9 和 .-_@，以字母或数字开头，最长 64 个字符。',
   'users.operator': '运维人员',
   'users.promote': '设为运维人员',
   'users.demote': '设为普通用户',

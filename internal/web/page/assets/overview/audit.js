@@ -55,5 +55,5 @@ function row({ at, action, writer, author, subject, content, project }) {
 /** @param {Verified} result */
 function verdict({ intact, entries, faults, fault_count }) {
   if (intact) return notice('good', 'shield', t('audit.intact', { n: entries }))
-  return [notice('bad', 'warning', t('audit.broken', { n: fault_count })), h('pre', { tabindex: 0 }, faults.map(({ message }) => message).join('\n'))]
+  return [notice('bad', 'warning', t('audit.broken', { n: fault_count })), h('pre', { tabindex: 0 }, faults.map(({ kind, ...values }) => term('fault', kind, values)).join('\n'))]
 }

@@ -1,7 +1,7 @@
 // The store's backups, and going back to one.
 import { api } from '../api.js'
 import { h } from '../dom.js'
-import { hasCode } from '../errors.js'
+import { hasCause } from '../errors.js'
 import { bytes, date, number, t, term } from '../text.js'
 import { button } from '../ui/controls.js'
 import { openDialog } from '../ui/dialog.js'
@@ -18,7 +18,7 @@ export function backupsCard(signal) {
   let elsewhere = false
   live(content, signal, async (own) => {
     const backups = elsewhere ? [] : await api.backups(own).catch((error) => {
-      elsewhere = hasCode(error, 'invalid')
+      elsewhere = hasCause(error, 'backups.elsewhere')
       return elsewhere ? [] : Promise.reject(error)
     })
     if (elsewhere) return h('p', { class: 'hint' }, t('backups.elsewhere'))

@@ -1,7 +1,7 @@
 // The stores and transcripts that other tools keep on the server's machine.
 import { api } from '../api.js'
 import { fill, h } from '../dom.js'
-import { explain, serverWords } from '../errors.js'
+import { explain, inOwnWords } from '../errors.js'
 import { t, term } from '../text.js'
 import { button } from '../ui/controls.js'
 import { badge, notice } from '../ui/parts.js'
@@ -44,7 +44,7 @@ function offers(found) {
 function offer(group) {
   const [{ path, format = '', problem, sessions }] = group
   const name = group.length > 1 ? t('found.files', { n: group.length }) : path
-  if (problem) return h('li', {}, h('code', { class: 'said' }, path), notice('warn', 'warning', [t('found.unreadable'), serverWords(problem)]))
+  if (problem) return h('li', {}, h('code', { class: 'said' }, path), notice('warn', 'warning', [t('found.unreadable'), ' ', inOwnWords(problem)]))
   const n = group.reduce((sum, one) => sum + (one.entries ?? one.sessions ?? 0), 0)
   const paths = group.map((one) => one.path)
   return h('li', {}, h('div', { class: 'item' },

@@ -1,7 +1,7 @@
 // The dialog that shows what an import would do, and lets the user choose where it lands.
 import { api } from '../api.js'
 import { fill, h } from '../dom.js'
-import { explain, serverWords } from '../errors.js'
+import { explain, folded } from '../errors.js'
 import { destinations, likeliestProject } from '../projects.js'
 import { mayAddTo } from '../team/rights.js'
 import { number, t, term } from '../text.js'
@@ -72,7 +72,7 @@ function outlook({ imported, turns, global, projects, renamed, redacted, updated
       [t('import.oversize'), sources.flatMap(({ oversize }) => oversize ?? []).join('; ')],
       [t('import.unknown'), sources.flatMap(({ unknown_fields }) => unknown_fields ?? []).join(', ')],
     ]),
-    passed_over && notice('warn', 'warning', [t('import.leftOut', { n: passed_over.length }), serverWords(passed_over.join('; '))]),
+    passed_over && notice('warn', 'warning', [t('import.leftOut', { n: passed_over.length }), folded(passed_over.join('; '))]),
     imported - turns > maxNotes && notice('warn', 'warning', t('import.noteCap', { n: maxNotes })),
     turns > maxTurns && notice('warn', 'warning', t('import.turnCap', { n: maxTurns })),
   ]

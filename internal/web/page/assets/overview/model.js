@@ -1,7 +1,7 @@
 // The model for recall by meaning: its state, and its download.
 import { api } from '../api.js'
 import { h } from '../dom.js'
-import { serverWords } from '../errors.js'
+import { inOwnWords } from '../errors.js'
 import { me } from '../team/rights.js'
 import { bytes, t, term } from '../text.js'
 import { button } from '../ui/controls.js'
@@ -27,7 +27,7 @@ export function modelCard(signal) {
     return [
       h('div', { class: 'actions' }, badge(term('model', state), tone), state !== 'off' && h('code', { class: 'said' }, name)),
       // Until a download has failed, all that a missing model's problem says is to download it.
-      problem && (state !== 'missing' || pulled || !size) && notice('warn', 'warning', [t('model.problem'), serverWords(problem)]),
+      problem && (state !== 'missing' || pulled || !size) && notice('warn', 'warning', [t('model.problem'), ' ', inOwnWords(problem)]),
       state === 'off' && h('p', { class: 'hint' }, t('model.off.hint')),
       embedding && h('p', { class: 'hint' }, t('model.waiting', { n: waiting })),
       state === 'downloading' && size ? h('progress', { value: downloaded, max: size, 'aria-label': t('model.downloading') }) : null,

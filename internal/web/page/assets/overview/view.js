@@ -1,7 +1,7 @@
 // The Overview view: how the store has grown, what it costs, and its upkeep.
 import { api, scope } from '../api.js'
 import { h } from '../dom.js'
-import { serverWords } from '../errors.js'
+import { inOwnWords } from '../errors.js'
 import { barPlot, linePlot } from '../plots/days.js'
 import { link } from '../route.js'
 import { me } from '../team/rights.js'
@@ -28,7 +28,7 @@ export function overviewView(signal) {
       api.growth(DAYS, own), api.status({}, own), listed([], own), listed(['turn'], own), api.toolTokens(own),
     ])
     return [
-      problem && notice('bad', 'warning', [t('overview.problem', { when: ago(problem.at) }), serverWords(problem.message)]),
+      problem && notice('bad', 'warning', [t('overview.problem', { when: ago(problem.at) }), ' ', inOwnWords(problem.message)]),
       over_limit && notice('warn', 'warning', t('overview.overLimit', { n: over_limit })),
       totals({ ...growth, notes, turns }),
       shownPlot(growth, toolTokens),

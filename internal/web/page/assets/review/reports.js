@@ -1,7 +1,7 @@
 // What selection, reflection and dreams did, each with a way to undo it.
 import { api } from '../api.js'
 import { h } from '../dom.js'
-import { serverWords } from '../errors.js'
+import { inOwnWords } from '../errors.js'
 import { entryLink } from '../memories/entry.js'
 import { t, term } from '../text.js'
 import { button } from '../ui/controls.js'
@@ -59,7 +59,7 @@ function report({ id, kind, state, at, tokens, dry_run, failure, changes }, memo
         tokens > 0 && h('span', {}, t('tokens', { n: tokens })),
         state === 'done' && changes.length === 0 && h('span', {}, t('reports.noChange'))),
       changes.length > 0 && state !== 'undone' && !dry_run && button(t('undo'), undo, { icon: 'undo' })),
-    failure && notice('bad', 'warning', [t('reports.failed'), serverWords(failure)]),
+    failure && notice('bad', 'warning', [t('reports.failed'), ' ', inOwnWords(failure)]),
     changes.length > 0 && list(changes.slice(0, SHOWN_CHANGES)),
     changes.length > SHOWN_CHANGES && h('details', {}, h('summary', {}, t('more')), list(changes.slice(SHOWN_CHANGES))))
 }

@@ -1,7 +1,6 @@
 // A project's members and their roles.
 import { api } from '../api.js'
 import { h } from '../dom.js'
-import { reword } from '../errors.js'
 import { loadProjects, nameOfProject } from '../projects.js'
 import { link, param } from '../route.js'
 import { t, term } from '../text.js'
@@ -85,10 +84,7 @@ function askToAdd(project) {
   openDialog({
     title: t('members.add'),
     body: [h('div', { class: 'fields' }, field(t('users.name'), name), field(t('role'), role)), h('p', { class: 'hint' }, t('members.add.hint'))],
-    action: {
-      label: t('add'),
-      run: () => setRole(project, name.value.trim(), role.value).catch(reword({ not_found: t('members.noUser', { user: name.value.trim() }) })),
-    },
+    action: { label: t('add'), run: () => setRole(project, name.value.trim(), role.value) },
   })
 }
 

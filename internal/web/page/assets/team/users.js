@@ -1,7 +1,6 @@
 // The server's users, for an operator.
 import { api } from '../api.js'
 import { h } from '../dom.js'
-import { reword } from '../errors.js'
 import { link } from '../route.js'
 import { t } from '../text.js'
 import { button, field } from '../ui/controls.js'
@@ -43,7 +42,7 @@ function askToAdd() {
   const name = h('input', { required: true, autofocus: true, autocomplete: 'off' })
   const operator = h('input', { type: 'checkbox' })
   const run = async () => {
-    const issued = await api.addUser(name.value, operator.checked).catch(reword({ invalid: t('users.badName') }))
+    const issued = await api.addUser(name.value, operator.checked)
     reportChange(t('users.added', { user: issued.user }))
     showSecret(issued)
   }
