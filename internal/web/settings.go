@@ -27,6 +27,7 @@ type shownSettings struct {
 	// Editable is false for an account, which sees only the preferences and the caps.
 	Editable bool `json:"editable"`
 	// Overridden are the keys for which the host's own config holds in place of the file.
+	// One inside a table comes with the table's, as "dream" and "dream.enabled".
 	Overridden []string `json:"overridden"`
 }
 
@@ -52,13 +53,26 @@ func showSettings(_ context.Context, c call, _ engine.None) (shownSettings, erro
 }
 
 func differing(file settings.Preferences, host *settings.Preferences) []string {
+	if host == nil {
+		return []string{}
+	}
+	keys := differingKeys("", reflect.ValueOf(file), reflect.ValueOf(*host))
+	slices.Sort(keys)
+	return keys
+}
+
+func differingKeys(prefix string, a, b reflect.Value) []string {
 	keys := []string{}
-	for key, field := range api.FieldsOf(reflect.TypeOf(file)) {
-		if host != nil && !reflect.DeepEqual(reflect.ValueOf(file).FieldByIndex(field.Index).Interface(), reflect.ValueOf(*host).FieldByIndex(field.Index).Interface()) {
-			keys = append(keys, key)
+	for key, field := range api.FieldsOf(a.Type()) {
+		inA, inB := a.FieldByIndex(field.Index), b.FieldByIndex(field.Index)
+		if reflect.DeepEqual(inA.Interface(), inB.Interface()) {
+			continue
+		}
+		keys = append(keys, prefix+key)
+		if inA.Kind() == reflect.Struct {
+			keys = append(keys, differingKeys(prefix+key+".", inA, inB)...)
 		}
 	}
-	slices.Sort(keys)
 	return keys
 }
 

@@ -1,33 +1,25 @@
-// The Settings view: the settings that matter most. Each is saved as soon as it is changed.
+// The Settings view: a user's preferences, each saved as soon as it is changed.
 import { api } from '../api.js'
 import { choose, embedded, language, theme } from '../appearance.js'
 import { h } from '../dom.js'
 import { discardDrafts } from '../memories/drafts.js'
 import { me } from '../team/rights.js'
 import { t, term } from '../text.js'
-import { button, select, toggle } from '../ui/controls.js'
+import { button, select } from '../ui/controls.js'
 import { live } from '../ui/live.js'
 import { card, column, notice } from '../ui/parts.js'
 import { reportError, say } from '../ui/toast.js'
+import { controlFor } from './controls.js'
 
 /** @import { Settings } from '../../types.js' */
 
 /** The keys in each card. */
 const GROUPS = /** @type {const} */ ({
-  sessions: ['enabled', 'startOff'],
-  recall: ['hitTopK', 'midTurn', 'recallLimit', 'halfLifeDays'],
-  learning: ['selectTurns', 'reflect', 'dailyTokens'],
-  dreams: ['dream.enabled', 'dream.windowStart', 'dream.windowEnd', 'dream.idleMinutes'],
+  sessions: ['enabled', 'startOff', 'timeZone'],
+  recall: ['hitTopK', 'hitTokens', 'injectLimit', 'openingTokens', 'midTurn', 'recallLimit', 'halfLifeDays'],
+  learning: ['selectTurns', 'reflect', 'reflectTurns', 'dailyTokens', 'modelContext'],
+  dreams: ['dream.enabled', 'dream.windowStart', 'dream.windowEnd', 'dream.timeZone', 'dream.idleMinutes', 'dream.checkMinutes', 'dream.liveHours'],
 })
-
-/**
- * The most that the server accepts for each number. The least is 0, but 1 for `recallLimit`.
- * @type {Record<string, number>}
- */
-const MOST = {
-  hitTopK: 10, recallLimit: 50, halfLifeDays: 36_500, selectTurns: 1000, dailyTokens: 1e9,
-  'dream.windowStart': 24, 'dream.windowEnd': 24, 'dream.idleMinutes': 10_080,
-}
 
 /**
  * @param {AbortSignal} signal
@@ -79,26 +71,21 @@ function setting(key, { settings, editable, overridden }) {
   const path = key.split('.')
   /** @type {any} */
   let saved = path.reduce((inside, name) => inside[name], settings)
-  const isSwitch = typeof saved === 'boolean'
-  const common = { disabled: !editable, 'data-key': key }
-  const range = { min: key === 'recallLimit' ? 1 : 0, max: MOST[key], step: key === 'halfLifeDays' ? 'any' : 1 }
-  const control = isSwitch
-    ? toggle({ ...common, checked: saved })
-    : h('input', { ...common, ...range, type: 'number', value: saved, required: true })
-
+  const { control, read, show } = controlFor(key, saved)
+  control.disabled = !editable
+  control.dataset.key = key
   control.addEventListener('change', async () => {
-    const value = isSwitch ? control.checked : control.valueAsNumber
     try {
-      if (!control.validity.valid) throw new Error(t(range.step === 1 ? 'settings.wholeRange' : 'settings.range', { ...range, setting: term('setting', key) }))
+      const value = read()
       await api.changeSettings(path.reduceRight((/** @type {any} */ inner, name) => ({ [name]: inner }), value))
       saved = value
       say(t('settings.saved'))
     } catch (error) {
-      Object.assign(control, isSwitch ? { checked: saved } : { value: saved })
+      show(saved)
       reportError(error)
     }
   })
-  return row(term('setting', key), overridden.includes(path[0]) ? t('settings.overridden') : term('setting', `${key}.hint`), control)
+  return row(term('setting', key), overridden.includes(key) ? t('settings.overridden') : term('setting', `${key}.hint`), control)
 }
 
 /** @param {() => void} redraw */
