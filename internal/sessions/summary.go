@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"bowhead/internal/block"
 	"bowhead/internal/episode"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
@@ -14,7 +15,7 @@ import (
 )
 
 const (
-	sessionTitleBytes = 200
+	sessionTitleLetters = 120
 	// sessionsSearched bounds the latest sessions among which the start of an id is looked for.
 	sessionsSearched = 10_000
 )
@@ -103,7 +104,7 @@ func summarise(tx *gate.Tx, session *memory.Session) (SessionSummary, []episode.
 	summary := SessionSummary{Session: *session, StartedAt: session.CreatedAt, Episodes: len(episodes), Memory: Switched{On: why == "", WhyOff: why}}
 	if len(episodes) > 0 {
 		first := episodes[0].Exchanges[0]
-		summary.Title = cmp.Or(first.Trace().Title, memory.Cut(first.Request.Content, sessionTitleBytes))
+		summary.Title = cmp.Or(first.Trace().Title, block.Shorten(strings.Join(strings.Fields(first.Request.Content), " "), sessionTitleLetters))
 		summary.Agent, summary.Branch = first.Trace().Agent, episodes[len(episodes)-1].Branch()
 	}
 	return summary, episodes, err

@@ -80,6 +80,10 @@ test('the picker names the project that the page acts on, and namesakes are told
   await sees(row(ui, 'Globex'), 'globex/api')
   await go(ui, 'Overview')
   await sees(region(ui, 'Audit log'), 'globex/api')
+  await ui.locator('input[type=file]').setInputFiles({ name: 'notes.jsonl', mimeType: 'text/plain', buffer: Buffer.from('{"content":"Imported."}') })
+  await sees(ui.getByRole('dialog').getByRole('term'), 'acme/api')
+  await ui.getByLabel('Import into').selectOption({ label: 'globex/api' })
+  await sees(ui.getByRole('dialog').getByRole('term'), 'globex/api')
 })
 
 test('erasing an old version names the current note that goes with it', async t => {

@@ -142,7 +142,7 @@ export const sharedFlows = {
     await becomes(titles, ['Host the fonts ourselves.'])
   },
 
-  async 'a reminder in mid-turn stands where it happened, with its reason and its card'({ project, open, t }) {
+  async 'a reminder in mid-turn stands where it happened, with its reason and its card'({ project, open, t, lang }) {
     await project.remember('The shop sells rope.')
     const session = `again-${Date.now()}`
     const build = { kind: 'command', command: 'make assets' }
@@ -161,7 +161,9 @@ export const sharedFlows = {
       [t('User'), t('First prompt'), t('A failed command'), t('Assistant')])
     const reminder = ui.getByRole('article').filter({ hasText: t('A failed command') })
     await sees(reminder, t('Shown because it met the same error.'))
-    assert.equal(await reminder.locator('.entry').textContent(), entries[0].content)
+    const labels = { en: ['User: ', 'Assistant: ', 'Failed: '], zh: ['用户：', '助手：', '失败：'] }[lang]
+    const card = ['User: ', 'Agent: ', 'Failed: '].reduce((text, label, i) => text.replace(label, labels[i]), entries[0].content)
+    assert.equal(await reminder.locator('.entry').textContent(), card)
     await click(reminder, t('Noise'))
     await reminder.getByRole('button', { name: t('Noise'), pressed: true }).waitFor()
     assert.equal((await project.prompt(`${session}-third`, '', { calls: [failed] })).text, '')

@@ -75,6 +75,26 @@ test('an old recall shows the text as it was then', async t => {
   await sees(ui, 'Shown because it shares “port”, “staging” and “database”.')
 })
 
+test('among all projects a recall names its own, and a first prompt that brought no entry says so', async t => {
+  const { project, open } = await visit(t)
+  await project.import(Array.from({ length: 12 }, (_, i) => ({ content: `Note number ${i}.` })))
+  await project.prompt('bare', 'How tall do giraffes grow?')
+  const record = (await open({}, '#/recalls?session=bare')).getByRole('article')
+  await sees(record, 'No note or episode was quoted.')
+  assert.match(await record.locator('.meta bdi').textContent(), /shop$/)
+})
+
+test('a session that began with a paste has a title of one line, and tries a prompt in its own project', async t => {
+  const { open, server } = await visit(t)
+  const other = new Project(server, 'other')
+  await other.remember('The pager rota is in the wiki.')
+  await other.work('pasted', { asks: `why\n${'panic: the pool is closed\n'.repeat(40)}` })
+  const ui = await open({}, '#/sessions?session=pasted')
+  assert.match(await ui.getByRole('heading', { name: 'why' }).textContent(), /^why (panic: the pool is closed ){4}[\w: ]+…$/)
+  await ui.getByRole('searchbox', { name: 'Try a prompt' }).fill('Where is the pager rota?')
+  await sees(ui.locator('.tried'), 'The pager rota is in the wiki.')
+})
+
 // Last, because it changes the shared server's settings.
 test('reminders in mid-turn are switched off in Settings', async t => {
   const { project, open } = await visit(t)

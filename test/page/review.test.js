@@ -91,3 +91,32 @@ test('a long list is folded, and stays unfolded while it is worked through', asy
   await click(fading.getByRole('listitem').last(), 'Confirm')
   await becomes(listed, 13)
 })
+
+test('a conflict shows both notes to their ends, and names their project', async t => {
+  const { open, server } = await visit(t)
+  const far = new Project(server, 'quotas')
+  const start = 'Every partner has a quota, which the gateway counts by key and by region. '.repeat(8)
+  const texts = [120, 60].map(n => `${start}It is ${n} requests a minute.`)
+  await far.import(texts.map((content, i) => ({ id: `quota${i}`, content, conflicts: [`quota${1 - i}`] })))
+  const sides = (await open({}, '#/review')).locator('.conflict .box', { hasText: 'quotas' }).locator('.entry')
+  await becomes(async () => (await sides.allTextContents()).sort(), texts)
+  assert.deepEqual(await sides.evaluateAll(all => all.map(one => one.scrollHeight > one.clientHeight)), [false, false])
+})
+
+test('a dream names its project, and its unfolded changes stay open while an agent writes', async t => {
+  const { open, server } = await visit(t)
+  const far = new Project(server, 'dreamt')
+  await far.say('long', 'Tidy the notes.', 'Done.')
+  const repeats = ['kiln', 'glaze', 'shed', 'wheel', 'bench'].map(thing => [`The potter cleans the ${thing}.`, `The ${thing} is cleaned by the potter.`])
+  for (const note of repeats.flat()) await far.agentSaves('long', note)
+  await far.dream('long', notes => ({
+    actions: repeats.map(pair => ({ action: 'merge', notes: notes.filter(({ text }) => pair.includes(text)).map(({ id }) => id), content: pair[0] })),
+  }))
+  const ui = await open({}, '#/review')
+  const fold = region(ui, 'Selections and dreams').getByRole('listitem').filter({ hasText: 'dreamt' }).locator('details')
+  await fold.getByText('Show more').click()
+  const drawn = await fold.elementHandle()
+  await far.agentSaves('long', 'The mascot is a heron.')
+  await becomes(() => drawn.evaluate(one => one.isConnected), false)
+  assert.equal(await fold.evaluate(one => one.open), true)
+})

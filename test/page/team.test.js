@@ -52,7 +52,7 @@ test('on a machine that is logged in, the page follows the team\'s server and re
 
 test('an admin adds a member, changes their role and removes them', async t => {
   const { at, ada, asAda } = await team()
-  const { open } = await visit(t, { at, expected: [/status of 404/] })
+  const { open } = await visit(t, { at, expected: [/status of 404/, /status of 400/] })
   const roles = async () => (await asAda('GET', 'members')).members.map(({ user, role }) => `${user} ${role}`)
   const ui = await open({ token: ada })
   await go(ui, 'Team')
@@ -73,6 +73,29 @@ test('an admin adds a member, changes their role and removes them', async t => {
   assert.deepEqual(await roles(), ['ada admin'])
   await click(ui, 'Undo')
   await becomes(roles, ['ada admin', 'bob reader'])
+  await go(ui, 'Overview')
+  await sees(region(ui, 'Audit log'), 'bob, harbour, No longer a member')
+  await sees(region(ui, 'Backups'), 'Bowhead makes no backups here')
+})
+
+test('whoever is taken out of the project in view is told so, and the page goes on with their other projects', async t => {
+  const { at, bob, asAda, harbour } = await team()
+  await asAda('PUT', 'members/bob', { role: 'admin' })
+  const { page, open } = await visit(t, { at, expected: [/status of 404/] })
+  const ui = await open({ token: bob }, `#/memories?project=${harbour}`)
+  await row(ui, '120').getByRole('link').click()
+  await click(ui, 'Edit')
+  const places = ui.getByRole('dialog').getByRole('combobox', { name: 'Project', exact: true }).locator('option')
+  assert.deepEqual(await places.allTextContents(), ['harbour'], "a teammate's note cannot be made global")
+  await click(ui, 'Cancel')
+
+  // The list fails first, and only then does the page learn why.
+  const failed = ui.getByText('This could not be loaded').first().waitFor()
+  await page.route('**/api/v1/projects?*', route => failed.then(() => route.continue()))
+  await asAda('PUT', 'members/bob', { role: '' })
+  await sees(ui.locator('.toast'), 'you are no longer a member of it')
+  await sees(ui, 'Nothing is remembered yet')
+  assert.equal(await ui.locator('header').getByLabel('Project').evaluate(picker => picker.selectedOptions[0].textContent), 'All projects')
 })
 
 test('an operator adds and disables a user, and creates and revokes a token', async t => {

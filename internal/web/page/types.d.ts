@@ -211,6 +211,7 @@ export interface Report {
   id: string
   kind: string
   state: string
+  scope: string
   at: string
   tokens: number
   dry_run?: boolean
@@ -266,6 +267,7 @@ export interface AuditEntry {
   writer: string
   author?: string
   subject: string
+  scope?: string
   project?: string
   content?: string
 }

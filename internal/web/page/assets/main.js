@@ -5,9 +5,9 @@ import { announceChange } from './changes.js'
 import { fill, h } from './dom.js'
 import { hasCode } from './errors.js'
 import { resumeEditing } from './memories/editor.js'
-import { loadProjects } from './projects.js'
+import { choiceExists, loadProjects } from './projects.js'
 import { followStore } from './pulse.js'
-import { currentView, link, onNavigation, param, setParams } from './route.js'
+import { currentView, link, onNavigation, setParams } from './route.js'
 import { shell } from './shell.js'
 import { signInView } from './sign-in.js'
 import { loadUser } from './team/rights.js'
@@ -32,9 +32,8 @@ async function start() {
   try {
     await followStore()
     const [projects] = await Promise.all([loadProjects(), loadUser()])
-    const known = ['', 'global', ...projects.map(({ id }) => id)]
     if (!currentView()) history.replaceState(null, '', link('memories', { project: projects.find(({ current }) => current)?.id }))
-    else if (!known.includes(param('project'))) setParams({ project: '' })
+    else if (!choiceExists()) setParams({ project: '' })
     redraw()
     resumeEditing()
   } catch (error) {

@@ -1,5 +1,6 @@
 // The projects that the user can choose between.
 import { api, here } from './api.js'
+import { h } from './dom.js'
 import { param } from './route.js'
 import { t } from './text.js'
 
@@ -62,6 +63,23 @@ export function likeliestProject() {
 export function nameOfProject(scope = '', name = '') {
   return scope === 'global' ? t('global') : labels.get(scope) ?? (scope ? name : here.name)
 }
+
+/**
+ * Labels a project that the server gives only by its name.
+ * @param {string} name
+ * @param {string} scope the one that is meant, if it has that name
+ */
+export const labelOfNamed = (name, scope) => (projects.some((one) => one.id === scope && one.name === name) ? nameOfProject(scope) : name)
+
+/**
+ * Names the project of something that is listed, unless that is the project in view.
+ * @param {string} [scope]
+ * @param {string} [name]
+ */
+export const projectTag = (scope, name) => scope && scope !== param('project') && h('bdi', {}, nameOfProject(scope, name))
+
+/** Whether the address names all projects, or one that the user still has. */
+export const choiceExists = () => ['', 'global', ...labels.keys()].includes(param('project'))
 
 /**
  * The user's role on a team's server. There is none in a store of one's own.

@@ -6,7 +6,7 @@ import { fill, h } from './dom.js'
 import { bindKeys, showKeys } from './keys.js'
 import { memoriesView } from './memories/view.js'
 import { overviewView } from './overview/view.js'
-import { loadProjects, projectOptions, roleIn } from './projects.js'
+import { choiceExists, loadProjects, projectOptions, roleIn } from './projects.js'
 import { outOfTouch } from './pulse.js'
 import { recallsView } from './recalls/view.js'
 import { reviewView, waiting } from './review/view.js'
@@ -19,7 +19,7 @@ import { number, t, term } from './text.js'
 import { button, optionsOf, select } from './ui/controls.js'
 import { icon } from './ui/icons.js'
 import { live } from './ui/live.js'
-import { undoLatest } from './ui/toast.js'
+import { reportError, undoLatest } from './ui/toast.js'
 
 const views = {
   memories: memoriesView, sessions: sessionsView, recalls: recallsView, review: reviewView, overview: overviewView, team: teamView, settings: settingsView,
@@ -58,17 +58,23 @@ export function shell(signal, redraw) {
  */
 function projectPicker(signal, redraw) {
   const options = () => [['', t('allProjects')], ...projectOptions()]
+  /** @param {string} project */
+  const switchTo = (project) => {
+    setParams({ project, id: '', session: '', tag: '' })
+    redraw()
+  }
   const picker = select(options(), param('project'), {
     'aria-label': t('project'),
     'data-key': 'project',
-    change: () => {
-      setParams({ project: picker.value, id: '', session: '', tag: '' })
-      redraw()
-    },
+    change: () => switchTo(picker.value),
   })
   const role = h('p', { class: 'hint role' }, roleLine())
   let listed = String(options())
   const follow = () => {
+    if (!choiceExists()) {
+      reportError(t('cause.projectGone'))
+      return switchTo('')
+    }
     // Every button depends on the role.
     if (role.textContent !== roleLine()) return redraw()
     // Filling it anew would close it under the user's hand.

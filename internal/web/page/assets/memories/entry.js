@@ -1,8 +1,8 @@
 // How a memory is shown wherever it is listed.
 import { h } from '../dom.js'
 import { fades, freshnessRing } from '../plots/freshness.js'
-import { nameOfProject } from '../projects.js'
-import { link, param } from '../route.js'
+import { nameOfProject, projectTag } from '../projects.js'
+import { link } from '../route.js'
 import { t, term } from '../text.js'
 import { badge, when } from '../ui/parts.js'
 import { excerpt } from './search.js'
@@ -35,7 +35,7 @@ export function metaLine(entry) {
   return h('div', { class: 'meta' },
     levelBadge(entry),
     stateBadges(entry),
-    entry.scope !== param('project') && h('bdi', {}, projectName(entry)),
+    projectTag(entry.scope, entry.project),
     entry.tags.slice(0, SHOWN_TAGS).map((tag) => h('bdi', {}, `#${tag}`)),
     entry.teammate && h('bdi', {}, `@${entry.author}`),
     h('span', { class: 'spacer' }),
@@ -46,11 +46,11 @@ export function metaLine(entry) {
 /**
  * The start of a memory, as a link to the whole of it.
  * @param {Entry} entry
- * @param {{words?: string[], key?: string}} [options] words to mark, and a key where one memory is listed twice
+ * @param {{words?: string[], key?: string, whole?: boolean}} [options] words to mark, a key where one memory is listed twice, and whether to cut nothing
  */
-export function entryLink(entry, { words = [], key = entry.id } = {}) {
-  return h('a', { class: 'entry said clamp', href: link('memories', { id: entry.id }), 'data-key': key },
-    entry.title && h('strong', {}, entry.title, ' '), excerpt(entry.content, words))
+export function entryLink(entry, { words = [], key = entry.id, whole = false } = {}) {
+  return h('a', { class: `entry said ${whole ? '' : 'clamp'}`, href: link('memories', { id: entry.id }), 'data-key': key },
+    entry.title && h('strong', {}, entry.title, ' '), whole ? entry.content : excerpt(entry.content, words))
 }
 
 /**

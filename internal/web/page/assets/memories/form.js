@@ -1,7 +1,7 @@
 // The fields of a note, as the editor shows them.
 import { h } from '../dom.js'
 import { destinations, likeliestProject, nameOfProject } from '../projects.js'
-import { mayAddTo, mayTake } from '../team/rights.js'
+import { mayAddTo, mayTake, me } from '../team/rights.js'
 import { t, term } from '../text.js'
 import { field, select } from '../ui/controls.js'
 import { NOTE_LEVELS } from './filters.js'
@@ -62,7 +62,8 @@ export function check({ content, title, tags }) {
 export function noteForm(fields, entry) {
   const content = h('textarea', { rows: 6, autofocus: true, placeholder: t('editor.example') }, fields.content)
   const level = select(NOTE_LEVELS.map((name) => [name, term('level', name)]), fields.level, { change: () => levelChanged() })
-  const places = destinations()
+  // Global notes are private, so a teammate's cannot become one.
+  const places = destinations().filter(([scope]) => scope !== 'global' || !entry || (entry.author ?? '') === me.name)
   if (!places.some(([scope]) => scope === fields.scope)) places.unshift([fields.scope, nameOfProject(fields.scope, entry?.project)])
   const project = select(places, fields.scope, { disabled: entry && !mayTake(entry) })
   const title = h('input', { value: fields.title })

@@ -47,9 +47,22 @@ export function auditCard(signal) {
 }
 
 /** @param {AuditEntry} entry */
-function row({ at, action, writer, author, subject, content, project }) {
-  const name = action.endsWith('_project') && project ? nameOfProject(subject, project) : h('code', {}, subject)
-  return [when(at), term('action', action), author ?? term('writer', writer), content ? h('a', { href: link('memories', { id: subject }) }, content) : name]
+function row(entry) {
+  return [when(entry.at), term('action', entry.action), entry.author ?? term('writer', entry.writer), subjectOf(entry)]
+}
+
+/**
+ * The log has an id, or a name followed by what holds for it.
+ * @param {AuditEntry} entry
+ */
+function subjectOf({ action, subject, content, scope, project }) {
+  const [name, ...states] = subject.split(' ')
+  if (content) return h('a', { href: link('memories', { id: subject }) }, content)
+  if (action.endsWith('_project') && project) return nameOfProject(subject, project)
+  if (action === 'set_account') return [name, ...states.map((state) => term('users', state))].join(t('comma'))
+  if (action === 'set_member') return [name, nameOfProject(scope, project), term('role', states[0])].filter(Boolean).join(t('comma'))
+  if (action === 'restore_backup') return states[0] ? `#${states[0]}` : t('sessions.filter.file')
+  return h('code', {}, subject)
 }
 
 /** @param {Verified} result */

@@ -2,7 +2,7 @@
 import { api } from '../api.js'
 import { fill, h } from '../dom.js'
 import { explain, folded } from '../errors.js'
-import { destinations, likeliestProject } from '../projects.js'
+import { destinations, labelOfNamed, likeliestProject } from '../projects.js'
 import { mayAddTo } from '../team/rights.js'
 import { number, t, term } from '../text.js'
 import { field, select } from '../ui/controls.js'
@@ -27,11 +27,11 @@ export async function askToImport(name, send, warning) {
     ? { project: mayAddTo(likeliestProject()) ? undefined : 'global' }
     : { project: destination.value, into: destination.value === 'global' ? 'global' : 'project' })
   const [{ settings }, first] = await Promise.all([api.settings(), send({ ...options(), dry_run: true })])
-  const preview = h('div', { class: 'stack', role: 'status' }, outlook(first, settings))
+  const preview = h('div', { class: 'stack', role: 'status' }, outlook(first, settings, AS_BEFORE))
 
   async function lookAgain() {
     const asked = destination.value
-    const shown = await send({ ...options(), dry_run: true }).then((report) => outlook(report, settings), (error) => notice('bad', 'warning', explain(error)))
+    const shown = await send({ ...options(), dry_run: true }).then((report) => outlook(report, settings, asked), (error) => notice('bad', 'warning', explain(error)))
     if (asked === destination.value) fill(preview, shown)
   }
 
@@ -55,14 +55,15 @@ export async function askToImport(name, send, warning) {
 /**
  * @param {ImportReport} report
  * @param {Settings['settings']} settings
+ * @param {string} destination
  */
-function outlook({ imported, turns, global, projects, renamed, redacted, updated = 0, retired = 0, reasons, sources, passed_over }, { maxNotes, maxTurns }) {
+function outlook({ imported, turns, global, projects, renamed, redacted, updated = 0, retired = 0, reasons, sources, passed_over }, { maxNotes, maxTurns }, destination) {
   /** @type {(label: string, n: number) => [string, string]} */
   const count = (label, n) => [label, n > 0 ? number(n) : '']
   return [
     h('p', {}, imported > 0 ? t('import.would', { n: imported }) : t('import.nothing')),
     facts([
-      ...Object.entries(projects ?? {}).map(([project, n]) => count(project, n)),
+      ...Object.entries(projects ?? {}).map(([project, n]) => count(labelOfNamed(project, destination === AS_BEFORE ? likeliestProject() : destination), n)),
       count(t('global'), global),
       count(t('import.updated'), updated),
       count(t('import.retired'), retired),

@@ -3,7 +3,9 @@ import { api } from '../api.js'
 import { h } from '../dom.js'
 import { entryLink, levelBadge } from '../memories/entry.js'
 import { scorePlot } from '../plots/score.js'
+import { projectTag } from '../projects.js'
 import { link } from '../route.js'
+import { cardText } from '../sessions/card.js'
 import { t, term } from '../text.js'
 import { button } from '../ui/controls.js'
 import { badge, when } from '../ui/parts.js'
@@ -55,6 +57,7 @@ export function recordCard(record, recalled, { linked, underPrompt, tried } = {}
     h('div', { class: 'meta' },
       badge(term('record', record.kind), silent || record.kind === 'recall' ? '' : 'info'),
       !underPrompt && when(record.at),
+      linked && projectTag(record.scope),
       linked && record.session && h('a', { href: link('sessions', { session: record.session }) }, t('detail.session')),
       record.undelivered && badge(t('recalls.undelivered'), 'warn'),
       silent && h('span', {}, t('recalls.nothing')),
@@ -63,6 +66,7 @@ export function recordCard(record, recalled, { linked, underPrompt, tried } = {}
       record.query && button(t('why'), () => askWhy(tried ?? { record: record.id }, record.query), { look: 'quiet', key: `why ${record.id}` })),
     record.query && !underPrompt && h('p', { class: 'prompt said clamp' }, record.query),
     shown.length > 0 && list(shown),
+    record.kind === 'opening' && record.shown.length === 0 && !silent && !record.undelivered && h('p', { class: 'hint' }, t('recalls.noEntry')),
     counted('recalls.standing', standing),
     counted('recalls.restored', record.excerpted?.length),
     counted('recalls.retired', record.retired?.length),
@@ -110,7 +114,7 @@ function hitRow(record, hit, { memories, ratings }, rateable) {
  */
 function cardIn({ text = '' }, id) {
   const item = text.split(/\n(?! )/).find((lines) => lines.startsWith(`- [${id} `))
-  return item?.replace(/^.*?\]\s*/, '').replace(/\n +/g, '\n')
+  return item && cardText(item.replace(/^.*?\]\s*/, '').replace(/\n +/g, '\n'))
 }
 
 /**

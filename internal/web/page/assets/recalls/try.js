@@ -42,6 +42,8 @@ export function tryBox(signal, session) {
  * @param {AbortSignal} signal
  */
 async function projectOf(session, signal) {
-  const latest = session ? (await api.records(session, 1, signal)).records[0] : undefined
+  if (!session) return likeliestProject()
+  // An imported session has no recall record, and a new one has nothing else.
+  const latest = (await api.records(session, 1, signal)).records[0] ?? await api.session(session, signal).then((found) => found.session, () => undefined)
   return latest?.scope || likeliestProject()
 }

@@ -4,6 +4,7 @@ import { h } from '../dom.js'
 import { hasCode } from '../errors.js'
 import { entryLink, quoted } from '../memories/entry.js'
 import { showNewer } from '../memories/stale.js'
+import { projectTag } from '../projects.js'
 import { link } from '../route.js'
 import { mayChange } from '../team/rights.js'
 import { t, term } from '../text.js'
@@ -44,9 +45,9 @@ export function conflictChoice(one, other) {
   const settle = (keep, drop, both) => once(() => api.settle({ keep: keep.id, other: drop.id, both }).then(() => t(both ? 'review.keptBoth' : 'review.kept')))
   /** @type {(keep: Entry, drop: Entry) => HTMLElement} */
   const side = (keep, drop) => h('div', { class: 'box' },
-    entryLink(keep),
+    entryLink(keep, { whole: true }),
     h('div', { class: 'actions' },
-      h('div', { class: 'meta spacer' }, h('span', {}, term('by', keep.writer)), when(keep.stated_at)),
+      h('div', { class: 'meta spacer' }, h('span', {}, term('by', keep.writer)), projectTag(keep.scope, keep.project), when(keep.stated_at)),
       mayChange(keep) && button(t('review.keep'), () => settle(keep, drop), { key: `keep ${keep.id} ${drop.id}` })))
   return h('div', { class: 'conflict' }, side(one, other), side(other, one),
     mayChange(one) && button(t('review.both'), () => settle(one, other, true), { key: `both ${one.id} ${other.id}` }))

@@ -3,6 +3,8 @@ import { api } from '../api.js'
 import { h } from '../dom.js'
 import { inOwnWords } from '../errors.js'
 import { entryLink } from '../memories/entry.js'
+import { projectTag } from '../projects.js'
+import { mayAddTo } from '../team/rights.js'
 import { t, term } from '../text.js'
 import { button } from '../ui/controls.js'
 import { live } from '../ui/live.js'
@@ -37,7 +39,7 @@ export function reportsCard(signal) {
  * @param {Report} one
  * @param {Record<string, Entry>} memories
  */
-function report({ id, kind, state, at, tokens, dry_run, failure, changes }, memories) {
+function report({ id, kind, state, scope, at, tokens, dry_run, failure, changes }, memories) {
   /** @param {string} [note] */
   const quote = (note) => (note && memories[note] ? entryLink(memories[note]) : h('span', { class: 'hint' }, t(dry_run ? 'reports.proposed' : 'detail.gone')))
   /** @param {Report['changes']} some */
@@ -55,11 +57,12 @@ function report({ id, kind, state, at, tokens, dry_run, failure, changes }, memo
         badge(term('writer', kind), 'info'),
         state !== 'done' && badge(term('report', state), state === 'failed' ? 'bad' : ''),
         dry_run && badge(t('reports.dryRun')),
+        projectTag(scope),
         when(at),
         tokens > 0 && h('span', {}, t('tokens', { n: tokens })),
         state === 'done' && changes.length === 0 && h('span', {}, t('reports.noChange'))),
-      changes.length > 0 && state !== 'undone' && !dry_run && button(t('undo'), undo, { icon: 'undo' })),
+      changes.length > 0 && state !== 'undone' && !dry_run && mayAddTo(scope) && button(t('undo'), undo, { icon: 'undo', key: `undo ${id}` })),
     failure && notice('bad', 'warning', [t('reports.failed'), ' ', inOwnWords(failure)]),
     changes.length > 0 && list(changes.slice(0, SHOWN_CHANGES)),
-    changes.length > SHOWN_CHANGES && h('details', {}, h('summary', {}, t('more')), list(changes.slice(SHOWN_CHANGES))))
+    changes.length > SHOWN_CHANGES && h('details', { 'data-key': `changes ${id}` }, h('summary', {}, t('more')), list(changes.slice(SHOWN_CHANGES))))
 }

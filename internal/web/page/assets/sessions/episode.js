@@ -3,6 +3,7 @@ import { h } from '../dom.js'
 import { link } from '../route.js'
 import { t } from '../text.js'
 import { icon } from '../ui/icons.js'
+import { linesOf } from './card.js'
 
 /** @import { Episode, Failure } from '../../types.js' */
 
@@ -12,7 +13,7 @@ const SHOWN_FAILURES = 3
 /** @param {Episode} episode */
 export function episodeBody({ id, card, files, failures }) {
   return [
-    h('div', { class: 'lines' }, card.split('\n').map(cardLine)),
+    h('div', { class: 'lines' }, linesOf(card).map(({ label, said }) => [h('span', { class: 'hint' }, label), h('p', { class: 'said' }, said)])),
     files.length > 0 && h('div', { class: 'meta files' }, icon('file'), files.slice(0, SHOWN_FILES).map(fileLink)),
     files.length > SHOWN_FILES && h('details', { 'data-key': `files ${id}` },
       h('summary', {}, t('sessions.moreFiles', { n: files.length - SHOWN_FILES })), h('div', { class: 'meta files' }, files.slice(SHOWN_FILES).map(fileLink))),
@@ -20,15 +21,6 @@ export function episodeBody({ id, card, files, failures }) {
     failures.length > SHOWN_FAILURES && h('details', { 'data-key': `failures ${id}` },
       h('summary', {}, t('sessions.moreErrors', { n: failures.length - SHOWN_FAILURES })), h('div', { class: 'stack' }, failures.slice(SHOWN_FAILURES).map(failure))),
   ]
-}
-
-/**
- * A card names its speakers in English, for the model.
- * @param {string} line
- */
-function cardLine(line) {
-  const [, speaker, said = line] = /^(User|Agent): (.*)/s.exec(line) ?? []
-  return [h('span', { class: 'hint' }, speaker && t(speaker === 'User' ? 'speaker.user' : 'speaker.assistant')), h('p', { class: 'said' }, said)]
 }
 
 /** @param {string} file */

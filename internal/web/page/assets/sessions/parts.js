@@ -1,8 +1,8 @@
 // What the timeline and an open session both say about a session.
 import { hostSession } from '../api.js'
 import { h } from '../dom.js'
-import { nameOfProject } from '../projects.js'
-import { link, param } from '../route.js'
+import { projectTag } from '../projects.js'
+import { link } from '../route.js'
 import { t, term } from '../text.js'
 import { icon } from '../ui/icons.js'
 import { badge } from '../ui/parts.js'
@@ -15,7 +15,7 @@ export function sessionBadges({ id, agent, memory, scope }) {
     id === hostSession && badge(t('sessions.current'), 'good'),
     agent && badge(term('agent', agent), 'info'),
     !memory.on && badge(t('sessions.off'), 'warn'),
-    scope && !param('project') && h('bdi', {}, nameOfProject(scope)),
+    projectTag(scope),
   ]
 }
 

@@ -91,9 +91,11 @@ function askToAdd(project) {
 /** @param {string} project */
 function askToLeave(project) {
   const run = async () => {
-    await setRole(project, me.name, '')
+    await api.setMember(project, me.name, '')
+    const left = t('members.removed', { user: me.name, project: nameOfProject(project) })
     await loadProjects()
     location.hash = link('team', { project: '' })
+    reportChange(left)
   }
   openDialog({
     title: t('members.leave.title', { project: nameOfProject(project) }),
