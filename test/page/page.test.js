@@ -148,6 +148,7 @@ test('every view fits a phone in both languages, with every phrase filled in', a
       assert.doesNotMatch(await page.locator('body').innerText(), /undefined|NaN|\{\w+\}|\[object|could not be loaded|加载失败/, view)
       const tooWide = await page.locator('.root, .scroller, nav').evaluateAll(all => all.filter(one => one.scrollWidth > one.clientWidth).map(one => one.className))
       assert.deepEqual(tooWide, [], `${view} in ${lang}`)
+      if (view === 'overview') assert.ok((await page.locator('.log td:last-child').first().boundingBox()).width > 180, "the log's subjects can be read")
     }
   }
 })

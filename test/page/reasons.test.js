@@ -84,7 +84,7 @@ test('among all projects a recall names its own, and a first prompt that brought
   assert.match(await record.locator('.meta bdi').textContent(), /shop$/)
 })
 
-test('a session that began with a paste has a title of one line, and tries a prompt in its own project', async t => {
+test('a session that began with a paste has a title of one line, tries a prompt in its own project, and lists all that an erase takes', async t => {
   const { open, server } = await visit(t)
   const other = new Project(server, 'other')
   await other.remember('The pager rota is in the wiki.')
@@ -93,6 +93,10 @@ test('a session that began with a paste has a title of one line, and tries a pro
   assert.match(await ui.getByRole('heading', { name: 'why' }).textContent(), /^why (panic: the pool is closed ){4}[\w: ]+…$/)
   await ui.getByRole('searchbox', { name: 'Try a prompt' }).fill('Where is the pager rota?')
   await sees(ui.locator('.tried'), 'The pager rota is in the wiki.')
+  await click(ui, 'Erase this session')
+  const list = ui.getByRole('dialog').locator('.listing')
+  await sees(list, 'Done.')
+  assert.ok(await list.evaluate(one => one.scrollHeight <= one.clientHeight), 'the paste hides nothing')
 })
 
 // Last, because it changes the shared server's settings.

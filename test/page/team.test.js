@@ -26,6 +26,13 @@ async function team() {
   return { at, ada, bob, asAda, harbour: (await asAda('GET', 'status')).project.id }
 }
 
+/** The page's server on a machine that is logged in to a team's. */
+function loggedIn(at, token) {
+  const env = { BOWHEAD_HOME: join(at.root, 'laptop') }
+  execFileSync(bowheadBin, ['login', at.base, '--wait', '20s'], { input: token, env })
+  return ownServer(env)
+}
+
 const buttons = ui => ui.locator('main').getByRole('button').evaluateAll(all => all.map(one => one.ariaLabel ?? one.textContent))
 const item = (ui, card, name) => region(ui, card).getByRole('listitem').filter({ hasText: name })
 
@@ -43,11 +50,24 @@ for (const [i, [name, flow]] of Object.entries(sharedFlows).entries()) {
 
 test('on a machine that is logged in, the page follows the team\'s server and refuses a stale edit', async t => {
   const { at, bob } = await team()
-  const env = { BOWHEAD_HOME: join(at.root, 'laptop') }
-  execFileSync(bowheadBin, ['login', at.base, '--wait', '20s'], { input: bob, env })
-  const visited = await visit(t, { at: await ownServer(env) })
+  const visited = await visit(t, { at: await loggedIn(at, bob) })
   await sharedFlows['a write during an open form is not overwritten, and the draft is kept'](visited)
   await sees(visited.page, 'Your role: Admin')
+})
+
+test('while the team\'s server is away, a logged-in machine says so, and that a saved note waits to be sent', async t => {
+  const { at, bob } = await team()
+  const { project, open, server } = await visit(t, { at: await loggedIn(at, bob), lang: 'zh', expected: [/status of 50[03]/] })
+  const ui = await open()
+  await sees(ui, '还没有任何记忆')
+  await at.stop()
+  await sees(ui.locator('.out-of-touch'), '团队服务器没有响应')
+  await click(ui.locator('.toolbar'), '新建笔记')
+  await ui.getByLabel('要记住的内容').fill('窑炉夜间冷却。')
+  await click(ui, '保存')
+  await sees(ui.locator('.toast'), '已保存在本机')
+  await ui.getByRole('dialog').waitFor({ state: 'detached' })
+  assert.match(await server.bowhead(project.dir, 'queue'), /窑炉夜间冷却/)
 })
 
 test('an admin adds a member, changes their role and removes them', async t => {

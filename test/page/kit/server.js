@@ -22,9 +22,13 @@ export async function serve(variables = {}) {
     token: url.searchParams.get('token'),
     /** Runs the command on the same store, in a folder, and returns what it prints. */
     bowhead: async (cwd, ...args) => (await promisify(execFile)(bowheadBin, args, { cwd, env })).stdout,
-    async close() {
+    /** Ends the process, and keeps its files. */
+    async stop() {
       child.kill()
       await exited
+    },
+    async close() {
+      await this.stop()
       rmSync(root, { recursive: true, force: true })
     },
   }

@@ -43,7 +43,8 @@ export const REFUSALS = [
   ['requests a second; try again', 'error.rate_limited'],
   ['ask its operator to look up request %s', 'cause.server', 'id'],
   ['the server runs an older Bowhead', 'cause.olderServer'],
-  ['writes wait to be sent first', 'cause.queued'],
+  ['writes wait to be sent first', 'cause.backlog'],
+  ['so this is queued on disk', 'cause.queued'],
 
   ["Bowhead's Markdown export is for reading", 'cause.ownMarkdown'],
   ["it looks like an agent's transcript", 'cause.transcript'],
@@ -120,6 +121,7 @@ export function causeOf(message) {
     const values = Object.fromEntries(names.map((name, i) => [name, isNumber[i] ? Number(found[i + 1]) : found[i + 1]]))
     return { phrase, values: { line: /\bline (\d+): /.exec(message)?.[1] ?? '', ...values }, saysAll: REFUSALS.includes(cause) }
   }
+  return undefined
 }
 
 /** @param {string} source */

@@ -39,7 +39,8 @@ export default {
   'cause.server': 'The server could not do this. Try again later, or give its operator the request id {id}.',
   'cause.serverAway': 'The team’s server does not answer. Try again later.',
   'cause.olderServer': 'The team’s server runs an older Bowhead, which cannot do this. Ask its operator to upgrade it.',
-  'cause.queued': 'Earlier changes still wait to be sent to the team’s server. Try again later, or run “bowhead queue”.',
+  'cause.queued': 'The team’s server does not answer. This is kept on your machine, and will be sent when it is back.',
+  'cause.backlog': 'Earlier changes still wait to be sent to the team’s server. Try again later, or run “bowhead queue”.',
 
   'cause.format': 'This file is in no format that Bowhead imports. Choose a memory tool’s store or export, JSON Lines or Markdown.',
   'cause.ownMarkdown': 'A Markdown export is only for reading. Import the file from “Export as JSON Lines”.',

@@ -41,7 +41,8 @@ export default {
   'cause.server': '服务器未能完成此操作。请稍后重试，或把请求编号 {id} 告诉运维人员。',
   'cause.serverAway': '团队服务器没有响应，请稍后重试。',
   'cause.olderServer': '团队服务器上的 Bowhead 版本较旧，不支持此操作。请让运维人员升级。',
-  'cause.queued': '先前的改动还在等待发送到团队服务器。请稍后重试，或运行“bowhead queue”。',
+  'cause.queued': '团队服务器没有响应。这次改动已保存在本机，待服务器恢复后会自动发送。',
+  'cause.backlog': '先前的改动还在等待发送到团队服务器。请稍后重试，或运行“bowhead queue”。',
 
   'cause.format': 'Bowhead 不支持这个文件的格式。请选择记忆工具的存储或导出文件、JSON Lines 或 Markdown。',
   'cause.ownMarkdown': 'Markdown 导出仅供阅读。请导入“导出为 JSON Lines”得到的文件。',

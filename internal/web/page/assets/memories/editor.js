@@ -2,7 +2,7 @@
 import { api } from '../api.js'
 import { announceChange } from '../changes.js'
 import { fill, h } from '../dom.js'
-import { hasCode } from '../errors.js'
+import { hasCause, hasCode } from '../errors.js'
 import { t } from '../text.js'
 import { openDialog } from '../ui/dialog.js'
 import { notice } from '../ui/parts.js'
@@ -50,6 +50,11 @@ export function openEditor(entry) {
       await (base ? edit(base, changes(fieldsOf(base), fields)) : add(fields))
       discardDrafts([id()])
     } catch (error) {
+      // Saving again would queue it twice.
+      if (hasCause(error, 'cause.queued')) {
+        discardDrafts([id()])
+        return say(t('cause.queued'))
+      }
       if (!base || !hasCode(error, 'changed', 'not_found')) throw error
       const [before, now] = [base, await currentVersion(base.id)]
       if (now?.updated_at === before.updated_at && hasCode(error, 'not_found')) throw error

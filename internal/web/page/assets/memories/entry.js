@@ -54,7 +54,7 @@ export function entryLink(entry, { words = [], key = entry.id, whole = false } =
 }
 
 /**
- * The whole of a memory, for a decision: nobody should approve or erase words that were cut off.
+ * The whole of a memory, for a decision: nobody should approve or erase a note whose words were cut off.
  * @param {Entry} entry
  */
 export function quoted(entry) {

@@ -8,7 +8,8 @@ import { openDialog } from '../ui/dialog.js'
 import { notice } from '../ui/parts.js'
 import { reportChange, reportError } from '../ui/toast.js'
 import { discardDrafts } from './drafts.js'
-import { quoted } from './entry.js'
+import { metaLine, quoted } from './entry.js'
+import { excerpt } from './search.js'
 
 /** @import { Entry, Erased } from '../../types.js' */
 
@@ -72,5 +73,11 @@ function group(name, entries) {
   const title = t(`erase.${name}`)
   return entries && h('section', { 'aria-label': title },
     h('h3', {}, title, h('span', { class: 'tally' }, entries.length)),
-    h('ul', { class: 'items' }, entries.map((entry) => h('li', {}, quoted(entry)))))
+    h('ul', { class: 'items' }, entries.map((entry) => h('li', {}, name === 'turns' ? turnStart(entry) : quoted(entry)))))
 }
+
+/**
+ * One pasted log would otherwise hide the rest of the list.
+ * @param {Entry} turn
+ */
+const turnStart = (turn) => h('div', { class: 'summary' }, h('p', { class: 'said clamp' }, excerpt(turn.content, [])), metaLine(turn))
