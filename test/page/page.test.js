@@ -8,13 +8,14 @@ import { Project } from './kit/project.js'
 import { sample } from './kit/sample.js'
 import { serve } from './kit/server.js'
 import { stage } from './kit/visit.js'
+import { LANGUAGES } from './kit/words.js'
 
 const VIEWS = ['memories', 'sessions', 'recalls', 'review', 'overview', 'settings']
 
 const { visit, ownServer } = stage()
 
 for (const [name, flow] of Object.entries(flows)) {
-  test(name, async t => flow(await visit(t)))
+  for (const lang of LANGUAGES) test(`${name} (${lang})`, async t => flow(await visit(t, { lang })))
 }
 
 test('an empty store says what to do next, and the first note starts the folder\'s project', async t => {
@@ -98,6 +99,8 @@ test('the model is downloaded only when asked for, and a failure shows', async t
   await sees(ui, 'Not downloaded')
   assert.equal(requests, 0)
   await ui.getByRole('button', { name: /^Download \(\d+ MB\)$/ }).click()
+  await sees(region(ui, 'Recall by meaning'), 'The download failed.')
+  await ui.getByText('The server’s own words').click()
   await sees(region(ui, 'Recall by meaning'), '404')
 })
 
@@ -134,7 +137,7 @@ test('every view fits a phone in both languages, with every phrase filled in', a
   const { shop, deploy, session } = await sample(at)
   await shop.remember('W'.repeat(500), { title: 'T'.repeat(200), tags: ['g'.repeat(200)] })
   const { page, open } = await visit(t, { at, viewport: { width: 360, height: 700 } })
-  for (const lang of ['en', 'zh']) {
+  for (const lang of LANGUAGES) {
     await open({ lang, dir: shop.dir })
     for (const view of [...VIEWS, `memories?id=${deploy}`, `sessions?session=${session}`].reverse()) {
       await page.evaluate(hash => new Promise(resolve => {
@@ -145,6 +148,7 @@ test('every view fits a phone in both languages, with every phrase filled in', a
       assert.doesNotMatch(await page.locator('body').innerText(), /undefined|NaN|\{\w+\}|\[object|could not be loaded|加载失败/, view)
       const tooWide = await page.locator('.root, .scroller, nav').evaluateAll(all => all.filter(one => one.scrollWidth > one.clientWidth).map(one => one.className))
       assert.deepEqual(tooWide, [], `${view} in ${lang}`)
+      if (view === 'overview') assert.ok((await page.locator('.log td:last-child').first().boundingBox()).width > 180, "the log's subjects can be read")
     }
   }
 })
