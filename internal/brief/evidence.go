@@ -16,6 +16,8 @@ const (
 	baseOdds = -4.6
 	// perMass is for the logarithm of the rare words that they share, and perCoverage for the share of the request.
 	perMass, perCoverage = 4.3, 1.6
+	// A word that is less prominent in the episode than this covers less of the request, down to half.
+	prominent = 0.6
 	// perName is for the rarest name that they share, and perFile for one that is a file which the episode changed.
 	perName, perFile = 0.8, 0.6
 	// perWorkaround is for the share of the request that stands in a command which once needed a workaround.
@@ -25,8 +27,9 @@ const (
 	// Errors of all kinds share words, and a repeated order needs no account of the last time.
 	lookingBack, quotingError, repeating = 0.6, -0.9, -2.2
 	// answering was not fitted. It is for a question in mid-conversation that is about a dropped part of
-	// that conversation or a rare name, or that the episode covers wholly.
-	answering, rareName, wholeQuestion = 1.5, 0.6, 0.8
+	// that conversation or a rare name, or that the episode covers wholly, and for an order
+	// that is little but a command with a workaround.
+	answering, rareName, wholeQuestion, wholeCommand = 1.5, 0.6, 0.8, 0.7
 	// Chance matches grow with the sessions. Below fewSessions, a word that one holds may not be rare at all.
 	perSessions, fewSessions, tooFewSessions = -0.55, 10, -0.8
 	// They also grow with an episode's bytes and a request's words, past these usual lengths.
@@ -68,8 +71,9 @@ func (r request) evidenceIn(e episode.Episode) evidence {
 	found := evidence{corrected: wording.Corrected, length: wording.Length}
 	for i, w := range r.words {
 		held, inWorkaround := wording.Holds(w), wording.InWorkaround(r.plain[i])
-		found.mass += held * w.Weight * wording.Prominence(w)
-		found.coverage += held * r.shares[i]
+		prominence := wording.Prominence(w)
+		found.mass += held * w.Weight * prominence
+		found.coverage += held * r.shares[i] * min(max(prominence/prominent, 0.5), 1)
 		if inWorkaround {
 			found.workaround += r.shares[i]
 		}
@@ -89,6 +93,11 @@ func (r request) evidenceIn(e episode.Episode) evidence {
 // mayConvince reports whether an episode with all the request's words would be shown, which otherwise spares the search.
 func (r request) mayConvince(v *view) bool {
 	best := evidence{own: v.compaction > 0, coverage: 1, corrected: true, explains: true}
+	// Only a few words can stand mostly in one command.
+	const commandWords = 4
+	if len(r.words) <= commandWords {
+		best.workaround = 1
+	}
 	for _, w := range r.words {
 		best.mass += w.Weight
 		if w.Name {
@@ -109,6 +118,7 @@ func (r request) odds(e evidence) float64 {
 	}{
 		{e.corrected, corrected}, {e.explains, explained}, {e.repeats, repeating}, {r.looksBack, lookingBack}, {r.quotes, quotingError},
 		{r.asks && !r.opens && (e.own || e.name >= rareName || e.coverage >= wholeQuestion && e.mass >= 1), answering},
+		{!r.opens && e.workaround >= wholeCommand, answering},
 	} {
 		if sign.holds {
 			odds += sign.weight

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -39,6 +40,19 @@ func TestRunningACommandBringsItsWorkaround(t *testing.T) {
 		k.work(fmt.Sprint("b", n), "add a case", "It passes in jasmine.", editing("cart.spec.js", fmt.Sprint("spec", n)))
 	}
 	wantIn(t, k.shown("new", "run jasmine"), "--workers=2")
+
+	k.shown("later", "Which licence is this under?")
+	k.work("later", "Which licence is this under?", "MIT.")
+	wantIn(t, k.shown("later", "run jasmine"), "--workers=2")
+}
+
+func TestAWordSaidInPassingIsNoSubject(t *testing.T) {
+	k := newKit(t)
+	k.weeks()
+	k.work("a", "no, the manifest somehow lost the customs code, put it back",
+		"The manifest has its customs code again. "+strings.Repeat("Each box on the manifest is listed with its weight and its origin. ", 20), editing("manifest.go", "manifest"))
+	wantNotIn(t, k.shown("b", "login is somehow slow"), "manifest")
+	wantIn(t, k.shown("c", "validate the customs code"), "manifest")
 }
 
 func TestALaterFigureComesWithTheEarlierWhateverItsWords(t *testing.T) {

@@ -41,6 +41,11 @@ func (c *choice) take(i int) {
 	}
 	c.left -= c.cost(*s)
 	c.chosen[i] = true
+	for j, other := range c.sentences {
+		if j != i && other.text == s.text {
+			c.sentences[j].score = 0
+		}
+	}
 	if !c.hasRequest(s.exchange) {
 		c.take(c.best(func(other sentence) bool { return other.fromUser && other.exchange == s.exchange }))
 	}

@@ -60,13 +60,16 @@ func (w Wording) InWorkaround(word search.Word) bool {
 // Prominence is 1 for a name, and for a word that the user brought up and that came again. One that
 // was said once counts for less, and less still in a long episode, which holds many words by chance.
 func (w Wording) Prominence(word search.Word) float64 {
-	const shortEpisode, askedOnce, repeated, saidOnce = 500, 0.6, 0.9, 0.45
+	const shortEpisode, askedOnce, inPassing, repeated, saidOnce = 500, 0.6, 0.3, 0.9, 0.45
 	brevity := min(1, math.Sqrt(shortEpisode/float64(max(w.Length, 1))))
 	switch asked, repeats := w.asked.Holds(word) > 0, w.all.Repeats(word); {
 	case word.Name || asked && repeats:
 		return 1
-	case asked:
+	case asked && (word.Noun || w.Length <= shortEpisode):
 		return askedOnce
+	case asked:
+		// "Somehow" and "necessary" are rare by chance, and nobody takes them up.
+		return max(inPassing, askedOnce*brevity*brevity)
 	case repeats:
 		return repeated * math.Sqrt(brevity)
 	}
