@@ -157,12 +157,16 @@ type SettleRequest struct {
 	Other string `json:"other"`
 	// Both says that the two do not contradict each other. Otherwise Keep supersedes Other.
 	Both bool `json:"both,omitempty"`
+	gate.Unchanged
 }
 
 // Settle ends a possible conflict, and returns the two notes.
 func (room *Room) Settle(ctx context.Context, caller gate.Caller, req SettleRequest) (recall.Entries, error) {
 	return gate.Write(ctx, room.gate, caller, undoable(func(tx *gate.Tx) (recall.Entries, error) {
 		if err := tx.RequirePerson("settle a conflict this way"); err != nil {
+			return recall.Entries{}, err
+		}
+		if err := tx.RequireUnchanged([]string{req.Keep, req.Other}, req.Unchanged); err != nil {
 			return recall.Entries{}, err
 		}
 		keep, err := tx.GetNote(req.Keep)

@@ -103,6 +103,21 @@ test('a conflict shows both notes to their ends, and names their project', async
   assert.deepEqual(await sides.evaluateAll(all => all.map(one => one.scrollHeight > one.clientHeight)), [false, false])
 })
 
+test('a conflict is not settled against words that the page has not shown', async t => {
+  const { open, page, server } = await visit(t, { expected: [/status of 409/] })
+  const far = new Project(server, 'ferries')
+  await far.import(['nine', 'ten'].map((hour, i) => ({ id: `ferry${i}`, content: `The ferry leaves at ${hour}.`, conflicts: [`ferry${1 - i}`] })))
+  const ui = await open({}, '#/review')
+  const nine = ui.locator('.conflict .box', { hasText: 'at nine' })
+  await sees(nine, 'at nine')
+  const pulse = await (await page.waitForResponse('**/api/v1/pulse?*')).json()
+  await page.route('**/api/v1/pulse?*', route => route.fulfill({ json: pulse }))
+  await far.call('PATCH', 'memories', { ids: ['ferry1'], content: 'On Sundays the ferry leaves at ten.' })
+  await click(nine, 'Keep this one')
+  await sees(ui.getByRole('dialog', { name: 'Changed in the meantime' }), 'On Sundays')
+  assert.equal(await field(far, 'ferry1', 'status')(), 'active')
+})
+
 test('a dream names its project, and its unfolded changes stay open while an agent writes', async t => {
   const { open, server } = await visit(t)
   const far = new Project(server, 'dreamt')

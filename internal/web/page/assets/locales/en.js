@@ -168,6 +168,7 @@ export default {
   'editor.resumed': 'This is the draft that you had not saved. Cancel discards it.',
   'editor.newer': 'The note as it is now',
   'editor.changed': 'Not saved: somebody changed this note while you were editing it. Your draft is kept. Compare the two, then save again to replace the fields that you changed.',
+  'editor.notMoved': 'The note was not moved to the other project. Move it when the server is back.',
   'editor.gone': 'Not saved: this note was trashed or erased while you were editing it. Save again to keep your draft as a new note.',
 
   detail: 'Open memory',

@@ -53,7 +53,7 @@ export function openEditor(entry) {
       // Saving again would queue it twice.
       if (hasCause(error, 'cause.queued')) {
         discardDrafts([id()])
-        return say(t('cause.queued'))
+        return say([t('cause.queued'), base && fields.scope !== fieldsOf(base).scope && t('editor.notMoved')].filter(Boolean).join(' '))
       }
       if (!base || !hasCode(error, 'changed', 'not_found')) throw error
       const [before, now] = [base, await currentVersion(base.id)]

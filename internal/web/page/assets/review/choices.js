@@ -18,9 +18,10 @@ import { reportChange } from '../ui/toast.js'
  * Returns a function that makes one decision about a note and offers to undo it.
  * A further click, before the buttons have gone, does nothing.
  * @param {Entry} entry
+ * @param {Entry[]} others that the decision bears on
  * @returns {(decide: () => Promise<string>) => Promise<void>} decide gives what to report
  */
-function deciding(entry) {
+function deciding(entry, ...others) {
   let decided = false
   return async (decide) => {
     if (decided) return
@@ -30,7 +31,7 @@ function deciding(entry) {
     } catch (error) {
       decided = false
       if (!hasCode(error, 'changed')) throw error
-      await showNewer([entry])
+      await showNewer([entry, ...others])
     }
   }
 }
@@ -40,9 +41,9 @@ function deciding(entry) {
  * @param {Entry} other
  */
 export function conflictChoice(one, other) {
-  const once = deciding(one)
+  const once = deciding(one, other)
   /** @type {(keep: Entry, drop: Entry, both?: boolean) => Promise<void>} */
-  const settle = (keep, drop, both) => once(() => api.settle({ keep: keep.id, other: drop.id, both }).then(() => t(both ? 'review.keptBoth' : 'review.kept')))
+  const settle = (keep, drop, both) => once(() => api.settle(keep, drop, both).then(() => t(both ? 'review.keptBoth' : 'review.kept')))
   /** @type {(keep: Entry, drop: Entry) => HTMLElement} */
   const side = (keep, drop) => h('div', { class: 'box' },
     entryLink(keep, { whole: true }),
