@@ -42,7 +42,7 @@ func (p prompt) leansOn(told string) bool {
 	}
 	work := search.VocabularyOf(told)
 	// A question is about its words, unless it asks after past or open work.
-	recalls := p.recalls()
+	recalls := prose.PointsBack(p.own)
 	asks := prose.Asks(p.own) && !recalls && !episode.LeavesOpen(p.own)
 	var fresh float64
 	for _, w := range search.Words(p.own) {
@@ -56,9 +56,6 @@ func (p prompt) leansOn(told string) bool {
 	}
 	return !p.hasPaste && (recalls || fresh <= 1 && search.Length(p.own) <= 2 || fresh <= mostWords && fresh*grammarPerWord <= search.Length(p.own))
 }
-
-// recalls reports whether the prompt points back to an earlier day or conversation.
-func (p prompt) recalls() bool { return prose.LooksBack(p.own) || prose.PointsBack(p.own) }
 
 // isBrief reports whether the prompt could lean on anything at all, which spares loading that.
 func (p prompt) isBrief() bool {

@@ -58,6 +58,12 @@ func episodeParts(tx *gate.Tx, p prompt, notes []recall.Entry, searcher *recall.
 	for _, note := range notes {
 		known = append(slices.Clip(known), &note.Memory)
 	}
+	for _, c := range found {
+		// A card made for the prompt's words says more to it. The last of a handover has to tell what is open.
+		if at := slices.IndexFunc(handed, func(other *card) bool { return other.Find(c.request.ID) >= 0 }); at >= 0 && at < len(handed)-1 {
+			handed[at].text = c.text
+		}
+	}
 	found = slices.DeleteFunc(found, func(c *card) bool {
 		return slices.ContainsFunc(handed, func(other *card) bool { return other.Find(c.request.ID) >= 0 }) ||
 			slices.ContainsFunc(known, func(note *memory.Memory) bool { return search.Covers(episode.Labels+note.Content, c.text) })

@@ -96,6 +96,8 @@ func (e Episode) Card(focus Focus) Card {
 	if outcome >= 0 && sentences[outcome].exchange != key {
 		c.take(c.best(func(s sentence) bool { return !s.fromUser && s.exchange == key && s.score > 0 }))
 	}
+	// "The third" means nothing without the third.
+	c.take(c.best(func(s sentence) bool { return s.decides && (s.exchange == key || c.hasRequest(s.exchange+1)) }))
 	for {
 		// Another request comes only with its answer, and what came with a paste is mostly more of it.
 		next := c.best(func(s sentence) bool {

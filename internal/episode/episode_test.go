@@ -138,6 +138,24 @@ func TestCardsMakeSenseAlone(t *testing.T) {
 			turns: talk("how to find a harbour by name?", "## Prefixes\nThey miss every typo in a harbour's name.\n"+filler+"\n## Trigrams\nThey forgive typos, with one index.", "the last one", "Done."),
 			in:    []string{"Trigrams"},
 		},
+		"the option named by its place, and not those left": {
+			turns: talk("where should the rollout state live?", "Three candidates.\n\n## etcd\nReplicated, but the rollout reboots its hosts.\n\n"+
+				"## sled\nEmbedded, but its format is unstable.\n\n## A journal\nOne checksummed line for each event.", "Third.", "It recovered from every injected crash."),
+			focus: Focus{Turn: "2"}, in: []string{"A journal: One checksummed line"}, notIn: []string{"sled"},
+		},
+		"the option named by a word": {
+			turns: talk("the seat map is slow, thoughts?", "**Canvas.** It hides the seats from screen readers.\n\n"+
+				"**Keep the SVG.** Memoise each row of seats.\n\nEither takes a day.", "svg one!", "A frame takes 8 ms."),
+			focus: Focus{Turn: "0"}, in: []string{"Keep the SVG: Memoise each row"}, notIn: []string{"screen readers"},
+		},
+		"the option chosen in Chinese": {
+			turns: talk("订单号怎么生成？", "### 方案一：自增\n简单，但会暴露订单量。\n\n### 方案二：雪花算法\n不依赖数据库，而且按时间有序。", "第二个", "好了。"),
+			focus: Focus{Turn: "2"}, in: []string{"雪花算法"}, notIn: []string{"自增"},
+		},
+		"the one line of code that is the fix": {
+			turns: talk("two couriers got one locker", "Both requests saw the locker free.\n\nThe query now skips locked rows:\n\n```python\nfree.with_for_update(skip_locked=True)\n```\n"),
+			in:    []string{"`free.with_for_update(skip_locked=True)`"},
+		},
 		"an objection that only the answer shows": {
 			turns: talk("Darken the accent.", "The accent is darker in `tokens.css`.", "Figma regenerates everything in there on Fridays", "Reverted, and put it in the local theme."),
 			focus: Focus{Turn: "0"}, in: []string{"Figma regenerates"},

@@ -34,10 +34,17 @@ type sentence struct {
 	// above is where it stands in its turn, and lead what it completes if it is an item of a list.
 	above outline
 	lead  string
+	// heads is true if it opens a part of its turn, with a heading or in bold. part is the outline of what it opens.
+	heads bool
+	part  outline
+	// line is where its line starts.
+	line int
 	// number is that of the item of a list which it opens.
 	number string
-	words  []search.Word
-	score  float64
+	// decides is true if it opens an option that the user chose.
+	decides bool
+	words   []search.Word
+	score   float64
 }
 
 // requestSentences returns what the user typed, and the telling line of an error that they pasted.
@@ -88,7 +95,7 @@ func answerSentences(turns []*memory.Memory) []sentence {
 func sentencesOf(text string) []sentence {
 	var sentences []sentence
 	var lead string
-	var underReason bool
+	var underReason, headed bool
 	var levels outline
 	text = inlineShortFences(text)
 	end := 0
@@ -108,12 +115,20 @@ func sentencesOf(text string) []sentence {
 		levels = append(above, level{depth, body})
 		if strings.HasPrefix(marker, "#") || isBold && !line.Listed {
 			lead, underReason = strings.TrimRight(body, ":："), len(body) < 30 && (givesReason(body) || holdsAny(body, " context ", " goal ", " solution", " diagnos", " change", "原因", "方案"))
-			if marker == "#" || len(strings.Fields(lead)) > 6 {
-				sentences, lead = append(sentences, sentence{text: lead, isTitle: marker == "#", isHeading: marker == "#"}), ""
+			headed = marker != "#" && len(strings.Fields(lead)) <= 6
+			if !headed {
+				heading := sentence{text: lead, isTitle: marker == "#", isHeading: marker == "#", heads: marker != "#", part: levels, line: line.Start}
+				sentences, lead = append(sentences, heading), ""
 			}
 			continue
 		}
-		for _, one := range prose.Sentences(body) {
+		inBold := strings.HasPrefix(text[line.Start:], "**") && !line.Listed
+		own := prose.Sentences(body)
+		if inBold && len(own) > 1 && strings.HasPrefix(text[line.Start:], "**"+own[0]+"**") {
+			// A heading that is run into its paragraph.
+			lead, own = strings.TrimRight(own[0], ".。"), own[1:]
+		}
+		for _, one := range own {
 			if strings.Trim(one, "0123456789.") == "" {
 				continue
 			}
@@ -126,6 +141,11 @@ func sentencesOf(text string) []sentence {
 				continue
 			}
 			s := sentence{text: one, above: above, underReason: underReason, opens: lead != "", isFragment: line.Listed && lead == "", number: marker}
+			s.heads, s.part, s.line = headed || inBold, levels, line.Start
+			if headed {
+				s.part = above
+			}
+			headed, inBold = false, false
 			switch {
 			case namesItsSubject(one) && !givesReason(lead):
 			case lead != "" && !isFiller(lead):
@@ -143,14 +163,14 @@ func sentencesOf(text string) []sentence {
 	return sentences
 }
 
-// shortFence is a block of one or two commands, with the blank lines around it.
-var shortFence = pattern("\n+```(?:sh|bash|shell|console|zsh)?\n([^\n`]{1,120})\n(?:([^\n`]{1,120})\n)?```(?:\n+([a-z]))?")
+// shortFence is a block of one or two commands, or of one line of code, with the blank lines around it.
+var shortFence = pattern("\n+```(?:(?:sh|bash|shell|console|zsh)?\n([^\n`]{1,120})\n(?:([^\n`]{1,120})\n)?|[a-z]+\n([^\n`]{12,120})\n)```(?:\n+([a-z]))?")
 
 func inlineShortFences(text string) string {
 	if !strings.Contains(text, "```") {
 		return text
 	}
-	return strings.ReplaceAll(shortFence().ReplaceAllString(text, " `$1` `$2` $3"), "` `` ", "` ")
+	return strings.ReplaceAll(shortFence().ReplaceAllString(text, " `$1$3` `$2` $4"), "` `` ", "` ")
 }
 
 // namesItsSubject reports whether a sentence opens as "`shop/cart.go`: sums once" does, and so needs no heading.
@@ -161,7 +181,7 @@ func namesItsSubject(text string) bool {
 
 // announces reports whether an agent's sentence only says what comes next.
 func announces(text string) bool {
-	return holdsAny(text[:min(len(text), 12)], " let me ", " now let", " i'll ", " here's ", " here is ", " committed ", " pushed ", " now i ", " want me ")
+	return holdsAny(text[:min(len(text), 12)], " let me ", " now let", " i'll ", " here's ", " here is ", " committed ", " pushed ", " now i ", " want me ", " would you ")
 }
 
 // reportsStatus matches a sentence that says only that the checks pass.

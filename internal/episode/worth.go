@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"bowhead/internal/block"
 	"bowhead/internal/memory"
@@ -27,9 +26,9 @@ func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
 			continue
 		}
 		for side, sentences := range [][]sentence{requestSentences(x.Request), answerSentences(x.Answers)} {
-			chosen := -1
+			var chosen, left []option
 			if side == 1 && i+1 < len(e.Exchanges) {
-				chosen = chosenOption(sentences, e.Exchanges[i+1].Request.Content)
+				chosen, left = chosenOptions(x, sentences, e.Exchanges[i+1].Request.Content)
 			}
 			told, section, subject := 0, 0.0, asked
 			if side == 0 {
@@ -66,40 +65,21 @@ func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
 				default:
 					s.score -= 0.9
 				}
-				if place == chosen {
-					s.score += 2
+				holds := func(o option) bool { return o.from <= place && place < o.to }
+				switch at := slices.IndexFunc(chosen, holds); {
+				case at >= 0 && place == chosen[at].from:
+					s.score, s.decides = s.score+2, true
+				case at >= 0 && place == chosen[at].from+1:
+					s.score += 0.8
+				case len(focus.Words) == 0 && slices.ContainsFunc(left, holds):
+					// Only someone who asks may want to know why not.
+					s.score = min(s.score, 0)
 				}
 				all = append(all, s)
 			}
 		}
 	}
 	return all
-}
-
-// chosenOption returns the place of the sentence that opens the option which a short reply picks, as
-// "go with 3" and "the last one" do, or -1.
-func chosenOption(sentences []sentence, reply string) int {
-	const longestPick = 40
-	if len(reply) > longestPick {
-		return -1
-	}
-	picks := strings.FieldsFunc(reply, func(r rune) bool { return !unicode.IsDigit(r) && !unicode.IsUpper(r) })
-	last := -1
-	for place, s := range sentences {
-		number, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(strings.TrimLeft(s.number, "#-*•+")+" "+s.text), "Option "), " ")
-		number = strings.TrimRight(number, ".:)")
-		isNumbered := len(number) == 1 && strings.ContainsAny(number, "123456789BCD")
-		if isNumbered && slices.Contains(picks, number) {
-			return place
-		}
-		if isNumbered || s.opens {
-			last = place
-		}
-	}
-	if holdsAny(reply, " last ", "最后") {
-		return last
-	}
-	return -1
 }
 
 // mainExchange is the last for whoever takes over, and otherwise the one in which most was changed.

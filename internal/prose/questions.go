@@ -28,12 +28,18 @@ func Questions(text string) (questions []string) {
 // LooksBack reports whether a text asks what was done or decided before.
 func LooksBack(text string) bool {
 	text = " " + strings.ToLower(text)
-	return Asks(text) && slices.ContainsFunc([]string{
-		" did we ", " have we ", " did i ", " didn't we ", " we decided", " we tried", " last time", " were we", " was i ", "之前", "上次", "当时", "来着", "昨天",
-	}, func(cue string) bool { return strings.Contains(text, cue) })
+	return Asks(text) && (earlierDay().MatchString(text) || slices.ContainsFunc([]string{
+		" did we ", " have we ", " did i ", " didn't we ", " we decided", " we tried", " were we", " was i ", "之前", "当时", "来着",
+	}, func(cue string) bool { return strings.Contains(text, cue) }))
 }
 
-// PointsBack reports whether a text speaks of an earlier day or conversation, or of what its writer was doing.
-func PointsBack(text string) bool { return pointingBack().MatchString(text) }
+// PointsBack reports whether a text, question or not, speaks of an earlier day or of what its writer was doing.
+func PointsBack(text string) bool {
+	return earlierDay().MatchString(text) || mayBePast().MatchString(text) || LooksBack(text)
+}
 
-var pointingBack = pattern(`(?i)\b(?:yesterday|on (?:mon|tues|wednes|thurs|fri)day|(?:last|previous|earlier) (?:session|chat|conversation|time|week|night)|i was|we were)\b|昨[天晚]|上周|上次`)
+var (
+	earlierDay = pattern(`(?i)\b(?:yesterday|(?:last|previous|earlier) (?:session|chat|conversation|time|week|night))\b|昨[天晚]|上[周次回]`)
+	// mayBePast is too unsure to lower the bar for a question: "can we ship on Friday?"
+	mayBePast = pattern(`(?i)\b(?:i was|we were|on (?:mon|tues|wednes|thurs|fri)day)\b`)
+)
