@@ -217,6 +217,20 @@ func TestARestoreMendsATamperedStoreFromTheLastBackupThatVerifies(t *testing.T) 
 func TestALateProcessLeavesNothingInAHomeThatIsBeingDeleted(t *testing.T) {
 	k := newKit(t)
 	k.remember("The office is in Lisbon.")
+	do(k, k.Recall, k.user, RecallRequest{Query: "office"})
+	// Its recall record cannot be saved either.
+	must(t, k.gate.Close())
+	must(t, os.RemoveAll(k.home))
+	must(t, os.Mkdir(k.home, 0o700))
+	k.gate.Stop()
+	if left, _ := os.ReadDir(k.home); len(left) > 0 {
+		t.Fatalf("it left %v", left)
+	}
+}
+
+func TestALateTidyLeavesNothingInAHomeThatIsBeingDeleted(t *testing.T) {
+	k := newKit(t)
+	k.remember("The office is in Lisbon.")
 	must(t, os.RemoveAll(k.home))
 	must(t, os.Mkdir(k.home, 0o700))
 	k.Tidy(t.Context())

@@ -81,7 +81,7 @@ func (g *Gate) Stop() {
 	g.workers.Wait()
 	g.models.Close()
 	// The operation has already succeeded, so a failure here is only reported.
-	if err := g.Flush(context.WithoutCancel(g.life)); err != nil {
+	if err := g.Flush(context.WithoutCancel(g.life)); err != nil && !g.StoreHasGone() {
 		problem.Report(g.config.Home, g.Now(), "save recall records", err)
 	}
 }
