@@ -53,6 +53,10 @@ type Captured struct {
 
 // Capture keeps turns word for word, less secrets. While memory is off it only notes how far the session has got.
 func (room *Room) Capture(ctx context.Context, caller gate.Caller, req CaptureRequest) (Captured, error) {
+	return room.capture(ctx, caller, req, false)
+}
+
+func (room *Room) capture(ctx context.Context, caller gate.Caller, req CaptureRequest, spooled bool) (Captured, error) {
 	var asked *memory.Job
 	result, err := gate.Write(ctx, room.gate, caller, func(tx *gate.Tx) (result Captured, err error) {
 		session, err := tx.RequireSession()
@@ -66,6 +70,11 @@ func (room *Room) Capture(ctx context.Context, caller gate.Caller, req CaptureRe
 		why, err := tx.WhyOff()
 		if err != nil {
 			return result, err
+		}
+		if spooled && why == "" {
+			if why, err = whyWasOff(tx, session, req); err != nil {
+				return result, err
+			}
 		}
 		offRecord, err := tx.OffRecord()
 		if err != nil {

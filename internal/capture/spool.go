@@ -55,6 +55,10 @@ func (req CaptureRequest) Reduced(caller gate.Caller, redactor *redact.Redactor,
 // Spool puts a request on disk, without secrets, for FoldSpool to capture. It does not open the store.
 func Spool(config gate.Config, caller gate.Caller, req CaptureRequest) error {
 	config = config.WithDefaults()
+	folder, err := config.Spool()
+	if err != nil {
+		return err
+	}
 	current, err := config.Settings.Load()
 	if err != nil {
 		return err
@@ -73,7 +77,7 @@ func Spool(config gate.Config, caller gate.Caller, req CaptureRequest) error {
 	for i := range req.Turns {
 		req.Turns[i].Text = memory.Cut(req.Turns[i].Text, memory.MaxTurn)
 	}
-	return spool.Folder{Home: config.Home}.Add(caller.Session, heard{caller.Redacted(redactor), caller.Place.Root, req})
+	return folder.Add(caller.Session, heard{caller.Redacted(redactor), caller.Place.Root, req})
 }
 
 // ErrSpoolHeld is FoldSession's answer while an erase or a restore has the store. That folds the spool when it is done.
@@ -81,10 +85,8 @@ var ErrSpoolHeld = errors.New("the spool is held back")
 
 // FoldSpool captures all that waits in the spool, in the order in which it was heard, unless that is held back.
 func (room *Room) FoldSpool(ctx context.Context) error {
-	folder := room.spool()
-	ids, err := folder.IDs()
-	// The spool is for the home's own store.
-	if len(ids) == 0 || room.gate.Config().DatabaseURL != "" {
+	ids, err := room.gate.Spool().IDs()
+	if err != nil {
 		return err
 	}
 	if err := room.foldAll(ctx, ids); !errors.Is(err, ErrSpoolHeld) {
@@ -96,7 +98,7 @@ func (room *Room) FoldSpool(ctx context.Context) error {
 // FoldSession is FoldSpool for a hook. It captures a few entries of one session, and reports whether
 // it has left any that no running hook will see to.
 func (room *Room) FoldSession(ctx context.Context, session string) (left bool, err error) {
-	ids, err := room.spool().IDs()
+	ids, err := room.gate.Spool().IDs()
 	if err != nil {
 		return false, err
 	}
@@ -113,11 +115,9 @@ func (room *Room) FoldSession(ctx context.Context, session string) (left bool, e
 	return left, room.foldAll(ctx, own)
 }
 
-func (room *Room) spool() spool.Folder { return spool.Folder{Home: room.gate.Config().Home} }
-
 func (room *Room) foldAll(ctx context.Context, ids []string) error {
 	for _, id := range ids {
-		if room.spool().Held() {
+		if room.gate.Spool().Held() {
 			return ErrSpoolHeld
 		}
 		if err := room.fold(ctx, id); err != nil {
@@ -129,13 +129,13 @@ func (room *Room) foldAll(ctx context.Context, ids []string) error {
 
 func (room *Room) fold(ctx context.Context, id string) error {
 	var entry heard
-	err := room.spool().Read(id, &entry)
+	err := room.gate.Spool().Read(id, &entry)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err == nil {
 		entry.Caller.Receipt, entry.Caller.Place.Root = id, entry.Root
-		_, err = room.Capture(ctx, entry.Caller, entry.Request)
+		_, err = room.capture(ctx, entry.Caller, entry.Request, true)
 	}
 	switch code := memory.CodeOf(err); {
 	case err == nil || errors.Is(err, gate.ErrDelivered):
@@ -148,13 +148,28 @@ func (room *Room) fold(ctx context.Context, id string) error {
 		}
 		room.gate.ReportProblem("store what a hook heard", err)
 	}
-	return room.spool().Remove(id)
+	return room.gate.Spool().Remove(id)
+}
+
+// whyWasOff is WhyOff for the time at which a spooled request was heard. A switch made on another machine, or
+// while the spool was held, has not folded it first.
+func whyWasOff(tx *gate.Tx, session *memory.Session, req CaptureRequest) (string, error) {
+	if session.On == nil || len(req.Turns) == 0 {
+		return "", nil
+	}
+	switches, err := tx.Switches(session.Author, session.ID)
+	next := slices.IndexFunc(switches, func(s memory.Switch) bool { return s.At.After(req.Turns[0].At) })
+	if next >= 0 && switches[next].On {
+		return gate.SessionOff, err
+	}
+	return "", err
 }
 
 // TrimSpoolReceipts forgets the receipts of entries that left the spool long ago.
-func TrimSpoolReceipts(tx *gate.Tx) error {
-	waiting, err := spool.Folder{Home: tx.Home()}.IDs()
-	if err != nil {
+func TrimSpoolReceipts(tx *gate.Tx, folder spool.Folder) error {
+	waiting, err := folder.IDs()
+	// On PostgreSQL, a receipt may be of an entry that still waits on another machine.
+	if err != nil || folder.Store != "" {
 		return err
 	}
 	return tx.TrimReceipts("", slices.Min(append(waiting, spool.IDAt(time.Now().Add(-receiptLifetime)))))

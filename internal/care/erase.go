@@ -11,7 +11,6 @@ import (
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
-	"bowhead/internal/spool"
 )
 
 // EraseRequest selects memories by id, or else those that fit every other field that is set.
@@ -118,7 +117,7 @@ func (room *Room) Erase(ctx context.Context, caller gate.Caller, req EraseReques
 
 // settle brings into the store what is on its way there, so that an erase or a rescan reaches that too.
 func (room *Room) settle(ctx context.Context) error {
-	folder := spool.Folder{Home: room.gate.Config().Home}
+	folder := room.gate.Spool()
 	if ids, _ := folder.IDs(); len(ids) > 0 {
 		// Another erase, or a restore, may be holding the spool back.
 		release, err := folder.Hold()

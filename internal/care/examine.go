@@ -74,9 +74,7 @@ func Examine(ctx context.Context, config gate.Config) (diagnoses Diagnoses, usab
 		examineBackups(ctx, home, &diagnoses)
 		examineLocation(config.Home, &diagnoses)
 	}
-	if waiting, _ := (spool.Folder{Home: config.Home}).IDs(); len(waiting) > 0 {
-		diagnoses.Add("spool", GradeWarning, "%d events that hooks heard are not in the store yet; the next write stores them", len(waiting))
-	}
+	examineSpools(config, &diagnoses)
 	// Windows has no such bits, and a profile's folders are private there.
 	if info, err := os.Stat(home.Database()); err == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
 		diagnoses.Add("privacy", GradeWarning, "the store's mode lets other users read it; run: chmod -R go-rwx %q", config.Home)
@@ -85,6 +83,20 @@ func Examine(ctx context.Context, config gate.Config) (diagnoses Diagnoses, usab
 		diagnoses.Add("privacy", GradeWarning, "%s was set aside by a restore, and no erase reaches it; delete it once you no longer need it", path)
 	}
 	return diagnoses, usable
+}
+
+func examineSpools(config gate.Config, diagnoses *Diagnoses) {
+	own, err := config.Spool()
+	for _, folder := range spool.All(config.Home) {
+		switch waiting, _ := folder.IDs(); {
+		case len(waiting) == 0:
+		case err == nil && folder == own:
+			diagnoses.Add("spool", GradeWarning, "%d events that hooks heard are not in the store yet; the next write stores them", len(waiting))
+		default:
+			diagnoses.Add("spool", GradeWarning, "%d events wait in %s for another store, and no erase of this one reaches them; "+
+				"run `bowhead doctor` with BOWHEAD_DATABASE_URL as the hooks had it, or delete that folder", len(waiting), folder.Path())
+		}
+	}
 }
 
 func (room *Room) examineLog(ctx context.Context, diagnoses *Diagnoses) {

@@ -11,6 +11,7 @@ import (
 	"bowhead/internal/backup"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
+	"bowhead/internal/spool"
 	"bowhead/internal/store"
 )
 
@@ -88,7 +89,7 @@ func restore(ctx context.Context, config gate.Config, caller gate.Caller, req Re
 	}
 	defer folder.Unlock()
 	if !req.DryRun {
-		release, err := holdSpool(config)
+		release, err := spool.Folder{Home: config.Home}.Hold()
 		if err != nil {
 			return result, err
 		}

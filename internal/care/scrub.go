@@ -9,7 +9,6 @@ import (
 	"bowhead/internal/backup"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
-	"bowhead/internal/spool"
 	"bowhead/internal/store"
 )
 
@@ -105,17 +104,13 @@ func (room *Room) scrubLocked(ctx context.Context, folder *backup.Locked, caller
 
 // compact rebuilds the store's file, which keeps every writer out. Hooks leave their turns in the spool meanwhile.
 func (room *Room) compact(ctx context.Context) error {
-	release, err := holdSpool(room.gate.Config())
+	release, err := room.gate.Spool().Hold()
 	if err != nil {
 		return err
 	}
 	defer room.foldSpool(ctx)
 	defer release()
 	return room.gate.Compact(ctx)
-}
-
-func holdSpool(config gate.Config) (release func(), err error) {
-	return spool.Folder{Home: config.Home}.Hold()
 }
 
 // scrubBackup changes a backup in place, and reports whether that took any text from it.

@@ -159,7 +159,7 @@ func (room *Room) sweep(ctx context.Context) error {
 		if err := tx.TrimRecords(tx.Settings().MaxRecords); err != nil {
 			return gate.None{}, err
 		}
-		if err := capture.TrimSpoolReceipts(tx); err != nil {
+		if err := capture.TrimSpoolReceipts(tx, room.gate.Spool()); err != nil {
 			return gate.None{}, err
 		}
 		if err := tx.SetState(sweptState, tx.Now()); err != nil {

@@ -19,7 +19,6 @@ import (
 	"bowhead/internal/memory"
 	"bowhead/internal/problem"
 	"bowhead/internal/project"
-	"bowhead/internal/spool"
 )
 
 const (
@@ -57,7 +56,7 @@ func (a *app) hookCommand() *cobra.Command {
 			if errors.Is(err, capture.ErrSpoolHeld) {
 				err = nil
 				held.Store(true)
-				spool.Folder{Home: a.env.Home}.Sync()
+				a.syncSpool()
 				watchdog.Reset(heldBudget)
 			}
 			a.reportHookFailure(from, errors.Join(err, a.close()))
@@ -107,8 +106,8 @@ func (a *app) hook(ctx context.Context, from agent.Agent) error {
 	if err != nil {
 		return err
 	}
-	// A server's client has its queue, and an erase on another machine could not reach a spool for PostgreSQL.
-	if login.URL == "" && a.env.DatabaseURL == "" {
+	// A server's client has its queue.
+	if login.URL == "" {
 		handler.Spool = func(caller engine.Caller, req engine.CaptureRequest) error {
 			return capture.Spool(a.homeConfig(), caller, req)
 		}
@@ -116,7 +115,7 @@ func (a *app) hook(ctx context.Context, from agent.Agent) error {
 	left, err := handler.Handle(ctx, event)
 	switch {
 	case errors.Is(err, memory.Damaged):
-		spool.Folder{Home: a.env.Home}.Sync()
+		a.syncSpool()
 	case left && !errors.Is(err, capture.ErrSpoolHeld):
 		a.leaveSpool()
 	}
@@ -134,9 +133,15 @@ func (a *app) hook(ctx context.Context, from agent.Agent) error {
 
 // leaveSpool hands what this hook could not store to a process that nobody waits for.
 func (a *app) leaveSpool() {
-	spool.Folder{Home: a.env.Home}.Sync()
+	a.syncSpool()
 	// If that does not start, the next hook tries again.
 	_ = a.startTidy()
+}
+
+func (a *app) syncSpool() {
+	if folder, err := a.homeConfig().Spool(); err == nil {
+		folder.Sync()
+	}
 }
 
 func (a *app) reportHookFailure(from agent.Agent, err error) {

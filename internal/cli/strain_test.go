@@ -15,6 +15,7 @@ import (
 	"sync"
 	"testing"
 
+	"bowhead/internal/pgtest"
 	"bowhead/internal/store/sqlite"
 )
 
@@ -171,6 +172,32 @@ func TestAHookThatMeetsTheLockLosesNoTurn(t *testing.T) {
 	release()
 	wait()
 	r.wantTurns("s", "Never touch the billing tables.")
+}
+
+func TestTurnsWaitForPostgreSQL(t *testing.T) {
+	r, server := newRig(t), pgtest.Start(t)
+	onPostgres := "export BOWHEAD_DATABASE_URL='" + server.NewDatabase(t) + "'"
+	r.before = onPostgres
+	wait := r.follow()
+	r.prompt("s", "One.")
+	server.Stop()
+	r.prompt("s", "Two.")
+	r.exits(0, "settings", "set", "exclude", fmt.Sprintf("[%q]", r.dir))
+	r.prompt("other", "The buyer is Quuxcorp.")
+	r.exits(0, "settings", "unset", "exclude")
+	wait()
+
+	r.before = ":"
+	r.says(0, "for another store", "doctor")
+	r.wantTurns("s")
+
+	r.before, wait = onPostgres, r.follow()
+	server.Resume()
+	r.prompt("s", "Three.")
+	wait()
+	r.exits(0, "doctor")
+	r.wantTurns("s", "One.", "Two.", "Three.")
+	r.wantTurns("other")
 }
 
 func TestTurnsWaitOutADamagedStoreAndTheUserIsTold(t *testing.T) {

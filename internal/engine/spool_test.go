@@ -8,6 +8,7 @@ import (
 	"bowhead/internal/capture"
 	"bowhead/internal/episode"
 	"bowhead/internal/memory"
+	"bowhead/internal/pgtest"
 	"bowhead/internal/settings"
 	"bowhead/internal/spool"
 )
@@ -111,4 +112,44 @@ func TestEraseReachesTheSpool(t *testing.T) {
 	}
 	k.wantNowhere("Quuxcorp")
 	wantTexts(t, k.storedTexts(), "The office is in Lisbon.")
+}
+
+func TestASwitchThatCouldNotFoldTheSpoolLetsNothingIn(t *testing.T) {
+	k := newKit(t)
+	person := k.user
+	person.Session = "s"
+	do(k, k.Switch, person, SwitchRequest{On: false})
+	k.hear("s", prompted("The buyer is Quuxcorp."))
+	release, err := k.gate.Spool().Hold()
+	must(t, err)
+	do(k, k.Switch, person, SwitchRequest{On: true})
+	release()
+	k.hear("s", answered("Noted: Quuxcorp."))
+	k.hear("s", prompted("The office is in Lisbon."))
+	must(t, k.FoldSpool(t.Context()))
+	wantTexts(t, k.storedTexts(), "The office is in Lisbon.")
+}
+
+func TestEachStoreFoldsOnlyItsOwnSpool(t *testing.T) {
+	server := pgtest.Start(t)
+	first, second := server.NewDatabase(t), server.NewDatabase(t)
+	k := newKit(t)
+	use := func(url string) {
+		k.reopenAs(func(c *Config) { c.DatabaseURL = url })
+	}
+	said := map[string]string{"": "For the file.", first: "For the first.", second: "For the second."}
+	for url, text := range said {
+		use(url)
+		k.hear("s", prompted(text))
+	}
+	for url, text := range said {
+		if url != "" {
+			url += "&connect_timeout=9"
+		}
+		use(url)
+		k.hear("s", prompted("The buyer is Quuxcorp."))
+		do(k, k.Erase, k.user, EraseRequest{Matching: "quuxcorp"})
+		k.wantNowhere("Quuxcorp")
+		wantTexts(t, k.storedTexts(), text)
+	}
 }

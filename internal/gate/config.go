@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"bowhead/internal/settings"
+	"bowhead/internal/spool"
+	"bowhead/internal/store/postgres"
 )
 
 // Config says where an engine keeps its state.
@@ -33,6 +35,15 @@ func (config Config) WithDefaults() Config {
 		config.Clock = time.Now
 	}
 	return config
+}
+
+// Spool returns where turns wait for this store, and for no other.
+func (config Config) Spool() (folder spool.Folder, err error) {
+	folder.Home = config.Home
+	if config.DatabaseURL != "" {
+		folder.Store, err = postgres.Identity(config.DatabaseURL)
+	}
+	return folder, err
 }
 
 // Time is the clock's reading, or the one that a replay pretends, to the millisecond.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"bowhead/internal/backup"
+	"bowhead/internal/spool"
 	"bowhead/internal/store"
 	"bowhead/internal/store/sqlite"
 )
@@ -19,7 +20,7 @@ func OpenCopy(ctx context.Context, config Config, path string) (Copy, error) {
 		return Copy{}, err
 	}
 	config.Resident = false
-	return Copy{newGate(ctx, config.WithDefaults(), opened)}, nil
+	return Copy{newGate(ctx, config.WithDefaults(), opened, spool.Folder{Home: config.Home})}, nil
 }
 
 // Amend runs fn in an unchecked write, which has no project and must not search. Whether the

@@ -20,6 +20,7 @@ import (
 	"bowhead/internal/problem"
 	"bowhead/internal/redact"
 	"bowhead/internal/shelves"
+	"bowhead/internal/spool"
 	"bowhead/internal/store"
 	"bowhead/internal/store/postgres"
 )
@@ -29,6 +30,7 @@ import (
 type Gate struct {
 	config  Config
 	store   *store.Store
+	spool   spool.Folder
 	indexes *shelves.Cache
 	models  *meaning.Models
 	pending pending
@@ -52,15 +54,19 @@ func Open(ctx context.Context, config Config) (*Gate, error) { return OpenUpgrad
 // OpenUpgrading is Open, and migrates a SQLite store by these scripts unless they are nil.
 func OpenUpgrading(ctx context.Context, config Config, scripts []string) (*Gate, error) {
 	config = config.WithDefaults()
+	waiting, err := config.Spool()
+	if err != nil {
+		return nil, err
+	}
 	opened, err := openStore(ctx, config, scripts)
 	if err != nil {
 		return nil, err
 	}
-	return newGate(ctx, config, opened), nil
+	return newGate(ctx, config, opened, waiting), nil
 }
 
-func newGate(ctx context.Context, config Config, opened *store.Store) *Gate {
-	g := &Gate{config: config, store: opened, choresDue: make(chan struct{}, 1)}
+func newGate(ctx context.Context, config Config, opened *store.Store, waiting spool.Folder) *Gate {
+	g := &Gate{config: config, store: opened, spool: waiting, choresDue: make(chan struct{}, 1)}
 	g.life, g.stop = context.WithCancel(context.WithoutCancel(ctx))
 	g.indexes = shelves.New(shelves.Config{
 		Home: config.Home, Shared: config.DatabaseURL != "", Bytes: config.IndexBytes, Hurried: config.Hurried, SnapshotDue: g.askForChores,
@@ -91,6 +97,9 @@ func (g *Gate) Close() error { return g.store.Close() }
 
 // Config returns what the gate was opened with, defaults filled in.
 func (g *Gate) Config() Config { return g.config }
+
+// Spool returns where turns wait for the store.
+func (g *Gate) Spool() spool.Folder { return g.spool }
 
 // Indexes returns the cache of indexes, for its upkeep. Searches go through a Tx.
 func (g *Gate) Indexes() *shelves.Cache { return g.indexes }

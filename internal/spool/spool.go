@@ -31,10 +31,30 @@ const (
 	syncedEntries = 8
 )
 
-// Folder is the spool of one home.
-type Folder struct{ Home string }
+// Folder is the spool of one store in one home.
+type Folder struct {
+	Home string
+	// Store names a PostgreSQL database, and is empty for the home's own store.
+	Store string
+}
 
-func (f Folder) path(name string) string { return filepath.Join(f.Home, "spool", name) }
+// Path is where the entries are.
+func (f Folder) Path() string {
+	return filepath.Join(f.Home, strings.TrimSuffix("spool-"+f.Store, "-"))
+}
+
+func (f Folder) path(name string) string { return filepath.Join(f.Path(), name) }
+
+// All returns the spools of a home.
+func All(home string) (folders []Folder) {
+	files, _ := os.ReadDir(home)
+	for _, file := range files {
+		if name, store, _ := strings.Cut(file.Name(), "-"); name == "spool" && file.IsDir() {
+			folders = append(folders, Folder{home, store})
+		}
+	}
+	return folders
+}
 
 // IDAt returns a text that sorts after the ids of all entries added before a time.
 func IDAt(at time.Time) string { return fmt.Sprintf("%019d", at.UnixNano()) }
@@ -48,7 +68,7 @@ func (f Folder) Add(session string, entry any) error {
 	}
 	id := IDAt(time.Now()) + "-" + strings.ToLower(rand.Text()[:8]) + tagOf(session)
 	draft := f.path(id + draftSuffix)
-	err = os.MkdirAll(f.path(""), 0o700)
+	err = os.MkdirAll(f.Path(), 0o700)
 	for err == nil {
 		if err = os.WriteFile(draft, data, 0o600); err != nil {
 			break
@@ -61,7 +81,7 @@ func (f Folder) Add(session string, entry any) error {
 	}
 	if err != nil {
 		_ = os.Remove(draft)
-		return memory.Errorf(memory.Unavailable, "cannot write in %s; make it writable, or free some space: %w", f.path(""), err)
+		return memory.Errorf(memory.Unavailable, "cannot write in %s; make it writable, or free some space: %w", f.Path(), err)
 	}
 	return nil
 }
@@ -88,7 +108,7 @@ func (f Folder) Sync() {
 		}
 	}
 	// Windows cannot sync a folder, and needs no such step.
-	if folder, err := os.Open(f.path("")); err == nil {
+	if folder, err := os.Open(f.Path()); err == nil {
 		_ = folder.Sync()
 		folder.Close()
 	}
@@ -96,7 +116,7 @@ func (f Folder) Sync() {
 
 // DropDrafts removes what killed hooks left half written. A hook that loses its draft writes it again.
 func (f Folder) DropDrafts() (err error) {
-	files, _ := os.ReadDir(f.path(""))
+	files, _ := os.ReadDir(f.Path())
 	for _, file := range files {
 		if strings.HasSuffix(file.Name(), draftSuffix) {
 			err = errors.Join(err, ignoreGone(os.Remove(f.path(file.Name()))))
@@ -107,7 +127,7 @@ func (f Folder) DropDrafts() (err error) {
 
 // IDs returns the entries that wait, oldest first.
 func (f Folder) IDs() (ids []string, err error) {
-	files, err := os.ReadDir(f.path(""))
+	files, err := os.ReadDir(f.Path())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -141,7 +161,7 @@ func ignoreGone(err error) error {
 	return err
 }
 
-func (f Folder) lockPath() string { return filepath.Join(f.Home, "spool.lock") }
+func (f Folder) lockPath() string { return f.Path() + ".lock" }
 
 // Hold makes entries stay in the spool until release is called or this process ends.
 func (f Folder) Hold() (release func(), err error) {

@@ -3,8 +3,10 @@ package postgres
 
 import (
 	"context"
+	"crypto/sha256"
 	"database/sql"
 	"database/sql/driver"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -42,11 +44,9 @@ const sessionSettings = `
 
 // Open opens the store in the database at url, creating its tables if they are missing.
 func Open(ctx context.Context, url string) (*store.Store, error) {
-	config, err := pgx.ParseConfig(url)
+	config, err := parse(url)
 	if err != nil {
-		// The driver's message can quote the password.
-		return nil, memory.Errorf(memory.Invalid,
-			"BOWHEAD_DATABASE_URL is not a usable PostgreSQL URL; write it like postgres://user:password@host/database, and check the files that it names")
+		return nil, err
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
@@ -56,6 +56,28 @@ func Open(ctx context.Context, url string) (*store.Store, error) {
 	db.SetMaxIdleConns(maxConnections)
 	db.SetConnMaxIdleTime(5 * time.Minute)
 	return store.New(ctx, db, dialect{}, store.Upgrade{})
+}
+
+// Identity names the store at url without connecting to it. A new password or TLS setting does not change it.
+func Identity(url string) (string, error) {
+	config, err := parse(url)
+	if err != nil {
+		return "", err
+	}
+	// The user and the options choose the schema.
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %d %q %q %q %q",
+		config.Host, config.Port, config.Database, config.User, config.RuntimeParams["search_path"], config.RuntimeParams["options"]))
+	return hex.EncodeToString(sum[:8]), nil
+}
+
+func parse(url string) (*pgx.ConnConfig, error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil {
+		// The driver's message can quote the password.
+		return nil, memory.Errorf(memory.Invalid,
+			"BOWHEAD_DATABASE_URL is not a usable PostgreSQL URL; write it like postgres://user:password@host/database, and check the files that it names")
+	}
+	return config, nil
 }
 
 func prepareSession(ctx context.Context, conn *pgx.Conn) (err error) {
