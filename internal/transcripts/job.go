@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -21,9 +22,6 @@ const (
 	maxBatchBytes = 512 << 10
 	// readAhead is how many sessions are read while one is stored.
 	readAhead = 2
-	// earlier ends the id of a session that holds what another said before its hooks ran.
-	// Turns cannot be put in front of those that are stored.
-	earlier = "-earlier"
 )
 
 // Job is one import of transcripts.
@@ -80,7 +78,7 @@ func group(sources []*Source) (sessions []*session, parts []*importer.SourceRepo
 			switch {
 			case t.Subagent:
 				continue
-			case memory.CheckID("the session id", t.Session+earlier) != nil:
+			case memory.CheckID("the session id", t.Session+missedBefore(math.MaxInt64)) != nil:
 				skip(part, importer.TooLarge, 1)
 				continue
 			case byID[t.Session] == nil:
@@ -172,36 +170,49 @@ func (r *run) importSession(ctx context.Context, s *session, c conversation) err
 		}
 		return reason != ""
 	})
-	for id := s.id; len(turns) > 0; id += earlier {
-		caller := r.callerIn(id)
-		heard, err := r.Service.Coverage(ctx, caller, engine.None{})
+	return r.importTurns(ctx, s, c, stretch{"", turns})
+}
+
+// importTurns stores what the store has not heard of a whole session, or of a stretch that has become a session of its own.
+func (r *run) importTurns(ctx context.Context, s *session, c conversation, whole stretch) error {
+	if len(whole.turns) == 0 {
+		return nil
+	}
+	caller := r.callerIn(s.id + whole.suffix)
+	heard, err := r.Service.Coverage(ctx, caller, engine.None{})
+	if err != nil {
+		return err
+	}
+	if heard.Off {
+		skip(s.report, importer.Excluded, said(whole.turns))
+		return nil
+	}
+	caller.Agent = s.agent
+	switch r.Into {
+	case importer.AsBefore:
+		caller.Place = c.place.Place
+	case importer.ToProject:
+		caller.Place, caller.Project = r.Caller.Place, r.Caller.Project
+		caller.Place.Branch = ""
+	case importer.ToGlobal:
+		caller.Project = string(memory.Global)
+	}
+	present := said(whole.turns)
+	for _, next := range unheard(whole.turns, heard, r.redact) {
+		switch {
+		case next.suffix == "":
+			err = r.capture(ctx, caller, c.title, next.turns, s.report)
+		case whole.suffix == "":
+			err = r.importTurns(ctx, s, c, next)
+		default:
+			continue
+		}
 		if err != nil {
 			return err
 		}
-		if heard.Off {
-			skip(s.report, importer.Excluded, said(turns))
-			return nil
-		}
-		before, after := unheard(turns, heard)
-		if id != s.id {
-			before = nil
-		}
-		skip(s.report, importer.Present, said(turns)-said(before)-said(after))
-		caller.Agent = s.agent
-		switch r.Into {
-		case importer.AsBefore:
-			caller.Place = c.place.Place
-		case importer.ToProject:
-			caller.Place, caller.Project = r.Caller.Place, r.Caller.Project
-			caller.Place.Branch = ""
-		case importer.ToGlobal:
-			caller.Project = string(memory.Global)
-		}
-		if err := r.capture(ctx, caller, c.title, after, s.report); err != nil {
-			return err
-		}
-		turns = before
+		present -= said(next.turns)
 	}
+	skip(s.report, importer.Present, present)
 	return nil
 }
 

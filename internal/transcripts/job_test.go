@@ -1,6 +1,7 @@
 package transcripts
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -49,6 +50,67 @@ func TestWhatTheHooksCapturedIsNotDoubled(t *testing.T) {
 			u.expect("s-earlier user: Before setup.", "s-earlier assistant: One.", "s user: Heard.", "s assistant: Two.",
 				"s user: Interrupted.", "s user: With the hooks taken out.", "s assistant: Three.")
 		}
+	}
+}
+
+func TestWhatTheHooksMissedInTheMiddleComesOnce(t *testing.T) {
+	u := newUser(t)
+	c := claude{"s", u.shop}
+	u.write(c.file(), c.prompt(0, "ok")+c.answer(1, "One.")+
+		c.prompt(2, "ok")+c.call(2.5, "Bash", object{"command": "make"}, "")+c.answer(3, "Two.")+c.prompt(4, "The merger is on.")+
+		c.prompt(5, "Heard.")+c.answer(6, "Three.")+c.prompt(7, "Missed too.")+c.answer(8, "Four.")+c.prompt(9, "ok"))
+	u.hook("s", minute(0.01), "user", "ok")
+	u.hook("s", minute(1.01), "assistant", "One.")
+	u.hook("s", minute(4.99), "user", "Heard.")
+	u.hook("s", minute(9.01), "user", "ok")
+	if report := u.importFound(Job{}); report.Turns != 5 || report.Reasons[importer.Present] != 5 {
+		t.Errorf("it reported %+v", report.Tally)
+	}
+	_, err := u.store.Erase(t.Context(), u.person(u.shop), engine.EraseRequest{Matching: "merger"})
+	u.must(err)
+	u.importFound(Job{})
+	u.expect("s user: ok", "s assistant: One.", "s-missed-4 user: ok [make]", "s-missed-4 assistant: Two.",
+		"s user: Heard.", "s-missed-5 user: Missed too.", "s-missed-5 assistant: Four.", "s user: ok")
+}
+
+func TestWhatWasHeardAndNotKeptIsNoGap(t *testing.T) {
+	for _, imported := range []bool{false, true} {
+		for _, off := range []bool{false, true} {
+			u := newUser(t)
+			c, person := claude{"s", u.shop}, u.person(u.shop)
+			person.Session = "s"
+			opening := c.prompt(0, "Start.") + c.answer(1, "Started.")
+			if u.write(c.file(), opening); imported {
+				u.importFound(Job{})
+			} else {
+				u.hook("s", minute(0), "user", "Start.")
+				u.hook("s", minute(1), "assistant", "Started.")
+			}
+			_, errOff := u.store.Switch(t.Context(), person, engine.SwitchRequest{On: !off})
+			u.hook("s", minute(2), "user", "The merger is on.")
+			_, errOn := u.store.Switch(t.Context(), person, engine.SwitchRequest{On: true})
+			u.must(errors.Join(errOff, errOn))
+			if !off {
+				_, err := u.store.Erase(t.Context(), u.person(u.shop), engine.EraseRequest{Matching: "merger"})
+				u.must(err)
+			}
+			u.hook("s", minute(3), "user", "Go on.")
+			u.write(c.file(), opening+c.prompt(2, "The merger is on.")+c.prompt(3, "Go on."))
+			u.importFound(Job{})
+			u.expect("s user: Start.", "s assistant: Started.", "s user: Go on.")
+		}
+	}
+}
+
+func TestATurnIsKnownByItsWordsWhereItsTimesDisagree(t *testing.T) {
+	for _, lag := range []float64{-60, 60} {
+		u := newUser(t)
+		c := claude{"s", u.shop}
+		u.write(c.file(), c.prompt(0, "Heard.")+c.answer(1, "One."))
+		u.hook("s", minute(lag), "user", "Heard.")
+		u.hook("s", minute(lag+1), "assistant", "One.")
+		u.importFound(Job{})
+		u.expect("s user: Heard.", "s assistant: One.")
 	}
 }
 
