@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // assignment handles a name that a sign gives a value, as in an environment, JSON, YAML, TOML, XML,
 // a query, a flag or code. It reports whether that settles the name: a colon may also be prose.
@@ -19,6 +22,9 @@ func (s *scan) assignment(n name) bool {
 	v := s.valueAt(i, stops)
 	if fallback := s.fallbackAfter(skip(s.text, i, maxName, func(c byte) bool { return !isSpace(c) })); fallback > 0 && !v.quoted {
 		v, sign = s.valueAt(fallback, ""), " = "
+	}
+	if v.literal() && !v.quoted && s.isVariable(n, sign, v) {
+		return true
 	}
 	if !s.holdsSecret(n, sign, v) {
 		return sign != ":" && sign != "：" || s.text[n.start:n.end] == "PASS"
@@ -66,8 +72,11 @@ func (s *scan) signAfter(n name) (valueStart int, sign string) {
 	switch next := at(s.text, i); {
 	case next == '>' && i == n.end && oneOf(at(s.text, n.start-1), "<:") && at(s.text, i+1) != '@':
 		return i + 1, "="
+	case prefixLength(s.text[i:], "› ", "? › ", "? … ") > 0, next == '>' && i == n.end && at(s.text, i+1) == ' ' && at(s.text, n.start-1) == '\n':
+		// A program's question.
+		return i + prefixLength(s.text[i:], "› ", "? › ", "? … ", "> "), ":"
 	case next == '(' && i == n.end, next == ',' && closed > n.end && s.opensCall(n.start):
-		if start := blanks(i + 1); oneOf(at(s.text, start), `"'`) && !strings.HasPrefix(s.lower[n.start:], "get") {
+		if start := skip(s.text, i+1, maxName, isSpace); oneOf(at(s.text, start), `"'`) && !strings.HasPrefix(s.lower[n.start:], "get") {
 			return start, "="
 		}
 	case i > closed && listed(s.text[n.start:n.end], " requirepass masterauth rootpw bindpw ") && s.endsLine(s.valueAt(i, "").end):
@@ -83,7 +92,10 @@ func (s *scan) signAfter(n name) (valueStart int, sign string) {
 }
 
 // opensCall reports whether the quoted name at i is a call's first argument, as in setenv("A", "b").
-func (s *scan) opensCall(i int) bool { return at(s.text, i-2) == '(' }
+func (s *scan) opensCall(i int) bool {
+	quote := skipBack(s.text, i, maxName, isDotted) - 1
+	return oneOf(at(s.text, quote), `"'`) && at(s.text, skipBack(s.text, max(quote, 0), maxName, isSpace)-1) == '('
+}
 
 // pairedValue returns the offset of the value in `name: X⏎ value: …`, `key="X" value="…"` and
 // `<name>X</name><value>…`, or 0.
@@ -146,6 +158,30 @@ func (s *scan) holdsSecret(n name, sign string, v value) bool {
 		return false
 	}
 	return s.holdsPassword(called, sign, v)
+}
+
+// isVariable reports whether a bare value is a name in a program, even one with a number in it.
+func (s *scan) isVariable(n name, sign string, v value) bool {
+	if !all(v.text, func(c byte) bool { return isAlnum(c) || oneOf(c, "_.") }) || isDigit(v.text[0]) || longestRun(v.text, isDigit) > 1 || switches(v.text) > 2+len(v.text)/4 {
+		return false
+	}
+	before := s.lower[skipBack(s.lower, n.start, maxName, inLine):n.start]
+	next, words := at(s.text, v.end), splitWords(v.text)
+	switch {
+	case sign == " = " && strings.Contains(s.text[n.end:v.start], "]") && at(s.text, n.start-2) == '[' && isAlnum(at(s.text, n.start-3)):
+		return !looksRandom(v.text) // An index is assigned to.
+	case sign == ":" && isUpper(v.text[0]) && (n.kind != kindPassword || isLetter(v.text[len(v.text)-1])) && len(words) > 1 && (readsAsWords(v.text) || !looksRandom(v.text)):
+		// A type.
+		return next == ';' || strings.HasPrefix(s.text[v.end:], " | ") || n.kind != kindPassword && oneOf(next, ",)")
+	case sign == "=" && oneOf(next, ",)") && all(v.text, isLower) && isLower(s.text[n.start]):
+		// An argument is given by its name. A program that prints an object has capitals in the object's name.
+		call, _, open := strings.Cut(before, "(")
+		return open && call != "" && isWord(call[len(call)-1]) && isLower(at(s.text, skipBack(s.text, n.start-len(before)+len(call), maxName, isWord)))
+	}
+	// A name for a secret, as a field or where an expression ends. A password such as "MyPassword1" has a capital first.
+	namesSecret := len(words) > 1 && slices.ContainsFunc(words, func(word string) bool { kind, _ := classify("", word); return kind != "" && len(word) >= 3 })
+	isField := strings.Contains(v.text, ".") && sign == " = "
+	return namesSecret && (n.kind != kindPassword || isLower(v.text[0])) && (isField || oneOf(next, ";,") && s.endsLine(v.end) && sign != "=")
 }
 
 // inCode reports whether a plain word is a variable or a type here, by the syntax around it.

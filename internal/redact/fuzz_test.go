@@ -55,6 +55,7 @@ func BenchmarkRepeatedCues(b *testing.B) {
 		"-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----", "login(", "[redacted:", "secret=\"'", "password=\"`",
 		"$6$", "connect(\"", "net user ", ":5432:", "sk_X_a_1Bc2De3Fg4Hi5Jk(",
 		"|key", "|key|key|\n|-|-|\n|a|b|\n", "jwt.sign({", " -u ", "kind: Secret\ndata:\n", "kind: Secret\ndata:\n  data: a\n", "\x1b[1m", "%3D", " key\n---\n", "key\", ",
+		"a,token\n", "token  a\n", "1| token\n", "(token) values ('a'", "token: default\n ", "&amp;\\n", "--from-literal=a=",
 	} {
 		for name, size := range map[string]int{"64K": 64 << 10, "256K": 256 << 10} {
 			text := strings.Repeat(cue, size/len(cue))

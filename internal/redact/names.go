@@ -53,6 +53,10 @@ func (s *scan) valueOf(n name) {
 	if !s.table(n) && !s.assignment(n) {
 		s.sentence(n)
 	}
+	if !n.vague {
+		s.fallback(n)
+		s.inserted(n)
+	}
 }
 
 // otherLanguages has the word for a password in languages whose words for "of" and "for" are not known here.

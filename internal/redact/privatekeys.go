@@ -53,12 +53,14 @@ func (s *scan) keyFence(i int) (start int, label string, end int) {
 }
 
 // betweenKeyLines returns the offset after what parts a key's lines: white space, escaped
-// newlines, the marks of a quotation or comment, and the quotes of concatenated strings.
+// newlines, the marks of a quotation, comment or box, and the quotes of concatenated strings.
 func (s *scan) betweenKeyLines(i int) int {
 	for limit := i + 128; i < min(limit, len(s.text)); {
 		switch c := s.text[i]; {
 		case escapedSpace(s.text, i):
 			i += 2
+		case strings.HasPrefix(s.text[i:], "│"):
+			i += len("│")
 		case isSpace(c) || oneOf(c, `\"',>#`), c == '+' && isSpace(at(s.text, i+1)):
 			i++
 		default:

@@ -86,15 +86,14 @@ func (r *Redactor) Redact(text string) (clean string, kinds []string) {
 
 // find returns the secrets in text, in order and apart from each other and from markers.
 func (r *Redactor) find(text string) []span {
-	var original *scan
+	original := r.detect(text)
 	for _, reading := range readings(text) {
-		s := r.detect(reading.text)
-		if original == nil {
-			original = s
-			continue
-		}
-		for _, secret := range s.outsideMarkers(merge(s.spans)) {
-			original.spans = append(original.spans, reading.original(secret))
+		for _, lines := range reading.news() {
+			s := r.detect(reading.text[lines.start:lines.end])
+			for _, secret := range s.outsideMarkers(merge(s.spans)) {
+				secret.start, secret.end = lines.start+secret.start, lines.start+secret.end
+				original.spans = append(original.spans, reading.original(secret))
+			}
 		}
 	}
 	return original.outsideMarkers(merge(original.spans))
@@ -136,6 +135,8 @@ type scan struct {
 	spans   []span
 	// longRunStart and longRunEnd bound the last value that was longer than maxValue.
 	longRunStart, longRunEnd int
+	// header runs from the start of the last table's header to the end of its rows.
+	header span
 }
 
 func newScan(text string) *scan {

@@ -98,7 +98,10 @@ func isPlaceholder(value string) bool {
 	if ends := value[:1] + value[len(value)-1:]; listed(ends, " <> {} [] %% ") && !looksRandom(value) {
 		return true
 	}
-	return prefixLength(value, "${", "$(", "{{", "#{", "%(", "%{", "<%", "{%", "((", "(?", "/^", `\u`, `\U`, "%s:", markerStart) > 0 || listed(value, " %s %v %q ")
+	if containsAny(value, "[^", `\d+`, `\w+`, `[\x`) { // A regular expression.
+		return true
+	}
+	return prefixLength(value, "[]byte", "${", "$(", "{{", "#{", "%(", "%{", "<%", "{%", "((", "(?", "/^", `\u`, `\U`, "%s:", markerStart) > 0 || listed(value, " %s %v %q ")
 }
 
 // isReference reports whether value says where a secret is: a variable, a file or a vault's path.
@@ -159,7 +162,7 @@ func isApplied(name, rest string) bool {
 		return false
 	}
 	inside := skip(rest, 1, maxName, func(c byte) bool { return isLetter(c) || oneOf(c, "_.") })
-	return inside == len(rest) || oneOf(rest[inside], ")]")
+	return inside == len(rest) || oneOf(rest[inside], ")]") || inside > 5 && rest[inside] == '('
 }
 
 // isGeneratedName reports whether value is a name such as bundlers make, with "$" between its words.

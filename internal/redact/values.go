@@ -47,6 +47,8 @@ func (s *scan) inBareValue(i int, stops string) bool {
 		return isAlnum(next)
 	case c == '<':
 		return next != '/'
+	case c == '&' && prefixLength(s.lower[i:], "&amp;", "&quot;", "&#3") > 0:
+		return false
 	case c == '&' || c == ';' || c == ',':
 		// These part pairs, as in a query or a connection string, but may also be in a password.
 		nameEnd := skip(s.lower, i+1, 32, func(c byte) bool { return isDotted(c) || c == ' ' })
@@ -120,7 +122,7 @@ func (v value) literal() bool {
 // repeats reports whether v only spells its own name again, as a constant does.
 func (v value) repeats(name string) bool {
 	words := splitWords(name)
-	return v.text == name || len(words) > 1 && slices.Equal(words, splitWords(v.text))
+	return v.text == name || strings.HasSuffix(v.text, "."+name) || len(words) > 1 && slices.Equal(words, splitWords(v.text))
 }
 
 // unwordly reports whether v has digits or symbols where a word or a term would not.
