@@ -1,6 +1,8 @@
 package project
 
 import (
+	"cmp"
+	"os"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -11,18 +13,41 @@ import (
 // excludedBy returns the first rule that fits one of a project's folders, its remote or one of its names, or "".
 func excludedBy(rules, folders []string, remote string, names ...string) string {
 	for _, rule := range rules {
-		named := func(name string) bool { return name != "" && fits(strings.ToLower(rule), strings.ToLower(name)) }
-		if slices.ContainsFunc(names, named) || coversFolder(rule, folders) || coversRemote(rule, remote) {
-			return rule
+		for _, pattern := range spellings(strings.TrimSpace(rule)) {
+			named := func(name string) bool { return name != "" && fits(strings.ToLower(pattern), strings.ToLower(name)) }
+			if slices.ContainsFunc(names, named) || coversFolder(pattern, folders) || coversRemote(pattern, remote) {
+				return rule
+			}
 		}
 	}
 	return ""
 }
 
+// maxSpellings bounds what the braces of one rule multiply to.
+const maxSpellings = 1024
+
+// spellings returns a rule as it is written, and as a shell would read its variables, {a,b} and [!a].
+func spellings(rule string) []string {
+	read := os.Expand(strings.ReplaceAll(rule, "[!", "[^"), func(name string) string { return cmp.Or(os.Getenv(name), "$"+name) })
+	all := slices.Compact([]string{rule, read})
+	for i := len(all) - 1; i < len(all) && len(all) < maxSpellings; i++ {
+		before, after, closed := strings.Cut(all[i], "}")
+		if open := strings.LastIndexByte(before, '{'); closed && open >= 0 {
+			for choice := range strings.SplitSeq(before[open+1:], ",") {
+				all = append(all, before[:open]+choice+after)
+			}
+		}
+	}
+	return all
+}
+
 func coversFolder(rule string, folders []string) bool {
 	pattern := expand(rule)
-	if !filepath.IsAbs(pattern) && !strings.HasPrefix(pattern, "*") {
-		return false
+	if !filepath.IsAbs(pattern) {
+		// "clients/*" and "*-private" are meant at any depth. A plain name is a project's.
+		parts := append([]string{"**"}, folderParts(filepath.Clean(pattern))...)
+		return (len(parts) > 2 || strings.HasPrefix(pattern, "*")) &&
+			slices.ContainsFunc(folders, func(folder string) bool { return covers(parts, folderParts(folder)) })
 	}
 	// Folders are known by their real paths, and the pattern may lead through links.
 	matches, _ := filepath.Glob(pattern)
@@ -31,14 +56,10 @@ func coversFolder(rule string, folders []string) bool {
 		fixed, _ := filepath.Split(pattern[:wild])
 		patterns = append(patterns, filepath.Join(canonical(fixed), pattern[len(fixed):]))
 	}
-	if filepath.IsAbs(pattern) && slices.ContainsFunc(matches, func(match string) bool { return anyInside(folders, canonical(match)) }) {
+	if slices.ContainsFunc(matches, func(match string) bool { return anyInside(folders, canonical(match)) }) {
 		return true
 	}
 	for _, pattern := range patterns {
-		// "*/private" is meant at any depth.
-		if strings.HasPrefix(filepath.ToSlash(pattern), "*/") {
-			pattern = "*" + pattern
-		}
 		if slices.ContainsFunc(folders, func(folder string) bool { return covers(folderParts(pattern), folderParts(folder)) }) {
 			return true
 		}
@@ -57,7 +78,9 @@ func folderParts(folder string) []string {
 func coversRemote(rule, remote string) bool {
 	// In a URL, "?" would start the query.
 	pattern := NormaliseRemote(strings.ReplaceAll(rule, "?", "[^\x00]"))
-	return remote != "" && covers(strings.Split(pattern, "/"), strings.Split(remote, "/"))
+	wanted, parts := strings.Split(pattern, "/"), strings.Split(remote, "/")
+	// "acme/*" leaves the host out.
+	return remote != "" && (covers(wanted, parts) || len(wanted) > 1 && covers(wanted, parts[1:]))
 }
 
 // covers reports whether a pattern fits a path or one of its parents. "**" stands for any number of parts.

@@ -39,6 +39,17 @@ func TestExcludeHonoursWildcards(t *testing.T) {
 		{"git@host:Acme/sho?.git", "shop", "host/acme/shop", true},
 		{"https://*.corp.example", "shop", "git.corp.example/acme/shop", true},
 		{"host/acme/*", "shop", "host/acme-labs/shop", false},
+		{"~/clients/{acme,bolt}/{web,api}", "clients/acme/api", "", true},
+		{"~/clients/{acme,bolt}", "clients/cask", "", false},
+		{"~/clients/[!b]*", "clients/acme", "", true},
+		{" ${HOME}/clients/* ", "clients/acme", "", true},
+		{"$NO_SUCH_FOLDER/*", "clients/acme", "", false},
+		{"./clients/*", "work/clients/acme/web", "", true},
+		{"clients", "work/clients/acme", "", false},
+		{"*-private", "acme-private/web", "", true},
+		{"acme/*", "shop", "host/acme/shop", true},
+		{"host/{acme,bolt}/*", "shop", "host/bolt/shop", true},
+		{"acme", "shop", "host/acme/shop", false},
 		{"", "shop", "host/acme/shop", false},
 	} {
 		folder := filepath.Join(home, c.folder)
