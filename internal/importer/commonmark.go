@@ -2,6 +2,7 @@ package importer
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,12 +35,8 @@ func blocks(lines []string) []block {
 	var source []byte
 	starts := make([]int, len(lines))
 	for i, line := range lines {
-		if item, pasted := strings.CutPrefix(line, "• "); pasted { // As word processors write a list.
-			line = "- " + item
-			lines[i] = line
-		}
 		starts[i] = len(source)
-		source = append(append(source, line...), '\n')
+		source = append(append(source, mended(line)...), '\n')
 	}
 	document := parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
 		util.Prioritized(parser.NewSetextHeadingParser(), 1), util.Prioritized(parser.NewThematicBreakParser(), 2),
@@ -75,6 +72,20 @@ func blocks(lines []string) []block {
 		all[i].lines, end = lines[all[i].line:end], all[i].line
 	}
 	return all
+}
+
+// looseMark is the mark of an item or a heading as word processors, web pages and hasty hands write it.
+var looseMark = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^( *)(?:•[ \x{a0}]|([-*+]|\d+[.)]|#+)[\x{a0}\x{3000}]|(#{2,6})(\pL))`)
+})
+
+// mended returns a line with its mark as CommonMark wants it.
+func mended(line string) string {
+	match := looseMark().FindStringSubmatch(line)
+	if match == nil {
+		return line
+	}
+	return match[1] + cmp.Or(match[2], match[3], "-") + " " + match[4] + line[len(match[0]):]
 }
 
 // nesting counts the marks of lists and quotes that start a line.

@@ -30,9 +30,11 @@ func frontMatter(lines []string, index int, zone *time.Location) (*record, int) 
 			return newRecord(fields, zone), i + 1
 		case match != nil:
 			last, fields[match[1]] = match[1], unquote(match[2])
+		case text == "" || text[0] == '#':
 		case last == "":
 			return nil, index
-		case text == "" || text[0] == '#':
+		case isOpenList(fields[last]):
+			fields[last] = fields[last].(string) + uncommented(text)
 		case strings.HasPrefix(text, "- "):
 			items, _ := fields[last].([]any)
 			fields[last] = append(items, unquote(text[2:]))
@@ -43,7 +45,22 @@ func frontMatter(lines []string, index int, zone *time.Location) (*record, int) 
 	return nil, index
 }
 
+// isOpenList reports whether a value is a list in brackets that goes on in the next line.
+func isOpenList(value any) bool {
+	text, _ := value.(string)
+	return strings.HasPrefix(text, "[") && strings.Count(text, "[") > strings.Count(text, "]")
+}
+
+// uncommented cuts a comment off. Only after a bracket or a quote is "#" surely a comment's.
+func uncommented(value string) string {
+	if end := strings.LastIndex(value, " #"); end > 0 && strings.ContainsAny(value[:1], `[]"'`) && !strings.ContainsAny(value[end:], `]"'`) {
+		return strings.TrimSpace(value[:end])
+	}
+	return value
+}
+
 func unquote(value string) string {
+	value = uncommented(value)
 	if len(value) >= 2 && strings.Contains(`"'`, value[:1]) && value[0] == value[len(value)-1] {
 		return value[1 : len(value)-1]
 	}

@@ -41,6 +41,11 @@ func TestMarkdownNotesMakeSenseAlone(t *testing.T) {
 		"underlined headings":         {"Avoid\n=====\nClay\n----\n- Dust", []string{"Avoid > Clay: Dust"}},
 		"prose above a ruler":         {"Use pnpm.\n---\nUse Go,\nnot C\n---\n- Rest", []string{"Use pnpm.", "Use Go,\nnot C", "Rest"}},
 		"bold headings":               {"## Git\n**Don't:**\n- Rebase\n\n**Do**\n\n- Merge", []string{"Git > Don't: Rebase", "Git > Do: Merge"}},
+		"other emphasis":              {"**Never**:\n- Rebase\n\n__Always__\n- Lint\n\n*Avoid*\n\n- Mocks", []string{"Never: Rebase", "Always: Lint", "Avoid: Mocks"}},
+		"a bold line under prose":     {"Be kind.\n**Never**\n- Rebase\n- Squash", []string{"Be kind.\n**Never**\n- Rebase\n- Squash"}},
+		"a sentence that points on":   {"Do none of the following.\n\n- Rebase\n- Squash\n\nMerge.\n\n- Tag", []string{"Do none of the following.\n\n- Rebase\n- Squash", "Merge.", "Tag"}},
+		"loose marks":                 {"##\u00a0Never\n-\u00a0Rebase\n1.\u3000Squash\n##Always\n- Lint\n```\n##raw\n• raw\n```", []string{"Never: Rebase", "Never: Squash", "Always: Lint\n```\n##raw\n• raw\n```"}},
+		"an HTML heading":             {"## Do\n\n<h2 id=\"n\">Never</h2>\n\n- Rebase", []string{"Never: Rebase"}},
 		"a bold sentence":             {"**Never rebase.**\n\n- Merge", []string{"**Never rebase.**", "Merge"}},
 		"a label with no colon":       {"Never do these\n- Rebase\n- Squash\n\nMerge.", []string{"Never do these\n- Rebase\n- Squash", "Merge."}},
 		"shallow nesting":             {"1. Never\n  - rebase\n2. Avoid:\n- squash\n- amend", []string{"Never\n- rebase", "Avoid:\n- squash\n- amend"}},
@@ -99,6 +104,7 @@ func TestAWorkspacesInstructionsAreRules(t *testing.T) {
 		".cursor/rules/always.mdc":   "---\ndescription:\nglobs: *.ts\nalwaysApply: true\n---\n- Use tabs",
 		".cursor/rules/asked.mdc":    "---\nname: Release\ndescription: When releasing\nglobs:\nalwaysApply: false\n---\n- Tag first",
 		".cursor/rules/web/list.mdc": "---\nglobs: [\"a/*\", \"b/*\"]\n---\nNo CSS.",
+		".cursor/rules/web/long.mdc": "---\n# Why\nglobs: [\n  \"c/*\", # old\n  \"d/*\"\n] # web\n---\nNo PHP.",
 		".cursor/rules/web/ts.mdc":   "---\ndescription: Types\nglobs: src/**/*.{ts,tsx}, *.mts\n---\n# Avoid\n- any",
 	} {
 		write(t, filepath.Join(root, name), text)
@@ -111,5 +117,6 @@ func TestAWorkspacesInstructionsAreRules(t *testing.T) {
 		`"Use tabs" level=rules importance=0`,
 		`"Release: Tag first"`,
 		`"For a/*, b/*: No CSS." level=rules importance=0`,
+		`"For c/*, d/*: No PHP." level=rules importance=0`,
 		`"For src/**/*.{ts,tsx}, *.mts > Avoid: any" level=rules importance=0`)
 }

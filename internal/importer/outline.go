@@ -15,8 +15,16 @@ import (
 var (
 	// markPattern starts an item, with its check box if it has one.
 	markPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:[-*+]|\d+[.)])\s*(?:\[([ xX])\]\s+)?`) })
-	// boldPattern is a line in bold, which people write in place of a heading.
-	boldPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\*\*[^*.!。！\n]+\*\*$`) })
+	// boldPattern is a line in bold or italics, which people write in place of a heading.
+	boldPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:\*{1,3}([^*\n]+)\*{1,3}|_{1,3}([^_\n]+)_{1,3})[:：]?$`)
+	})
+	// htmlHeadingPattern is a heading in HTML.
+	htmlHeadingPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<h([1-6])[^>]*>([^<\n]+)</h[1-6]>$`) })
+	// leadInPattern is in a sentence that is about what comes next.
+	leadInPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(?:following|follows|below|these)\b|以下|如下|下列`)
+	})
 	// includePattern is lines such as "@AGENTS.md", which tell an agent to read another file.
 	includePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:@[\w~./-]*\.\w+\s*)+$`) })
 	// categoryPattern is the end of a heading in meow's PROJECT.md.
@@ -73,8 +81,11 @@ func (o *outline) read(lines []string) {
 		case kind == ast.KindBlockquote && o.meow && o.sections <= 1: // meow's own remark on the file.
 		case kind == ast.KindHTMLBlock && loneTag().MatchString(text):
 			o.readLoneTag(loneTag().FindStringSubmatch(text))
-		case kind == ast.KindParagraph && boldPattern().MatchString(text) && b.NextSibling() != nil && b.NextSibling().Kind() != ast.KindHeading:
-			o.enter(text, depthInformal)
+		case informalTitle(b, text) != "":
+			o.enter(informalTitle(b, text), depthInformal)
+		case htmlHeadingPattern().MatchString(text):
+			match := htmlHeadingPattern().FindStringSubmatch(text)
+			o.enter(match[2], int(match[1][0]-'0'))
 		case open && o.takesIn(b):
 			o.extend(b.lines)
 		case kind == ast.KindListItem:
@@ -84,6 +95,19 @@ func (o *outline) read(lines []string) {
 		}
 	}
 	o.flush()
+}
+
+// informalTitle returns the words of a paragraph that stands for a heading, or "". Italics do only over a list.
+func informalTitle(b block, text string) string {
+	match, next := boldPattern().FindStringSubmatch(text), b.NextSibling()
+	if match == nil || b.Kind() != ast.KindParagraph || next == nil || next.Kind() == ast.KindHeading {
+		return ""
+	}
+	title := match[1] + match[2]
+	if strings.ContainsAny(title, ".!。！") || next.Kind() != ast.KindList && text[0] != text[1] {
+		return ""
+	}
+	return title
 }
 
 // takesIn reports whether a block belongs to the open note.
@@ -117,9 +141,14 @@ func (o *outline) endsInColon() bool {
 	return strings.HasSuffix(o.lastLine(), ":") || strings.HasSuffix(o.lastLine(), "：")
 }
 
-// isLabel reports whether the open note is one line that is no sentence, such as "Never do these".
+// isLabel reports whether the open note ends in what a list under it cannot do without: a line that is
+// no sentence, such as "Never do", or a sentence that points to the list.
 func (o *outline) isLabel() bool {
 	line := o.lastLine()
+	if lastSentence := line[strings.LastIndex(line, ". ")+1:]; leadInPattern().MatchString(lastSentence) ||
+		strings.HasPrefix(line, "**") && !strings.ContainsAny(line[2:], "*.!。！") {
+		return true
+	}
 	return line == strings.TrimRight(o.lines[0], "*_ ") && line == strings.TrimRight(line, ".!。！>`)")
 }
 
@@ -137,12 +166,13 @@ func (o *outline) begin(index int, lines []string) {
 
 // beginItem also makes a to-do of an item that has a check box.
 func (o *outline) beginItem(b block) {
-	mark := markPattern().FindStringSubmatch(b.lines[0])
+	first := mended(b.lines[0])
+	mark := markPattern().FindStringSubmatch(first)
 	if mark == nil {
 		o.begin(b.line, b.lines)
 		return
 	}
-	o.begin(b.line, []string{b.lines[0][len(mark[0]):]})
+	o.begin(b.line, []string{first[len(mark[0]):]})
 	o.indent, o.width = indentOf(b.lines[0]), b.Node.(*ast.ListItem).Offset()
 	o.extend(b.lines[1:])
 	if box := mark[1]; box != "" {
@@ -189,7 +219,7 @@ func (o *outline) flush() {
 func (o *outline) readHeading(b block) {
 	h := b.Node.(*ast.Heading)
 	if h.HeadingKind == ast.HeadingKindATX {
-		title := strings.TrimLeft(strings.TrimSpace(b.lines[0]), "#")
+		title := strings.TrimLeft(strings.TrimSpace(mended(b.lines[0])), "#")
 		if bare := strings.TrimRight(title, "#"); strings.HasSuffix(bare, " ") { // Not the end of "C#".
 			title = bare
 		}
