@@ -31,9 +31,12 @@ func mistakes(text string) (found []mistake) {
 	all := statements(text)
 	for i, s := range all {
 		var err error
+		written := strings.TrimSpace(text[s.start:s.end])
 		switch name, _ := spell(s.key, 0); {
 		case slices.ContainsFunc(all[:i], func(earlier statement) bool { return earlier.key.is(s.key) }):
 			err = memory.Errorf(memory.Invalid, "%s stands twice", name)
+		case strings.HasPrefix(written, "[["), s.broken && strings.HasPrefix(written, "["):
+			err = memory.Errorf(memory.Invalid, "a table's name stands between one pair of brackets, as in [dream]")
 		case s.broken:
 			err = explain(s.key)
 		case s.header:
