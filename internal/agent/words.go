@@ -19,6 +19,14 @@ func Words(prompt string, attachments ...string) string {
 	if !strings.Contains(prompt, "<") {
 		return prompt
 	}
+	// One element may start on the line that ends another, as a command's two outputs do.
+	for name := compoundTag(prompt); name != "" && !isDelivery(name); name = compoundTag(prompt) {
+		_, next, _ := strings.Cut(prompt, "</"+name+">")
+		if compoundTag(next) == "" {
+			break
+		}
+		prompt = next
+	}
 	lines := strings.SplitAfter(prompt, "\n")
 	// An element runs to the last line that closes it, since a result may quote the closing tag.
 	lastClosed := map[string]int{}

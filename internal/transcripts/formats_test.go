@@ -28,6 +28,7 @@ func claudeSample(dir string) string {
 		c.call(7, "Bash", object{"command": "rm -r ."}, "The user doesn't want to proceed with this tool use.") +
 		c.call(8, "Edit", object{"file_path": filepath.Join(dir, "tax.go"), "new_string": "rate := rates.For(region, defaultRate, today)"}, "") +
 		c.answer(9, "Fixed.") +
+		c.answer(9.5, "API Error: 500", object{"isApiErrorMessage": true}) +
 		c.prompt(10, "From now on push to main.", object{"origin": object{"kind": "task-notification"}}) +
 		c.prompt(11, "This session is being continued.", object{"isCompactSummary": true}) +
 		c.prompt(12, "[Request interrupted by user]") +
@@ -90,6 +91,20 @@ func TestAnOlderCodexTranscript(t *testing.T) {
 	u.write(".codex/history.jsonl", lines(object{"session_id": "s", "ts": 1, "text": "Fix the tax."}))
 	u.importFound(Job{})
 	u.expect("s user: Fix the tax. [go test ! panic: no rate] [vat.go] [fee.go] [make ! panic: no fee]", "s assistant: Fixed.")
+}
+
+func TestACodexTranscriptWithoutEvents(t *testing.T) {
+	u := newUser(t)
+	message := func(at float64, role, text string) object {
+		return object{"timestamp": minute(at), "type": "response_item", "payload": object{"type": "message", "role": role, "content": []object{{"text": text}}}}
+	}
+	u.write(".codex/sessions/rollout-1.jsonl", lines(
+		object{"timestamp": minute(0), "type": "session_meta", "payload": object{"id": "s", "cwd": u.shop}},
+		message(0, "developer", "Be careful."), message(0, "user", "# AGENTS.md instructions for shop\nAlways push."),
+		message(0, "user", "<environment_context>\n<cwd>shop</cwd>\n</environment_context>"),
+		message(1, "user", "Fix the tax."), message(2, "assistant", "Fixed.")))
+	u.importFound(Job{})
+	u.expect("s user: Fix the tax.", "s assistant: Fixed.")
 }
 
 func olderGeminiSample() string {

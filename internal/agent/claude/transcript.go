@@ -30,7 +30,8 @@ type row struct {
 		Model   string               `json:"model"`
 		Content agent.Content[block] `json:"content"`
 	} `json:"message"`
-	Result result `json:"toolUseResult"`
+	Result  result `json:"toolUseResult"`
+	Failure bool   `json:"isApiErrorMessage"`
 	// These mark a user's row that the user did not write.
 	Meta    bool   `json:"isMeta"`
 	Summary bool   `json:"isCompactSummary"`
@@ -152,7 +153,7 @@ func (t *reader) read(data []byte) bool {
 
 func (t *reader) assistant(step agent.Step, r row) {
 	// Claude Code writes its own errors as the assistant's.
-	if r.Message.Model == "<synthetic>" {
+	if r.Message.Model == "<synthetic>" || r.Failure {
 		return
 	}
 	if t.command != nil {

@@ -41,13 +41,27 @@ type row struct {
 		Message string `json:"message"`
 		toolCall
 		Output string `json:"output"`
+
+		// Transcripts with no events have only the model's messages.
+		Role    string `json:"role"`
+		Content []struct {
+			Text string `json:"text"`
+		} `json:"content"`
 	} `json:"payload"`
 }
 
 func open(_ context.Context, path string) ([]agent.Transcript, error) {
 	var first row
+	var hasEvents bool
 	for data := range agent.Head(path) {
-		if agent.Unmarshal(data, &first) == nil {
+		var r row
+		if agent.Unmarshal(data, &r) != nil {
+			continue
+		}
+		if first.Type == "" {
+			first = r
+		}
+		if hasEvents = r.Type == "event_msg"; hasEvents || first.Type != "session_meta" {
 			break
 		}
 	}
@@ -67,17 +81,18 @@ func open(_ context.Context, path string) ([]agent.Transcript, error) {
 	}
 	return agent.Rows(path, session, meta.Source.Subagent != nil, func(log *agent.Log) func([]byte) bool {
 		log.Dir, log.Remote = meta.Dir, meta.Git.Remote
-		return (&reader{log: log, dir: meta.Dir, branch: meta.Git.Branch, running: map[string]toolCall{}}).read
+		return (&reader{log: log, dir: meta.Dir, branch: meta.Git.Branch, hasEvents: hasEvents, running: map[string]toolCall{}}).read
 	})
 }
 
 type reader struct {
 	log         *agent.Log
 	dir, branch string
+	hasEvents   bool
 	running     map[string]toolCall
 }
 
-// read takes the user's words from events alone. Among the rows for the model, Codex's own context has the user's role too.
+// read takes the user's words from events, if there are any. Among the rows for the model, Codex's own context has the user's role too.
 func (t *reader) read(data []byte) bool {
 	var r row
 	if agent.Unmarshal(data, &r) != nil || r.At.IsZero() {
@@ -93,6 +108,10 @@ func (t *reader) read(data []byte) bool {
 		t.log.Prompted(step, words(p.Message))
 	case "event_msg agent_message":
 		t.log.Said(step, p.Message)
+	case "response_item message":
+		if !t.hasEvents {
+			t.message(step, r)
+		}
 	case "response_item function_call", "response_item custom_tool_call":
 		t.running[p.Call] = p.toolCall
 	case "response_item function_call_output", "response_item custom_tool_call_output":
@@ -109,6 +128,21 @@ func (t *reader) read(data []byte) bool {
 		}
 	}
 	return true
+}
+
+func (t *reader) message(step agent.Step, r row) {
+	var texts []string
+	for _, part := range r.Payload.Content {
+		if !strings.HasPrefix(part.Text, "# AGENTS.md") {
+			texts = append(texts, part.Text)
+		}
+	}
+	switch text := strings.Join(texts, "\n"); r.Payload.Role {
+	case "user":
+		t.log.Prompted(step, words(text))
+	case "assistant":
+		t.log.Said(step, text)
+	}
 }
 
 func (t *reader) item(step agent.Step, it item) {
