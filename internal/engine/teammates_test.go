@@ -204,6 +204,12 @@ func aWriteWithAReceiptIsDoneOnce(w *teamKit) {
 	writer.Receipt, writer.QueuedAt = "2", w.gate.Now().Add(-day)
 	late := do(w.kit, w.Remember, writer, RememberRequest{Content: "The region is ap-south-1.", Key: "region"})
 	wantTexts(w.t, []string{string(late.Entry.Status)}, "superseded")
+
+	// However short the wait was.
+	writer.Receipt, writer.QueuedAt, admin.Receipt = "3", w.gate.Now(), ""
+	do(w.kit, w.Remember, admin, RememberRequest{Content: "The region is us-west-2.", Key: "region"})
+	late = do(w.kit, w.Remember, writer, RememberRequest{Content: "The region is sa-east-1.", Key: "region"})
+	wantTexts(w.t, []string{string(late.Entry.Status)}, "superseded")
 }
 
 func onlyAnOperatorLearnsOfTheServersTrouble(w *teamKit) {

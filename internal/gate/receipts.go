@@ -23,10 +23,13 @@ func (tx *Tx) requireUndelivered() error {
 	return err
 }
 
-// QueuedLongAgo returns when a long-delayed write was made, so that it replaces nothing said since. Otherwise it is zero.
+// QueuedLongAgo returns when a write was made that has waited long, or while a teammate wrote, so that
+// it replaces nothing said since. Otherwise it is zero.
 func (tx *Tx) QueuedLongAgo() time.Time {
 	if tx.now.Sub(tx.caller.QueuedAt) < backdateAfter {
-		return time.Time{}
+		if unseen, err := tx.Unseen(); len(unseen) == 0 && err == nil {
+			return time.Time{}
+		}
 	}
 	return tx.caller.QueuedAt.UTC().Truncate(time.Millisecond)
 }
