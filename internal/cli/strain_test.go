@@ -176,7 +176,8 @@ func TestAHookThatMeetsTheLockLosesNoTurn(t *testing.T) {
 
 func TestTurnsWaitForPostgreSQL(t *testing.T) {
 	r, server := newRig(t), pgtest.Start(t)
-	onPostgres := "export BOWHEAD_DATABASE_URL='" + server.NewDatabase(t) + "'"
+	url := server.NewDatabase(t)
+	onPostgres := "export BOWHEAD_DATABASE_URL='" + url + "'"
 	r.before = onPostgres
 	wait := r.follow()
 	r.prompt("s", "One.")
@@ -193,7 +194,15 @@ func TestTurnsWaitForPostgreSQL(t *testing.T) {
 
 	r.before, wait = onPostgres, r.follow()
 	server.Resume()
+	db, err := sql.Open("pgx", url)
+	check(t, err)
+	lock, err := db.Begin()
+	check(t, err)
+	_, err = lock.Exec("SELECT * FROM head FOR UPDATE")
+	check(t, err)
 	r.prompt("s", "Three.")
+	check(t, lock.Rollback())
+	check(t, db.Close())
 	wait()
 	r.exits(0, "doctor")
 	r.wantTurns("s", "One.", "Two.", "Three.")
