@@ -90,7 +90,7 @@ func selectToErase(tx *gate.Tx, req EraseRequest) (*target, error) {
 	if req.AllProjects || req.Session != "" {
 		filter.Scopes = nil
 	}
-	filter.Tag, filter.Session = req.Tag, req.Session
+	filter.Tag, filter.Session, filter.WithParts = req.Tag, req.Session, true
 	s.filter = &filter
 	return s, nil
 }

@@ -37,3 +37,7 @@ type Switch struct {
 	At time.Time `json:"at"`
 	On bool      `json:"on"`
 }
+
+// What an import finds before or between a session's stored turns becomes a session of its own.
+// Its id is the first one's with EarlierPart, or with MissedPart and a position.
+const EarlierPart, MissedPart = "-earlier", "-missed-"

@@ -46,9 +46,11 @@ type Filter struct {
 	Label    string
 	Document string
 	Session  string
-	Speaker  string
-	Author   string
-	Pinned   bool
+	// WithParts adds the parts of Session that an import stored as sessions of their own.
+	WithParts bool
+	Speaker   string
+	Author    string
+	Pinned    bool
 	// Containing selects memories whose content holds each of these, with A to Z in either case.
 	Containing []string
 	// Fading selects notes that lose freshness.
@@ -95,7 +97,9 @@ func (f Filter) conditions() *conditions {
 			c.add("num IN (SELECT num FROM tags"+tagged.where()+")", tagged.args...)
 		}
 	}
-	if f.Session != "" {
+	if missed := f.Session + memory.MissedPart; f.Session != "" && f.WithParts {
+		c.add("(session IN (?, ?) OR substr(session, 1, ?) = ?)", f.Session, f.Session+memory.EarlierPart, utf8.RuneCountInString(missed), missed)
+	} else if f.Session != "" {
 		c.add("session = ?", f.Session)
 		if turns := slices.Contains(f.Levels, memory.LevelTurn); len(f.Levels) == 1 || len(f.Levels) > 1 && !turns {
 			c.add("is_turn = ?", truth(turns))

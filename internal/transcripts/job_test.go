@@ -71,6 +71,12 @@ func TestWhatTheHooksMissedInTheMiddleComesOnce(t *testing.T) {
 	u.importFound(Job{})
 	u.expect("s user: ok", "s assistant: One.", "s-missed-4 user: ok [make]", "s-missed-4 assistant: Two.",
 		"s user: Heard.", "s-missed-5 user: Missed too.", "s-missed-5 assistant: Four.", "s user: ok")
+
+	u.hook("s-2", minute(20), "user", "Another.")
+	_, err = u.store.Erase(t.Context(), u.person(u.shop), engine.EraseRequest{Session: "s"})
+	u.must(err)
+	u.importFound(Job{})
+	u.expect("s-2 user: Another.")
 }
 
 func TestWhatWasHeardAndNotKeptIsNoGap(t *testing.T) {

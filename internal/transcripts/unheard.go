@@ -23,9 +23,7 @@ type stretch struct {
 	turns  []turn
 }
 
-const earlier = "-earlier"
-
-func missedBefore(position int64) string { return fmt.Sprint("-missed-", position) }
+func missedBefore(position int64) string { return fmt.Sprint(memory.MissedPart, position) }
 
 // unheard returns the stretches of a session that come after, before and between what the store has heard.
 func unheard(turns []turn, heard engine.Coverage, redact func(string) string) []stretch {
@@ -49,7 +47,7 @@ func unheard(turns []turn, heard engine.Coverage, redact func(string) string) []
 			first, end = min(first, row), max(end, row+1)
 		}
 	}
-	return append([]stretch{{"", turns[end:]}, {earlier, turns[:min(first, end)]}}, gaps(turns, heard.Kept, rows)...)
+	return append([]stretch{{"", turns[end:]}, {memory.EarlierPart, turns[:min(first, end)]}}, gaps(turns, heard.Kept, rows)...)
 }
 
 // rowsOf returns the index in turns of each kept turn, or -1. Of those with its words, it is the nearest in time.
