@@ -103,7 +103,8 @@ func (e Episode) Card(focus Focus) Card {
 		next := c.best(func(s sentence) bool {
 			// Whoever has the file before them needs no list of what is in it.
 			isDetail := focus.File != "" && s.isFragment && !givesReason(s.alone())
-			return !isDetail && s.score >= worthShowing && c.cost(s) <= c.left && (!s.fromUser || c.hasRequest(s.exchange) && !s.nearPaste)
+			dangles := s.breaksOff && !s.fromUser && s.wanted(focus) == 0
+			return !isDetail && !dangles && s.score >= worthShowing && c.cost(s) <= c.left && (!s.fromUser || c.hasRequest(s.exchange) && !s.nearPaste)
 		})
 		if next < 0 {
 			break

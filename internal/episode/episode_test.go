@@ -156,6 +156,10 @@ func TestCardsMakeSenseAlone(t *testing.T) {
 			turns: talk("two couriers got one locker", "Both requests saw the locker free.\n\nThe query now skips locked rows:\n\n```python\nfree.with_for_update(skip_locked=True)\n```\n"),
 			in:    []string{"`free.with_for_update(skip_locked=True)`"},
 		},
+		"no sentence that breaks off": {
+			turns: talk("which depot serves a parcel?", "The depot comes from the postcode table.\n\nSo for `route.go`, we can do:\n\n```go\na()\nb()\nc()\n```"),
+			in:    []string{"postcode table"}, notIn: []string{"we can do"},
+		},
 		"an objection that only the answer shows": {
 			turns: talk("Darken the accent.", "The accent is darker in `tokens.css`.", "Figma regenerates everything in there on Fridays", "Reverted, and put it in the local theme."),
 			focus: Focus{Turn: "0"}, in: []string{"Figma regenerates"},

@@ -26,7 +26,7 @@ func (o outline) above(depth int) outline {
 	for len(o) > 0 && o[len(o)-1].depth >= depth {
 		o = o[:len(o)-1]
 	}
-	return slices.Clip(o)
+	return o
 }
 
 // depthOf takes what stands on a line before its words.

@@ -9,9 +9,6 @@ import (
 	"bowhead/internal/search"
 )
 
-// mostSentences bounds what is read of one turn. A card is made from the start of a long answer, or around its focus.
-const mostSentences = 120
-
 // maxQuotedError is enough to know an error by, and leaves the card room for its remedy.
 const maxQuotedError = 150
 
@@ -29,6 +26,8 @@ type sentence struct {
 	isTitle, isHeading bool
 	// isFragment is true for an item of a list, or a line that leads into one, which says little alone.
 	isFragment bool
+	// breaksOff is true for a line that leads into code, a table or a list, which does not come with it.
+	breaksOff bool
 	// nearPaste is true for what seems typed around a pasted error.
 	nearPaste bool
 	// above is where it stands in its turn, and lead what it completes if it is an item of a list.
@@ -90,95 +89,6 @@ func answerSentences(turns []*memory.Memory) []sentence {
 	return sentences
 }
 
-// sentencesOf reads Markdown. A heading goes in front of the sentence below it, and so does a line
-// that leads into a list. Tables and code are left out, but for a command or two in mid-sentence.
-func sentencesOf(text string) []sentence {
-	var sentences []sentence
-	var lead string
-	var underReason, headed bool
-	var levels outline
-	text = inlineShortFences(text)
-	end := 0
-	for _, line := range prose.OwnLines(text) {
-		// What led into code or a table stands alone, since that is left out.
-		if between := text[end:line.Start]; lead != "" && (strings.Contains(between, "```") || strings.Contains(between, "|")) {
-			sentences, lead = append(sentences, sentence{text: lead, underReason: underReason, isFragment: true}), ""
-		}
-		end = line.End
-		// A terminal pads what is copied from it.
-		body := strings.Join(strings.Fields(strings.ReplaceAll(text[line.Start:line.End], "**", "")), " ")
-		prefix := text[strings.LastIndexByte(text[:line.Start], '\n')+1 : line.Start]
-		marker := strings.TrimSpace(prefix)
-		isBold := strings.HasPrefix(text[line.Start:], "**") && strings.HasSuffix(text[:line.End], "**") && len(body) < 60
-		depth := depthOf(prefix, isBold)
-		above := levels.above(depth)
-		levels = append(above, level{depth, body})
-		if strings.HasPrefix(marker, "#") || isBold && !line.Listed {
-			lead, underReason = strings.TrimRight(body, ":："), len(body) < 30 && (givesReason(body) || holdsAny(body, " context ", " goal ", " solution", " diagnos", " change", "原因", "方案"))
-			headed = marker != "#" && len(strings.Fields(lead)) <= 6
-			if !headed {
-				heading := sentence{text: lead, isTitle: marker == "#", isHeading: marker == "#", heads: marker != "#", part: levels, line: line.Start}
-				sentences, lead = append(sentences, heading), ""
-			}
-			continue
-		}
-		inBold := strings.HasPrefix(text[line.Start:], "**") && !line.Listed
-		own := prose.Sentences(body)
-		if inBold && len(own) > 1 && strings.HasPrefix(text[line.Start:], "**"+own[0]+"**") {
-			// A heading that is run into its paragraph.
-			lead, own = strings.TrimRight(own[0], ".。"), own[1:]
-		}
-		for _, one := range own {
-			if strings.Trim(one, "0123456789.") == "" {
-				continue
-			}
-			if leadsOn(one) {
-				if len(one) < 100 && (givesReason(one) || line.Listed || strings.Contains(one, "`")) {
-					lead = strings.TrimRight(one, ":：")
-				} else if len(one) >= 100 {
-					sentences = append(sentences, sentence{text: one, above: above, underReason: underReason, isFragment: true})
-				}
-				continue
-			}
-			s := sentence{text: one, above: above, underReason: underReason, opens: lead != "", isFragment: line.Listed && lead == "", number: marker}
-			s.heads, s.part, s.line = headed || inBold, levels, line.Start
-			if headed {
-				s.part = above
-			}
-			headed, inBold = false, false
-			switch {
-			case namesItsSubject(one) && !givesReason(lead):
-			case lead != "" && !isFiller(lead):
-				s.text, s.lead = lead+": "+one, lead
-			case line.Listed && marker != "":
-				s.lead = above.lead()
-			}
-			sentences, lead = append(sentences, s), ""
-			marker = ""
-		}
-		if len(sentences) >= mostSentences {
-			break
-		}
-	}
-	return sentences
-}
-
-// shortFence is a block of one or two commands, or of one line of code, with the blank lines around it.
-var shortFence = pattern("\n+```(?:(?:sh|bash|shell|console|zsh)?\n([^\n`]{1,120})\n(?:([^\n`]{1,120})\n)?|[a-z]+\n([^\n`]{12,120})\n)```(?:\n+([a-z]))?")
-
-func inlineShortFences(text string) string {
-	if !strings.Contains(text, "```") {
-		return text
-	}
-	return strings.ReplaceAll(shortFence().ReplaceAllString(text, " `$1$3` `$2` $4"), "` `` ", "` ")
-}
-
-// namesItsSubject reports whether a sentence opens as "`shop/cart.go`: sums once" does, and so needs no heading.
-func namesItsSubject(text string) bool {
-	name, rest, _ := strings.Cut(strings.TrimPrefix(text, "`"), "`")
-	return strings.HasPrefix(text, "`") && strings.Contains(name, "/") && slices.ContainsFunc([]string{":", " —", " -", " ("}, func(mark string) bool { return strings.HasPrefix(rest, mark) })
-}
-
 // announces reports whether an agent's sentence only says what comes next.
 func announces(text string) bool {
 	return holdsAny(text[:min(len(text), 12)], " let me ", " now let", " i'll ", " here's ", " here is ", " committed ", " pushed ", " now i ", " want me ", " would you ")
@@ -186,11 +96,6 @@ func announces(text string) bool {
 
 // reportsStatus matches a sentence that says only that the checks pass.
 var reportsStatus = pattern(`(?i)^(?:all|both|\d+)[^.:;]{0,30} (?:tests?|checks?) (?:now |still |are )?pass[^.:;]{0,50}[.!]?$`)
-
-// isFiller reports whether a heading says only that something follows.
-func isFiller(heading string) bool {
-	return len(heading) < 30 && holdsAny(heading, "summary", " context ", "overview", " changes", " details ", " notes ", "what was", "总结")
-}
 
 func holdsAny(text string, cues ...string) bool {
 	text = " " + strings.ToLower(text) + " "

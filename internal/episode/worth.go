@@ -17,69 +17,93 @@ const planDetails = 8
 const cardReach = 2
 
 func (e Episode) scoredSentences(key, askedAt int, focus Focus) []sentence {
-	objection := e.lastObjection()
+	objection, files := e.lastObjection(), e.Files()
 	asked := search.VocabularyOf(memory.Cut(e.Exchanges[askedAt].Request.Content, memory.MaxField))
-	files := e.Files()
 	var all []sentence
 	for i, x := range e.Exchanges {
 		if i != askedAt && i != objection && max(i-key, key-i) > cardReach || i < askedAt {
 			continue
 		}
-		for side, sentences := range [][]sentence{requestSentences(x.Request), answerSentences(x.Answers)} {
-			var chosen, left []option
-			if side == 1 && i+1 < len(e.Exchanges) {
-				chosen, left = chosenOptions(x, sentences, e.Exchanges[i+1].Request.Content)
-			}
-			told, section, subject := 0, 0.0, asked
-			if side == 0 {
-				// A plan's sentences are about it as far as they are about its title.
-				subject = search.Vocabulary{}
-				if at := slices.IndexFunc(sentences, func(s sentence) bool { return s.isHeading }); at >= 0 {
-					subject = search.VocabularyOf(sentences[at].text)
-				}
-			}
-			for place, s := range sentences {
-				s.exchange, s.place, s.fromUser, s.words = i, place, side == 0, search.Words(s.text)
-				wanted := s.wanted(focus)
-				// What stands under a heading is about that heading.
-				if s.opens || s.number != "" {
-					section = wanted / 2
-				}
-				s.score = s.worth(told, max(wanted, section), subject, focus)
-				if s.score > 0 && focus.File != "" {
-					s.score += s.bearsOnRead(focus, files)
-				}
-				if focus.Failure && !s.fromUser && (tellsOfFailure(s.text) || place > 0 && tellsOfFailure(sentences[place-1].text)) {
-					s.score += 0.8
-				}
-				if s.score > 0 {
-					told++
-				}
-				switch {
-				case i == key || i == objection || i == key+1 && s.fromUser && x.Objects() || i == askedAt && s.fromUser:
-				case i > key && !s.fromUser && len(FilesOf(x.Trace().Steps)) > 0 && len(FilesOf(e.Exchanges[key].Trace().Steps)) == 0:
-					// What was done once the user had assented.
-				case i < key:
-					// What the user then assented to.
-					s.score -= 0.3
-				default:
-					s.score -= 0.9
-				}
-				holds := func(o option) bool { return o.from <= place && place < o.to }
-				switch at := slices.IndexFunc(chosen, holds); {
-				case at >= 0 && place == chosen[at].from:
-					s.score, s.decides = s.score+2, true
-				case at >= 0 && place == chosen[at].from+1:
-					s.score += 0.8
-				case len(focus.Words) == 0 && slices.ContainsFunc(left, holds):
-					// Only someone who asks may want to know why not.
-					s.score = min(s.score, 0)
-				}
-				all = append(all, s)
-			}
+		request, answer := requestSentences(x.Request), answerSentences(x.Answers)
+		// A plan's sentences are about it as far as they are about its title.
+		var title search.Vocabulary
+		if at := slices.IndexFunc(request, func(s sentence) bool { return s.isHeading }); at >= 0 {
+			title = search.VocabularyOf(request[at].text)
+		}
+		scoreTurn(request, true, title, focus, files)
+		scoreTurn(answer, false, asked, focus, files)
+
+		// What came before is what the user then assented to.
+		aside := 0.9
+		if i < key {
+			aside = 0.3
+		}
+		if i != key && i != objection && i != askedAt && (i != key+1 || !x.Objects()) {
+			lower(request, aside)
+		}
+		carriesOut := i > key && len(FilesOf(x.Trace().Steps)) > 0 && len(FilesOf(e.Exchanges[key].Trace().Steps)) == 0
+		if i != key && i != objection && !carriesOut {
+			lower(answer, aside)
+		}
+		if i+1 < len(e.Exchanges) {
+			favourChosen(x, answer, e.Exchanges[i+1].Request.Content, focus)
+		}
+		for _, s := range slices.Concat(request, answer) {
+			s.exchange = i
+			all = append(all, s)
 		}
 	}
 	return all
+}
+
+// scoreTurn scores the sentences of one turn. subject has the words that it is about.
+func scoreTurn(sentences []sentence, fromUser bool, subject search.Vocabulary, focus Focus, files []string) {
+	told, section := 0, 0.0
+	for place := range sentences {
+		s := &sentences[place]
+		s.place, s.fromUser, s.words = place, fromUser, search.Words(s.text)
+		wanted := s.wanted(focus)
+		// What stands under a heading is about that heading.
+		if s.opens || s.number != "" {
+			section = wanted / 2
+		}
+		s.score = s.worth(told, max(wanted, section), subject, focus)
+		if s.score > 0 && focus.File != "" {
+			s.score += s.bearsOnRead(focus, files)
+		}
+		if focus.Failure && !fromUser && (tellsOfFailure(s.text) || place > 0 && tellsOfFailure(sentences[place-1].text)) {
+			s.score += 0.8
+		}
+		if s.score > 0 {
+			told++
+		}
+	}
+}
+
+func lower(sentences []sentence, by float64) {
+	for i := range sentences {
+		sentences[i].score -= by
+	}
+}
+
+// favourChosen raises the options of an answer that a reply picks.
+func favourChosen(x Exchange, answer []sentence, reply string, focus Focus) {
+	chosen, left := chosenOptions(x, answer, reply)
+	// Only someone who asks may want to know why not.
+	if len(focus.Words) == 0 {
+		for _, o := range left {
+			for i := o.from; i < o.to; i++ {
+				answer[i].score = min(answer[i].score, 0)
+			}
+		}
+	}
+	for _, o := range chosen {
+		answer[o.from].score += 2
+		answer[o.from].decides = true
+		if o.from+1 < o.to {
+			answer[o.from+1].score += 0.8
+		}
+	}
 }
 
 // mainExchange is the last for whoever takes over, and otherwise the one in which most was changed.
@@ -141,8 +165,7 @@ func (s sentence) worth(told int, wanted float64, subject search.Vocabulary, foc
 	if s.isTitle {
 		score++
 	}
-	if strings.HasSuffix(s.text, ":") {
-		// It leads into code or a table, which is left out.
+	if s.breaksOff {
 		score -= 0.5
 	}
 	if open {
