@@ -59,7 +59,7 @@ func (r *markdownReader) readLine(prefix, raw string, line prose.Line) {
 		// A heading that is run into its paragraph.
 		r.lead, own = strings.TrimRight(own[0], ".。"), own[1:]
 	}
-	for _, one := range own {
+	for _, one := range own[:min(len(own), mostSentences)] {
 		s := sentence{text: one, above: above, underReason: r.underReason}
 		switch {
 		case strings.Trim(one, "0123456789.") == "":

@@ -40,4 +40,7 @@ type Switch struct {
 
 // What an import finds before or between a session's stored turns becomes a session of its own.
 // Its id is the first one's with EarlierPart, or with MissedPart and a position.
-const EarlierPart, MissedPart = "-earlier", "-missed-"
+const (
+	EarlierPart = "-earlier"
+	MissedPart  = "-missed-"
+)
