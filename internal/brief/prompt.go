@@ -42,7 +42,7 @@ func (p prompt) leansOn(told string) bool {
 	}
 	work := search.VocabularyOf(told)
 	// A question is about its words, unless it asks after past or open work.
-	recalls := prose.PointsBack(p.own)
+	recalls := prose.PointsBack(p.own) && !prose.AsksWhy(p.own)
 	asks := prose.Asks(p.own) && !recalls && !episode.LeavesOpen(p.own)
 	var fresh float64
 	for _, w := range search.Words(p.own) {
@@ -51,7 +51,7 @@ func (p prompt) leansOn(told string) bool {
 		case w.Name || w.Noun && !recalls || asks:
 			return false
 		default:
-			fresh += w.Weight
+			fresh++
 		}
 	}
 	return !p.hasPaste && (recalls || fresh <= 1 && search.Length(p.own) <= 2 || fresh <= mostWords && fresh*grammarPerWord <= search.Length(p.own))

@@ -86,7 +86,7 @@ func laterChange(tx *gate.Tx, v *view, r request, c *card) (*card, error) {
 		if len(turn.Content) > memory.MaxField {
 			continue
 		}
-		later, err := cardAround(tx, v, turn.Memory, episode.Focus{Words: r.words}, memory.ReasonSequel)
+		later, err := cardAround(tx, v, turn.Memory, episode.Focus{Words: r.words, Figures: true}, memory.ReasonSequel)
 		if err != nil {
 			return nil, err
 		}

@@ -94,6 +94,7 @@ func TestAPromptWithNoSubjectTakesUpTheLatestWork(t *testing.T) {
 		"continue": true, "继续": true, "weiter": true, "so where were we?": true, "what is still left": true, "finish the voucher thing": true,
 		"Rename the footer component.": false, "Which font is that?": false, "look at the scheduler": false, "给登录页加一个验证码": false,
 		"let's drop `ledger voucher list`": false, "we should add that to any receipt": false,
+		"省市区数据里有个县改名了": false, "搜索当时为啥没上 ES": false, "上回停在哪儿": true,
 	} {
 		if text := k.prompt(prompt, prompt).Text; strings.Contains(text, "Rounding remains") != want {
 			t.Errorf("%q got:\n%s", prompt, text)

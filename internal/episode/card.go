@@ -42,6 +42,8 @@ type Focus struct {
 	Names []search.Word
 	// Failure prefers what is said of a failure and its remedy.
 	Failure bool
+	// Figures prefers sentences that give a number.
+	Figures bool
 	// Open prefers what is still to do, for whoever takes the work over.
 	Open bool
 	// NoFiles leaves out the list of files.

@@ -156,6 +156,10 @@ func TestCardsMakeSenseAlone(t *testing.T) {
 			turns: talk("two couriers got one locker", "Both requests saw the locker free.\n\nThe query now skips locked rows:\n\n```python\nfree.with_for_update(skip_locked=True)\n```\n"),
 			in:    []string{"`free.with_for_update(skip_locked=True)`"},
 		},
+		"the fix that leads into its code": {
+			turns: talk("checkouts deadlock", "## Cause\nTwo baskets lock their rows in opposite orders.\n\n## The change\nEach basket now locks its rows by ascending stock number:\n\n```go\na()\nb()\nc()\n```"),
+			focus: Focus{Failure: true}, in: []string{"by ascending stock number"},
+		},
 		"no sentence that breaks off": {
 			turns: talk("which depot serves a parcel?", "The depot comes from the postcode table.\n\nSo for `route.go`, we can do:\n\n```go\na()\nb()\nc()\n```"),
 			in:    []string{"postcode table"}, notIn: []string{"we can do"},

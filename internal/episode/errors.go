@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"bowhead/internal/memory"
@@ -30,7 +31,7 @@ var (
 	// location is a file and a line, or a time, at the start of a line.
 	location = pattern(`^(?:[│┃╷⎿] *|E |Uncaught |[a-z@/-]+:[a-z]+: |\[[^\]]*\] *|\S+ +\| |\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?(?::| -)? *|\d{4}[-/]\d\d[-/]\d\d[T ]\S+ +|\d\d:\d\d:\S+ +)+`)
 	// exception is the name of one, with its message behind it.
-	exception = pattern(`^(?:[\w.:$]*\w(?:Error|Exception|DoesNotExist|Violation)\b[^ ]*(?:: |$| \()|\*\* \([A-Z]|[A-Z]\w+(?:::[A-Z]\w+)+(?:: | \())`)
+	exception = pattern(`^(?:[\w.:$]*\w(?:Error|Exception|DoesNotExist|Violation)\b[^ ]*(?:: |$| \()|(?:[a-z_]\w*\.){2,}[A-Z]\w+: |\*\* \([A-Z]|[A-Z]\w+(?:::[A-Z]\w+)+(?:: | \())`)
 	// tally counts errors or failures among other things.
 	tally = pattern(`\b\d+ (?:error|failure|failed|failing)s?(?:,| and| \|) \d+ |\b\d+ \w+, \d+ (?:error|fail)`)
 	// logLevel marks a line that a program logs and then carries on.
@@ -82,6 +83,8 @@ func outputLines(output string) []string {
 		case line == "":
 		case len(lines) > 0 && leadsIntoMessage(lines[len(lines)-1]):
 			lines[len(lines)-1] += " " + line
+		case len(lines) > 0 && isNestedCause(lines[len(lines)-1], line):
+			lines = append(lines, causeMark+line[len("> "):])
 		default:
 			lines = append(lines, line)
 		}
@@ -92,6 +95,12 @@ func outputLines(output string) []string {
 // leadsIntoMessage reports whether a line only names an exception or a cause, whose message is on the next.
 func leadsIntoMessage(line string) bool {
 	return strings.HasSuffix(line, ":") && strings.Count(line, " ") <= 1 && isRoot(line+" ")
+}
+
+// isNestedCause reports whether a line gives the cause of the one before it behind a ">", as Gradle does.
+func isNestedCause(previous, line string) bool {
+	cause, marked := strings.CutPrefix(line, "> ")
+	return marked && !strings.HasPrefix(cause, "Task ") && unicode.IsUpper(rune(cause[0])) && soundsWrong(previous, false) && !isSource(previous) && !isSource(cause)
 }
 
 // errorLines returns the telling lines. Tests that pass print errors too, on purpose, so a failed test's own come first.

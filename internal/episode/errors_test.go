@@ -18,6 +18,21 @@ func gradle(test, cause string) string {
 		"\n\nFAILURE: Build failed with an exception.\n\n* What went wrong:\nExecution failed for task ':shop:test'.\n\nBUILD FAILED in 9s"
 }
 
+func gradleTask(task, cause string) string {
+	return "> Task :app:" + task + " FAILED\n\n* What went wrong:\nExecution failed for task ':app:" + task + "'.\n> " + cause + "\n\nBUILD FAILED in 9s"
+}
+
+func TestAPastedErrorIsKnownWhenACommandMeetsIt(t *testing.T) {
+	for _, failure := range []string{
+		"Execution failed for task ':app:compileJava'.\n> Could not resolve the ledger module for configuration ':app:image'.",
+		"psycopg.errors.CardinalityViolation: ON CONFLICT DO UPDATE command cannot affect row a second time",
+	} {
+		if pasted := Signatures(PastedError("again\n" + failure)); len(pasted) == 0 || !slices.Equal(pasted, Signatures(Telling(failure))) {
+			t.Errorf("%q is not known again", failure)
+		}
+	}
+}
+
 func TestTellingKeepsTheCause(t *testing.T) {
 	for output, want := range map[string]string{
 		"dial tcp 127.0.0.1:6379: connect: connection refused\nFAIL\nFAIL\tshop/cart\t0.01s\n[exit code: 1]":                     "dial tcp 127.0.0.1:6379: connect: connection refused",
@@ -81,6 +96,11 @@ func TestSignaturesKnowAnErrorAgain(t *testing.T) {
 		{"Error: failed to scan /a/1.png\n\nCaused by:\n    Too many open sockets", "Error: failed to sync /b\n\nCaused by:\n    Too many open sockets", true},
 		{gradle("CartIT", "java.lang.IllegalStateException: No ledger is mounted"), gradle("TaxIT", "java.lang.IllegalStateException: No ledger is mounted"), true},
 		{gradle("CartIT", "java.lang.IllegalStateException: No ledger is mounted"), gradle("CartIT", "java.net.BindException: Address in use"), false},
+		{gradleTask("compileJava", "Failed to transform the ledger module"), gradleTask("test", "Failed to transform the ledger module"), true},
+		{gradleTask("compileJava", "Failed to transform the ledger module"), gradleTask("compileJava", "Could not reserve the daemon's heap"), false},
+		{"SQLSTATE[HY000]: General error: Incorrect string value 'a' for column 'name'", "SQLSTATE[HY000]: General error: Incorrect string value 'b' for column 'city'", true},
+		{"TypeError: Cannot read properties of undefined (reading 'zone')", "TypeError: Cannot read properties of undefined (reading 'weight')", false},
+		{"a.ts(1,2): error TS2339: Property 'zone' is absent on interface type 'Parcel'", "a.ts(1,2): error TS2339: Property 'tax' is absent on interface type 'Cart'", false},
 		{"Shop::TariffError:\n  no band for the zone: tried 4 (of 4)", "Shop::TariffError: no band for the zone", true},
 		{"Shop::BadSeal (seal is worn) event=evt_3q8xlm", "Shop::BadSeal (seal is worn) event=evt_7r2kqp", true},
 		{"E assert 0 == 1\nFAILED t.py::test_cart - assert 0 == 1", "E assert 2 == 1\nFAILED t.py::test_cart - assert 2 == 1", true},

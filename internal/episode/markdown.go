@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bowhead/internal/prose"
+	"bowhead/internal/search"
 )
 
 // mostSentences bounds what is read of one turn. A card is made from the start of a long answer, or around its focus.
@@ -22,7 +23,7 @@ func sentencesOf(text string) []sentence {
 			r.add(sentence{text: r.lead, above: r.levels, underReason: r.underReason, isFragment: true, breaksOff: true})
 		}
 		end = line.End
-		r.readLine(text[strings.LastIndexByte(text[:line.Start], '\n')+1:line.Start], text[line.Start:line.End], line)
+		r.readLine(text[strings.LastIndexByte(text[:line.Start], '\n')+1:line.Start], text[line.Start:line.End], text[line.End:], line)
 		if len(r.sentences) >= mostSentences {
 			break
 		}
@@ -41,8 +42,8 @@ type markdownReader struct {
 
 func (r *markdownReader) add(s sentence) { r.sentences, r.lead = append(r.sentences, s), "" }
 
-// readLine takes a line's indentation and bullet as prefix, and the rest as raw.
-func (r *markdownReader) readLine(prefix, raw string, line prose.Line) {
+// readLine takes a line's indentation and bullet as prefix, its words as raw, and all that follows as rest.
+func (r *markdownReader) readLine(prefix, raw, rest string, line prose.Line) {
 	// A terminal pads what is copied from it.
 	body := strings.Join(strings.Fields(strings.ReplaceAll(raw, "**", "")), " ")
 	marker, inBold := strings.TrimSpace(prefix), strings.HasPrefix(raw, "**") && !line.Listed
@@ -60,6 +61,9 @@ func (r *markdownReader) readLine(prefix, raw string, line prose.Line) {
 		r.lead, own = strings.TrimRight(own[0], ".。"), own[1:]
 	}
 	for _, one := range own[:min(len(own), mostSentences)] {
+		if leadsOn(one) && strings.HasPrefix(strings.TrimLeft(rest, " \r\n"), "```") && isWhole(one) {
+			one = strings.TrimRight(one, ":：")
+		}
 		s := sentence{text: one, above: above, underReason: r.underReason}
 		switch {
 		case strings.Trim(one, "0123456789.") == "":
@@ -78,10 +82,17 @@ func (r *markdownReader) readLine(prefix, raw string, line prose.Line) {
 	}
 }
 
+// isWhole reports whether a sentence that leads into code says something without it, unlike "so we can do:".
+func isWhole(sentence string) bool {
+	const leastSubstance = 4
+	last := sentence[strings.LastIndexByte(sentence, ' ')+1:]
+	return substanceOf(search.Words(sentence)) >= leastSubstance && len(search.Words(last)) > 0
+}
+
 func (r *markdownReader) readHeading(body string, isTop bool, line prose.Line) {
 	const mostWords = 6
 	r.lead = strings.TrimRight(body, ":：")
-	r.underReason = len(body) < 30 && (givesReason(body) || holdsAny(body, " context ", " goal ", " solution", " diagnos", " change", "原因", "方案"))
+	r.underReason = len(body) < 30 && (givesReason(body) || holdsAny(body, " context ", " goal ", " solution", " diagnos", " change", "原因", "方案", "修改", "修复"))
 	r.headed = !isTop && len(strings.Fields(r.lead)) <= mostWords
 	if !r.headed {
 		r.add(sentence{text: r.lead, isTitle: isTop, isHeading: isTop, heads: !isTop, part: r.levels, line: line.Start})

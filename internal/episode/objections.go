@@ -37,7 +37,7 @@ func (x Exchange) Objects() bool {
 	return len(x.Request.Content) <= longestFollowUp && len(x.Answers) > 0 && conceding().MatchString(x.Answers[len(x.Answers)-1].Content)
 }
 
-var conceding = pattern(`^(?:I(?:'ve| have)? )?(?i:reverted|restored|undid|undone|sorry|my mistake|took it out|已(?:还原|撤销|回滚)|抱歉)`)
+var conceding = pattern(`^(?:I(?:'ve| have)? )?(?i:reverted|restored|undid|undone|sorry|my mistake|took it out|put \S+ back|已(?:还原|撤销|回滚)|抱歉)`)
 
 // LaysDown reports whether a sentence of the user's forbids something or sets a standing rule.
 func LaysDown(sentence string) bool {

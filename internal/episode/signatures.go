@@ -13,11 +13,14 @@ const (
 	// fewestCauseWords is the length from which the end of a wrapped error is an error of its own.
 	fewestCauseWords = 7
 	mostWrappings    = 5
+	// wordsBesideValues is how many telling words make an error the same whatever values it quotes.
+	wordsBesideValues = 5
 )
 
 var (
 	// oneOff is a UUID, or the value of a key if that has both letters and figures.
 	oneOff         = pattern(`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|=\w*\d+[a-z]\w{3,}`)
+	quotedValue    = pattern(` '[^']*'| "[^"]*"`)
 	stockException = pattern(`[\w.:]*(?:Assertion|Expectation|Comparison|FileNotFound|Type|Value|Runtime|OS|IO)\w*(?:Error|Exception|Failure)\b`)
 )
 
@@ -57,6 +60,7 @@ func causes(telling string) (lines []string) {
 func signature(words []string) memory.Clue { return memory.ClueOf("error", strings.Join(words, " ")) }
 
 func signaturesOf(line string) (signatures []memory.Clue) {
+	isSlip := compilerLine().MatchString(line) || stockException().MatchString(line)
 	line = withoutLocation(strings.TrimPrefix(line, causeMark))
 	if distinctive(line) == 0 {
 		return nil
@@ -75,6 +79,10 @@ func signaturesOf(line string) (signatures []memory.Clue) {
 	// An error that says enough without its file is the same error for any file.
 	fields := strings.Fields(line)
 	if bare := strings.Join(slices.DeleteFunc(slices.Clone(fields), isPath), " "); slices.ContainsFunc(fields, isPath) && distinctive(bare) > 1 {
+		signatures = append(signatures, signature(words(bare)))
+	}
+	// So is one that says much without the values that it quotes, unless a compiler or a runtime says that of any code.
+	if bare := quotedValue().ReplaceAllString(line, " "); bare != line && !isSlip && distinctive(bare) >= wordsBesideValues {
 		signatures = append(signatures, signature(words(bare)))
 	}
 	return signatures

@@ -74,6 +74,9 @@ func scoreTurn(sentences []sentence, fromUser bool, subject search.Vocabulary, f
 		if focus.Failure && !fromUser && (tellsOfFailure(s.text) || place > 0 && tellsOfFailure(sentences[place-1].text)) {
 			s.score += 0.8
 		}
+		if focus.Figures && strings.ContainsAny(s.text, "0123456789") {
+			s.score += 0.8
+		}
 		if s.score > 0 {
 			told++
 		}

@@ -19,7 +19,7 @@ var (
 	outputLine = pattern(`^(?:\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d?:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:` +
 		`|\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAIL|FAILED|FAILURE|BUILD|RUN|PASS|E\d*)\b(?:[\]:\s]|$)` +
 		`|(?i:error|warning|fail|fatal|panic|hint|remote|npm err!|npm warn|traceback|caused by)(?:\[\w+\])?(?::| \(|! )` +
-		`|npm (?:ERR|WARN|error|warn)|[\w.:$]*(?:Error|Exception|Warning|DoesNotExist)\b(?::| \()|[A-Z]\w+::[A-Z]|#\d+ +0x|\*\*\* |\*\* \(|Uncaught |thread '|stack backtrace:|[─-╿⎯⎿❯✓✗✕×●]|at \S+ ?\(|File "|[\w./\\-]+\.\w+[:(]\d+` +
+		`|npm (?:ERR|WARN|error|warn)|[\w.:$]*(?:Error|Exception|Warning|DoesNotExist)\b(?::| \()|(?:[a-z_]\w*\.){2,}[A-Z]\w+: |[A-Z]\w+::[A-Z]|#\d+ +0x|\*\*\* |\*\* \(|Uncaught |Execution failed for task |thread '|stack backtrace:|[─-╿⎯⎿❯✓✗✕×●]|at \S+ ?\(|File "|[\w./\\-]+\.\w+[:(]\d+` +
 		`|(?:Tests|Test Suites|[Ff]ailures|test result):|Finished .*in \d|Running .*\(target/|\d+ \w+, \d+ fail|[$>|{}<]|\+\+\+|---|===|@@|diff --git|//|/\*|#!|#include|"[\w-]+":|\w+=\S+ \w+=` +
 		`|(?:func|def|class|const|let|var|import|package|return) .*[{(=;:"])`)
 	bullet = pattern(`^(?:[-*•+]|\d{1,3}[.)、]|#{1,6})\s+|^\d{1,3}、`)

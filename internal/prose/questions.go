@@ -25,6 +25,11 @@ func Questions(text string) (questions []string) {
 	return questions
 }
 
+// AsksWhy reports whether a text asks for a reason.
+func AsksWhy(text string) bool { return why().MatchString(text) }
+
+var why = pattern(`(?i)\bwhy\b|为啥|为什么`)
+
 // LooksBack reports whether a text asks what was done or decided before.
 func LooksBack(text string) bool {
 	text = " " + strings.ToLower(text)
