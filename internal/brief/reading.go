@@ -5,11 +5,13 @@ import (
 	"math"
 	"path"
 	"slices"
+	"strings"
 
 	"bowhead/internal/episode"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
+	"bowhead/internal/search"
 	"bowhead/internal/sessions"
 	"bowhead/internal/store"
 )
@@ -20,14 +22,18 @@ const (
 	// readCards is how many episodes reads may put in view. An agent reads dozens of files.
 	readCards   = 3
 	citingNotes = 2
+	// A task is known by the opening bytes of the user's latest turns.
+	taskTurns, taskBytes = 3, 600
 )
 
 // How likely an earlier session is to matter to whoever reads its lines, in log-odds. The weights
 // were fitted to whether the reader went on to edit at those lines; docs/episodes.md has the method.
 const (
-	readBar = 1.65
+	readBar = 2.45
 	// perLine is for the logarithm of the lines that it wrote, and perShare for their share of the read.
-	perLine, perShare = 0.7, 1.5
+	perLine, perShare = 0.7, 2.3
+	// perLikeness is for the likeness of its request to the task at hand, up to mostLikeness.
+	perLikeness, mostLikeness = 4, 0.25
 	// perAge is for the logarithm of the hours since.
 	perAge = -0.15
 	// elsewhere is for a session that wrote the lines in another file: they were moved, or are an idiom.
@@ -62,7 +68,15 @@ func whyWritten(tx *gate.Tx, v *view, read episode.Call) (*card, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, a := range authorsOf(tx, writers, read.Path, len(lines)) {
+	said, err := tx.UserTurns(taskTurns)
+	if err != nil {
+		return nil, err
+	}
+	var task []string
+	for _, turn := range said {
+		task = append(task, memory.Cut(turn.Content, taskBytes))
+	}
+	for _, a := range authorsOf(tx, writers, read.Path, len(lines), specificWords(strings.Join(task, "\n"))) {
 		known := slices.ContainsFunc(inView, func(turn *memory.Memory) bool { return turn.Session == a.turn.Session })
 		mayDo := a.odds+readCorrected >= readBar && float64(len(a.lines)) >= correctedShare*float64(len(lines))
 		if a.odds < readBar && !mayDo || len(a.lines) < 2 || known || v.below(a.turn.Session) > 0 {
@@ -82,7 +96,7 @@ func whyWritten(tx *gate.Tx, v *view, read episode.Call) (*card, error) {
 }
 
 // authorsOf groups writers by session, the likeliest first. A line that several wrote is shared among them.
-func authorsOf(tx *gate.Tx, writers []sessions.Writer, file string, read int) []*author {
+func authorsOf(tx *gate.Tx, writers []sessions.Writer, file string, read int, task []search.Word) []*author {
 	var authors []*author
 	claims := map[int]float64{}
 	for _, w := range writers {
@@ -108,12 +122,24 @@ func authorsOf(tx *gate.Tx, writers []sessions.Writer, file string, read int) []
 			own += 1 / claims[line]
 		}
 		a.odds = perLine*math.Log1p(own) + perShare*own/float64(read) + perAge*math.Log1p(min(max(tx.Now().Sub(a.turn.CreatedAt).Hours(), 0), oldestHours))
+		a.odds += perLikeness * min(likeness(task, memory.Cut(a.turn.Content, taskBytes)), mostLikeness)
 		if !a.changed {
 			a.odds += elsewhere
 		}
 	}
 	slices.SortStableFunc(authors, func(a, b *author) int { return cmp.Compare(b.odds, a.odds) })
 	return authors
+}
+
+// likeness is the cosine of some words and a text's, damped where either has few.
+func likeness(words []search.Word, text string) float64 {
+	const damping = 2
+	var shared float64
+	vocabulary := search.VocabularyOf(text)
+	for _, w := range words {
+		shared += vocabulary.Holds(w)
+	}
+	return shared / math.Sqrt(float64((len(words)+damping)*(len(specificWords(text))+damping)))
 }
 
 // citing returns the notes that cite a file and are not in view, and notes them on the record.

@@ -122,6 +122,19 @@ func TestReadingLinesTellsWhyTheyAreSo(t *testing.T) {
 	wantNotIn(t, k.midTurn("c", reformatted), "rows")
 }
 
+func TestAFewLinesOfAReadTellWhyOnlyForALikeTask(t *testing.T) {
+	k := newKit(t)
+	k.refundWork()
+	read := reading("refund.go", "refund")
+	for _, subject := range []string{"tax", "fee", "tip", "duty"} {
+		read.Text += linesAbout(subject)
+	}
+	k.say("b", "Rename the footer component.")
+	wantNotIn(t, k.midTurn("b", read), "rows")
+	k.say("c", "Partial refunds are missing from the ledger report.")
+	wantIn(t, k.midTurn("c", read), "because rows are never edited")
+}
+
 func TestAKnownErrorBringsItsRemedy(t *testing.T) {
 	k := newKit(t)
 	const refused, unused = "dial tcp 127.0.0.1:6379: connect: connection refused", "sum.go:3:2: declared and not used: total"
