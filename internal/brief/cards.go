@@ -150,13 +150,15 @@ func entryOf(tx *gate.Tx, c *card, firstOfBranch bool) (recall.Entry, error) {
 		return entry, err
 	}
 	fate, err := recall.FateOf(tx, c.Branch())
-	switch {
-	case fate == recall.FateAbandoned:
-		entry.Notices = append(entry.Notices, "This branch was never merged: its work is not in the tree.")
-	case fate == recall.FateOpen:
-		entry.Notices = append(entry.Notices, "This branch is not merged: its work is not in the tree.")
-	case fate == recall.FateUnknown && tx.Caller().Place.Root == "" && tx.Caller().Place.Branch != "":
-		entry.Notices = append(entry.Notices, "This branch may not be merged.")
+	if notice := fateNotices[fate]; notice != "" {
+		entry.Notices = append(entry.Notices, notice)
 	}
 	return entry, err
+}
+
+var fateNotices = map[recall.Fate]string{
+	recall.FateUncertain: "This branch may not be merged.",
+	recall.FateMerged:    "This branch was merged, but most of its lines are not in those files now.",
+	recall.FateOpen:      "This branch is not merged: its work is not in the tree.",
+	recall.FateAbandoned: "This branch was never merged: its work is not in the tree.",
 }

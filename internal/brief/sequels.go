@@ -61,7 +61,17 @@ func howLeft(tx *gate.Tx, v *view, c *card) (*card, error) {
 	if fate == recall.FateAbandoned {
 		return cardOf(tx, left, episode.Focus{Turn: left.First().ID, Tokens: promptCardTokens, Failure: true}, memory.ReasonSequel)
 	}
-	return cardOf(tx, left, episode.Focus{Open: true}, memory.ReasonSequel)
+	sequel, err := cardOf(tx, left, episode.Focus{Open: true}, memory.ReasonSequel)
+	if sequel == nil || endsInPlainEdit(sequel) {
+		return nil, err
+	}
+	return sequel, err
+}
+
+// endsInPlainEdit reports whether a branch's last work is only one more change, which says nothing of how it was left.
+func endsInPlainEdit(c *card) bool {
+	last := c.Exchanges[len(c.Exchanges)-1]
+	return len(episode.FilesOf(last.Trace().Steps)) > 0 && !last.Objects() && !episode.LeavesOpen(c.text) && stillFailing(c.Steps()) == ""
 }
 
 // laterChange returns the latest episode that changed one of the card's files and may have changed

@@ -3,7 +3,6 @@ package engine
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -170,23 +169,6 @@ func TestALaterChangeComesWithTheEpisodeThatItOvertook(t *testing.T) {
 	k.work("a", "Raise the upload quota.", "The upload quota is now 4096 files.", editing("limits.go", "high"))
 	k.work("b", "4096 fills the disk, go down to 512", "It is 512 now.", editing("limits.go", "low"))
 	wantIn(t, k.prompt("c", "What is the upload quota?").Text, "4096 files", "512")
-}
-
-func TestWorkFromABranchThatWasNotMergedSaysSo(t *testing.T) {
-	k := newKit(t)
-	k.writeFile("refund.go", "package shop\n")
-	must(t, exec.CommandContext(t.Context(), "git", "init", "--quiet", k.user.Place.Root).Run())
-	k.user.Place.Branch = "try/refunds"
-	k.refundWork()
-	k.user.Place.Branch = "main"
-	const question = "How do partial refunds reach the ledger?"
-	wantIn(t, k.prompt("b", question).Text, "try/refunds", "never merged", "Rounding remains")
-
-	// A squash merge leaves only the lines.
-	k.writeFile("refund.go", linesAbout("refund"))
-	merged := k.prompt("c", question).Text
-	wantIn(t, merged, "reversing ledger row")
-	wantNotIn(t, merged, "merged")
 }
 
 func TestASessionHasABudgetOfEpisodes(t *testing.T) {

@@ -28,24 +28,24 @@ func LineHash(line string) (memory.Clue, bool) {
 	return clueOf(bare), true
 }
 
-// LineHashes returns the different hashes of a text's lines, up to the most that a trace holds.
-func LineHashes(text string) []memory.Clue { return newLines(text, "") }
-
-// newLines is LineHashes without the lines that were there before. An edit quotes its surroundings, and did not write them.
-func newLines(text, before string) []memory.Clue {
-	old := map[memory.Clue]bool{}
-	for line := range strings.Lines(before) {
-		if hash, ok := LineHash(line); ok {
-			old[hash] = true
-		}
-	}
-	var hashes []memory.Clue
+// LineHashes returns the hash of every line of a text that has one.
+func LineHashes(text string) (hashes []memory.Clue) {
 	for line := range strings.Lines(text) {
-		if hash, ok := LineHash(line); ok && !old[hash] {
+		if hash, ok := LineHash(line); ok {
 			hashes = append(hashes, hash)
 		}
 	}
-	return distinct(hashes, memory.MaxAnchors)
+	return hashes
+}
+
+// newLines returns the different hashes of a text's lines, up to the most that a trace holds, without
+// those that were there before. An edit quotes its surroundings, and did not write them.
+func newLines(text, before string) []memory.Clue {
+	old := map[memory.Clue]bool{}
+	for _, hash := range LineHashes(before) {
+		old[hash] = true
+	}
+	return distinct(slices.DeleteFunc(LineHashes(text), func(hash memory.Clue) bool { return old[hash] }), memory.MaxAnchors)
 }
 
 // NamesIn returns the identifiers on those of a text's lines that have one of some hashes.

@@ -202,9 +202,10 @@ func (e Episode) Branch() string {
 }
 
 // IsTrunk reports whether a branch is one that all work ends up on, so that being on it says nothing of the task.
-func IsTrunk(branch string) bool {
-	return slices.Contains([]string{"", "main", "master", "trunk", "develop", "development", "dev"}, branch)
-}
+func IsTrunk(branch string) bool { return branch == "" || slices.Contains(Trunks(), branch) }
+
+// Trunks returns the names by which a trunk is known.
+func Trunks() []string { return []string{"main", "master", "trunk", "develop", "development", "dev"} }
 
 // WasOn reports whether any of the episode was said on a branch.
 func (e Episode) WasOn(branch string) bool {

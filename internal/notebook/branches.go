@@ -44,7 +44,7 @@ func abandonedRules(tx *gate.Tx) ([]recall.Entry, error) {
 }
 
 // AdoptMergedRules gives the whole project the rules of branches whose work has reached the trunk.
-// Later edits will take that work's lines out of the tree, and the branch would then seem abandoned.
+// Later edits will take that work's lines out of the tree, and Git's history is slow to search.
 func AdoptMergedRules(tx *gate.Tx) error {
 	if branch := tx.Standpoint().Branch; branch == "" || !episode.IsTrunk(branch) {
 		return nil
@@ -55,7 +55,7 @@ func AdoptMergedRules(tx *gate.Tx) error {
 	}
 	for _, rule := range rules {
 		fate, err := recall.FateOf(tx, rule.Branch)
-		if err == nil && fate == recall.FateHere {
+		if err == nil && (fate == recall.FateHere || fate == recall.FateMerged) {
 			rule.Adopted = true
 			err = tx.Save(store.ActionLink, rule)
 		}

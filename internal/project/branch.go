@@ -21,10 +21,17 @@ func (r repository) branch(ctx context.Context) string {
 	return name
 }
 
-// git runs a command that only reads.
 func (r repository) git(ctx context.Context, args ...string) (string, error) {
-	out, err := exec.CommandContext(ctx, "git", append([]string{"-C", r.root}, args...)...).Output()
+	out, err := gitIn(ctx, r.root, args...).Output()
 	return strings.TrimSpace(string(out)), err
+}
+
+// gitIn makes a command that only reads.
+func gitIn(ctx context.Context, dir string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...)
+	// A partial clone would otherwise fetch what it lacks. Git before 2.45 heeds only the second.
+	cmd.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
+	return cmd
 }
 
 // HasBranch reports whether the repository around root has a branch of this name, its own or a remote's.

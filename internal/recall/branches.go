@@ -17,10 +17,14 @@ type Fate int
 
 // The fates.
 const (
-	// FateUnknown is for a branch on which no line was written, and for any branch seen from a server.
+	// FateUnknown is for a branch on which no line was written, and for a caller who is on none.
 	FateUnknown Fate = iota
+	// FateUncertain is for any branch seen from a server, and for one whose history Git could not show.
+	FateUncertain
 	// FateHere means that the work is in the tree, by any kind of merge or because the branch is checked out.
 	FateHere
+	// FateMerged is work that was merged, but has since been rewritten or moved, or is newer than this tree.
+	FateMerged
 	// FateOpen is work that is not in the tree, on a branch that lives.
 	FateOpen
 	// FateAbandoned is work that is not in the tree, on a branch that was deleted or has long been left alone.
@@ -35,12 +39,15 @@ const (
 	leftAlone   = 90 * 24 * time.Hour
 )
 
-// FateOf goes by whether the lines written on a branch are in the working tree. Git's own record
-// would not do, since a squash merge leaves none.
+// FateOf goes by whether the lines written on a branch are in the working tree, or else in its history.
+// Git's record of merges would not do, since a squash merge leaves none.
 func FateOf(tx *gate.Tx, branch string) (Fate, error) {
 	place := tx.Caller().Place
 	if episode.IsTrunk(branch) || branch == place.Branch {
 		return FateHere, nil
+	}
+	if place.Root == "" && place.Branch != "" {
+		return FateUncertain, nil
 	}
 	if place.Root == "" || tx.Caller().Project != "" {
 		return FateUnknown, nil
@@ -59,48 +66,77 @@ func Abandoned(tx *gate.Tx, m *memory.Memory) (bool, error) {
 
 func fateInTree(tx *gate.Tx, branch string) (Fate, error) {
 	turns, err := tx.Follow([]memory.Clue{memory.BranchClue(branch)}, fateTurns)
-	if err != nil {
+	work := writtenBy(turns)
+	if len(work.turns) == 0 || err != nil {
 		return FateUnknown, err
 	}
-	written, present := linesInTree(tx, turns)
-	switch {
-	case written == 0:
-		return FateUnknown, nil
-	case float64(present) >= mergedShare*float64(written):
+	var inTree []memory.Clue
+	for _, file := range work.files {
+		inTree = append(inTree, linesOf(tx, file)...)
+	}
+	if work.isAmong(inTree) {
 		return FateHere, nil
-	case project.HasBranch(tx.Caller().Place.Root, branch) && tx.Now().Sub(turns[0].CreatedAt) < leftAlone:
+	}
+	root := tx.Caller().Place.Root
+	added, whole := project.AddedSince(root, work.turns[len(work.turns)-1].CreatedAt, episode.Trunks(), work.files)
+	switch {
+	case work.isAmong(episode.LineHashes(added)):
+		return FateMerged, nil
+	case !whole:
+		return FateUncertain, nil
+	case project.HasBranch(root, branch) && tx.Now().Sub(turns[0].CreatedAt) < leftAlone:
 		return FateOpen, nil
 	}
 	return FateAbandoned, nil
 }
 
-// linesInTree counts the lines that some turns wrote, and those of them that the files still hold.
-func linesInTree(tx *gate.Tx, turns []gate.Lead) (written, present int) {
-	lines := map[string][]memory.Clue{}
+// written is the turns that wrote lines on a branch, the latest first, and their files.
+type written struct {
+	turns []gate.Lead
+	files []string
+}
+
+func writtenBy(turns []gate.Lead) (w written) {
 	for _, turn := range turns {
-		if len(turn.Trace.Anchors) == 0 || len(lines) >= fateFiles {
+		if len(turn.Trace.Anchors) == 0 || len(w.files) >= fateFiles {
 			continue
 		}
-		held := map[memory.Clue]bool{}
+		w.turns = append(w.turns, turn)
 		for _, file := range episode.FilesOf(turn.Trace.Steps) {
-			if _, read := lines[file]; !read {
-				lines[file] = linesOf(tx, file)
+			if filepath.IsLocal(file) && !slices.Contains(w.files, file) {
+				w.files = append(w.files, file)
 			}
-			for _, anchor := range episode.Anchors(lines[file], turn.Trace.Salt) {
+		}
+	}
+	return w
+}
+
+// isAmong reports whether some lines hold enough of those that were written.
+func (w written) isAmong(lines []memory.Clue) bool {
+	held, salted := map[memory.Clue]bool{}, map[string]bool{}
+	var all, present float64
+	for _, turn := range w.turns {
+		if salt := turn.Trace.Salt; !salted[salt] {
+			salted[salt] = true
+			for _, anchor := range episode.Anchors(lines, salt) {
 				held[anchor] = true
 			}
 		}
-		written += len(turn.Trace.Anchors)
-		present += len(slices.DeleteFunc(slices.Clone(turn.Trace.Anchors), func(anchor memory.Clue) bool { return !held[anchor] }))
+		for _, anchor := range turn.Trace.Anchors {
+			all++
+			if held[anchor] {
+				present++
+			}
+		}
 	}
-	return written, present
+	return present >= mergedShare*all
 }
 
 // linesOf skips redaction, which is slow and changes too few lines to move a share.
 func linesOf(tx *gate.Tx, file string) []memory.Clue {
 	path := filepath.Join(tx.Caller().Place.Root, filepath.FromSlash(file))
 	info, err := os.Stat(path)
-	if err != nil || !filepath.IsLocal(file) || !info.Mode().IsRegular() || info.Size() > fateFileBytes || filepath.Dir(path) == tx.Home() {
+	if err != nil || !info.Mode().IsRegular() || info.Size() > fateFileBytes || filepath.Dir(path) == tx.Home() {
 		return nil
 	}
 	data, _ := os.ReadFile(path)
