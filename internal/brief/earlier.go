@@ -126,10 +126,7 @@ func (r request) judge(tx *gate.Tx, v *view, e episode.Episode, m gate.Match) (*
 	if failure := r.failureIn(e); failure != "" && r.massIn(c.text+failure) > r.massIn(c.text) {
 		c.text += failure
 	}
-	if told := search.VocabularyOf(c.text); !slices.ContainsFunc(r.plain, func(w search.Word) bool { return w.Specific() && told.Holds(w) > 0 }) {
-		// A workaround helps only if the card tells of it.
-		found.workaround = 0
-	}
+	found = r.onCard(found, c.text)
 	found.explains, found.repeats = c.explains, found.workaround == 0 && r.repeats(c)
 	c.hit.Score, c.odds = m.Score, r.odds(found)
 	if found.file > 0 {

@@ -30,6 +30,9 @@ const (
 	// that conversation or a rare name, or that the episode covers wholly, and for an order
 	// that is little but a command with a workaround.
 	answering, rareName, wholeQuestion, wholeCommand = 1.5, 0.6, 0.8, 0.7
+	// loneWord is for a first prompt that shares one plain word and is mostly about something else. In
+	// a project of a few sessions nearly any word is rare, and that prompt has the lowest bar.
+	loneWord = -1.0
 	// Chance matches grow with the sessions. Below fewSessions, a word that one holds may not be rare at all.
 	perSessions, fewSessions, tooFewSessions = -0.55, 10, -0.8
 	// They also grow with an episode's bytes and a request's words, past these usual lengths.
@@ -90,6 +93,16 @@ func (r request) evidenceIn(e episode.Episode) evidence {
 	return found
 }
 
+// onCard returns as much of the evidence as a card bears out. The model sees nothing else of the episode.
+func (r request) onCard(e evidence, text string) evidence {
+	told := search.VocabularyOf(text)
+	if !slices.ContainsFunc(r.plain, func(w search.Word) bool { return w.Specific() && told.Holds(w) > 0 }) {
+		e.workaround = 0
+	}
+	e.mass = min(e.mass, r.massIn(text))
+	return e
+}
+
 // mayConvince reports whether an episode with all the request's words would be shown, which otherwise spares the search.
 func (r request) mayConvince(v *view) bool {
 	best := evidence{own: v.compaction > 0, coverage: 1, corrected: true, explains: true}
@@ -119,6 +132,7 @@ func (r request) odds(e evidence) float64 {
 		{e.corrected, corrected}, {e.explains, explained}, {e.repeats, repeating}, {r.looksBack, lookingBack}, {r.quotes, quotingError},
 		{r.asks && !r.opens && (e.own || e.name >= rareName || e.coverage >= wholeQuestion && e.mass >= 1), answering},
 		{!r.opens && e.workaround >= wholeCommand, answering},
+		{r.opens && len(e.matched) == 1 && e.name+e.file+e.workaround == 0 && e.coverage < wholeQuestion && e.closeness < 1, loneWord},
 	} {
 		if sign.holds {
 			odds += sign.weight

@@ -51,7 +51,7 @@ func howLeft(tx *gate.Tx, v *view, c *card) (*card, error) {
 		return nil, err
 	}
 	left, at := lastWork(episodes)
-	if fate == recall.FateAbandoned && at > 0 && !left.Card(episode.Focus{}).Explains && !slices.ContainsFunc(left.Steps(), func(s memory.Step) bool { return s.Failed }) {
+	if fate == recall.FateAbandoned && at > 0 && !hasFailure(left) && (hasFailure(episodes[at-1]) || !left.Card(episode.Focus{}).Explains) {
 		// That only gave the order to drop it. The reason came before.
 		left.Exchanges = slices.Concat(episodes[at-1].Exchanges, left.Exchanges)
 	}
@@ -66,6 +66,10 @@ func howLeft(tx *gate.Tx, v *view, c *card) (*card, error) {
 		return nil, err
 	}
 	return sequel, err
+}
+
+func hasFailure(e episode.Episode) bool {
+	return slices.ContainsFunc(e.Steps(), func(s memory.Step) bool { return s.Failed })
 }
 
 // endsInPlainEdit reports whether a branch's last work is only one more change, which says nothing of how it was left.

@@ -25,6 +25,18 @@ func TestWorkFromABranchThatWasNotMergedSaysSo(t *testing.T) {
 	wantNotIn(t, merged, "merged")
 }
 
+func TestAnAbandonedBranchBringsTheFailureThatEndedIt(t *testing.T) {
+	k := newKit(t)
+	k.user.Place.Branch = "try/refunds"
+	k.work("a", "Add partial refunds to the ledger.", "Refunds now post a reversing ledger row.", editing("refund.go", "refund"))
+	k.work("b", "Try the load script against a real database.", "It exhausts the connection pool within seconds.",
+		running("make load", "FATAL: sorry, too many clients already"))
+	k.work("b", "What a pity. Please throw the whole experiment away, broker change and all.", "The `try/refunds` branch is gone with its broker settings and ledger migration, and the staging cluster was never touched.",
+		running("git branch -D try/refunds", ""))
+	k.user.Place.Branch = "main"
+	wantIn(t, k.prompt("c", "How do partial refunds reach the ledger?").Text, "never merged", "exhausts the connection pool")
+}
+
 func (k *kit) git(args ...string) {
 	k.t.Helper()
 	identity := []string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-C", k.user.Place.Root}

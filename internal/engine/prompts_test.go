@@ -55,6 +55,22 @@ func TestAWordSaidInPassingIsNoSubject(t *testing.T) {
 	wantIn(t, k.shown("c", "validate the customs code"), "manifest")
 }
 
+func TestOnePlainWordOfAFirstPromptIsNoSubject(t *testing.T) {
+	k := newKit(t)
+	k.weeks()
+	k.work("a", "The parcel cache throws on save.", "A proxy object cannot be cloned, so the cache now stores a plain object.", editing("cache.go", "cache"))
+	wantNotIn(t, k.shown("b", "turn the colour switch in the theme picker into a lookup object"), "cloned")
+	wantIn(t, k.shown("c", "store the proxy object directly"), "cloned")
+}
+
+func TestWordsThatACardLacksAreNoEvidenceForIt(t *testing.T) {
+	k := newKit(t)
+	k.weeks()
+	k.work("a", "Add a coupon field.", "The coupon field is there, because marketing asked for it.\n\n```\nprettier: formatted\neslint: clean\nprettier and eslint: done\n```",
+		editing("coupon.go", "coupon"))
+	wantNotIn(t, k.shown("b", "upgrade eslint and prettier"), "marketing")
+}
+
 func TestALaterFigureComesWithTheEarlierWhateverItsWords(t *testing.T) {
 	k := newKit(t)
 	k.weeks()

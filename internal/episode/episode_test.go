@@ -57,6 +57,15 @@ func TestFollowUpsBelongToTheEpisodeThatTheyAnswer(t *testing.T) {
 	}
 }
 
+func TestAnObjectionIsKnownByTheAnswerThatConcedesIt(t *testing.T) {
+	const objection = "Forgive me, the generator owns the schema, and would overwrite the colour."
+	for answer, want := range map[string]int{"I undid it.": 1, "Understood. I undid it.": 1, "好的，已撤销。": 1, "Understood. The generator runs nightly.": 2} {
+		if got := len(Derive(talk("Add a weight field.", "Added it to api.yaml.", objection, answer))); got != want {
+			t.Errorf("%q makes %d episodes, want %d", answer, got, want)
+		}
+	}
+}
+
 func TestAShortOrderWithItsOwnSubjectBeginsAnEpisode(t *testing.T) {
 	for request, want := range map[string]int{"need luxon": 2, "install it": 1, "hmm, not like that": 1, "we use luxon here, not moment": 1} {
 		turns := talk("Show the delivery date.", "The date is shown with moment.", request, "Done.")

@@ -37,7 +37,8 @@ func (x Exchange) Objects() bool {
 	return len(x.Request.Content) <= longestFollowUp && len(x.Answers) > 0 && conceding().MatchString(x.Answers[len(x.Answers)-1].Content)
 }
 
-var conceding = pattern(`^(?:I(?:'ve| have)? )?(?i:reverted|restored|undid|undone|sorry|my mistake|took it out|put \S+ back|已(?:还原|撤销|回滚)|抱歉)`)
+// conceding may follow a word or two of assent: "Understood. I undid it."
+var conceding = pattern(`^(?:[\pL'’ ]{1,24}[.!,。，！] ?)?(?:I(?:'ve| have)? )?(?i:reverted|restored|undid|undone|sorry|my mistake|took it out|put \S+ back|已(?:还原|撤销|回滚)|抱歉)`)
 
 // LaysDown reports whether a sentence of the user's forbids something or sets a standing rule.
 func LaysDown(sentence string) bool {
