@@ -37,6 +37,8 @@ func (a *app) exportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			// People export in order to move or delete the home, so what is still being written there comes first.
+			a.awaitTidy(cmd.Context())
 			page := func(req engine.ExportRequest) (engine.Exported, error) {
 				return ask(cmd.Context(), a, engine.Service.Export, req)
 			}

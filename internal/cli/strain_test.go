@@ -174,6 +174,15 @@ func TestAHookThatMeetsTheLockLosesNoTurn(t *testing.T) {
 	r.wantTurns("s", "Never touch the billing tables.")
 }
 
+func TestAnExportHoldsTheTurnsThatWaitInTheSpool(t *testing.T) {
+	r := newRig(t)
+	r.exits(0, "remember", "--level", "rules", "Never push to main.")
+	release := r.lock()
+	r.killedPrompt("s", "Never touch the billing tables.")
+	release()
+	r.wantTurns("s", "Never touch the billing tables.")
+}
+
 func TestTurnsWaitForPostgreSQL(t *testing.T) {
 	r, server := newRig(t), pgtest.Start(t)
 	url := server.NewDatabase(t)

@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
@@ -26,18 +29,32 @@ func (a *app) tidyCommand() *cobra.Command {
 			service, err := a.service(cmd.Context())
 			switch service := service.(type) {
 			case *remote.Client:
-				return service.Deliver(cmd.Context())
+				err = service.Deliver(cmd.Context())
 			case *engine.Engine:
 				if err == nil {
 					service.Tidy(cmd.Context())
 				}
 			}
-			return err
+			// Closing writes too, so the lock is held until that is done.
+			return errors.Join(err, a.close())
 		},
 	}
 }
 
-func (a *app) tidyLock() *flock.Flock { return flock.New(filepath.Join(a.env.Home, "tidy.lock")) }
+func (a *app) tidyLock(options ...flock.Option) *flock.Flock {
+	return flock.New(filepath.Join(a.env.Home, "tidy.lock"), options...)
+}
+
+// awaitTidy waits a while for the tidy command to end, if it is running.
+func (a *app) awaitTidy(ctx context.Context) {
+	const longest, pause = 5 * time.Second, 10 * time.Millisecond
+	ctx, cancel := context.WithTimeout(ctx, longest)
+	defer cancel()
+	lock := a.tidyLock(flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	// With no such file, it has never run.
+	_, _ = lock.TryRLockContext(ctx, pause)
+}
 
 // delegate returns what an engine calls to have the tidy command run, or nil if this process does such work itself.
 func (a *app) delegate() func() error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"bowhead/internal/capture"
 	"bowhead/internal/gate"
 	"bowhead/internal/memory"
 	"bowhead/internal/recall"
@@ -34,6 +35,10 @@ type Exported struct {
 func (room *Room) Export(ctx context.Context, caller gate.Caller, req ExportRequest) (Exported, error) {
 	if err := room.gate.Flush(ctx); err != nil {
 		return Exported{}, err
+	}
+	if req.After == 0 {
+		// A store that takes no writes must still export.
+		_ = capture.New(room.gate).FoldSpool(ctx)
 	}
 	return gate.Read(ctx, room.gate, caller, func(tx *gate.Tx) (Exported, error) {
 		page := Exported{Memories: []memory.Portable{}}
