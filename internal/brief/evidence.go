@@ -93,6 +93,11 @@ func (r request) evidenceIn(e episode.Episode) evidence {
 	return found
 }
 
+// restsOnOneWord reports whether one plain word is all there is. A correction is worth that risk.
+func (e evidence) restsOnOneWord() bool {
+	return len(e.matched) == 1 && !e.corrected && e.name+e.file+e.workaround == 0 && e.coverage < wholeQuestion && e.closeness < 1
+}
+
 // onCard returns as much of the evidence as a card bears out. The model sees nothing else of the episode.
 func (r request) onCard(e evidence, text string) evidence {
 	told := search.VocabularyOf(text)
@@ -132,7 +137,7 @@ func (r request) odds(e evidence) float64 {
 		{e.corrected, corrected}, {e.explains, explained}, {e.repeats, repeating}, {r.looksBack, lookingBack}, {r.quotes, quotingError},
 		{r.asks && !r.opens && (e.own || e.name >= rareName || e.coverage >= wholeQuestion && e.mass >= 1), answering},
 		{!r.opens && e.workaround >= wholeCommand, answering},
-		{r.opens && len(e.matched) == 1 && e.name+e.file+e.workaround == 0 && e.coverage < wholeQuestion && e.closeness < 1, loneWord},
+		{r.opens && e.restsOnOneWord(), loneWord},
 	} {
 		if sign.holds {
 			odds += sign.weight

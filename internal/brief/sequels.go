@@ -51,14 +51,17 @@ func howLeft(tx *gate.Tx, v *view, c *card) (*card, error) {
 		return nil, err
 	}
 	left, at := lastWork(episodes)
-	if fate == recall.FateAbandoned && at > 0 && !hasFailure(left) && (hasFailure(episodes[at-1]) || !left.Card(episode.Focus{}).Explains) {
+	ending := left.Card(episode.Focus{Open: true})
+	// People often stop after a failure without deleting the branch.
+	givenUp := fate == recall.FateAbandoned || at > 0 && hasFailure(episodes[at-1]) && len(left.Files()) == 0 && !episode.LeavesOpen(ending.Text)
+	if givenUp && at > 0 && !hasFailure(left) && (hasFailure(episodes[at-1]) || !ending.Explains) {
 		// That only gave the order to drop it. The reason came before.
 		left.Exchanges = slices.Concat(episodes[at-1].Exchanges, left.Exchanges)
 	}
 	if v.seesEpisode(left) {
 		return nil, nil
 	}
-	if fate == recall.FateAbandoned {
+	if givenUp {
 		return cardOf(tx, left, episode.Focus{Turn: left.First().ID, Tokens: promptCardTokens, Failure: true}, memory.ReasonSequel)
 	}
 	sequel, err := cardOf(tx, left, episode.Focus{Open: true}, memory.ReasonSequel)

@@ -25,16 +25,19 @@ func TestWorkFromABranchThatWasNotMergedSaysSo(t *testing.T) {
 	wantNotIn(t, merged, "merged")
 }
 
-func TestAnAbandonedBranchBringsTheFailureThatEndedIt(t *testing.T) {
+func TestABranchThatWasGivenUpBringsTheFailureThatEndedIt(t *testing.T) {
+	const question, reason = "How do partial refunds reach the ledger?", "exhausts the connection pool"
 	k := newKit(t)
-	k.user.Place.Branch = "try/refunds"
-	k.work("a", "Add partial refunds to the ledger.", "Refunds now post a reversing ledger row.", editing("refund.go", "refund"))
+	k.refundBranch()
+	k.user.Place.Branch = "refunds"
 	k.work("b", "Try the load script against a real database.", "It exhausts the connection pool within seconds.",
 		running("make load", "FATAL: sorry, too many clients already"))
-	k.work("b", "What a pity. Please throw the whole experiment away, broker change and all.", "The `try/refunds` branch is gone with its broker settings and ledger migration, and the staging cluster was never touched.",
-		running("git branch -D try/refunds", ""))
+	k.work("b", "What a pity. Please throw the whole experiment away, broker change and all.",
+		"The `refunds` broker settings and queue migration are dropped, and the staging cluster was never touched.")
 	k.user.Place.Branch = "main"
-	wantIn(t, k.prompt("c", "How do partial refunds reach the ledger?").Text, "never merged", "exhausts the connection pool")
+	wantIn(t, k.prompt("c", question).Text, "is not merged", reason)
+	k.git("branch", "--delete", "--force", "refunds")
+	wantIn(t, k.prompt("d", question).Text, "never merged", reason)
 }
 
 func (k *kit) git(args ...string) {

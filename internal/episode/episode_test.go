@@ -157,6 +157,11 @@ func TestCardsMakeSenseAlone(t *testing.T) {
 				"**Keep the SVG.** Memoise each row of seats.\n\nEither takes a day.", "svg one!", "A frame takes 8 ms."),
 			focus: Focus{Turn: "0"}, in: []string{"Keep the SVG: Memoise each row"}, notIn: []string{"screen readers"},
 		},
+		"the lettered option that a wordy reply picks": {
+			turns: talk("titles are not found when misspelt", "**A. Solr.** It takes half the memory.\n\n**B. Trigrams.** They forgive typos, with one index.",
+				"The last one sounds right to me. Please go ahead with it.", "Misspelt titles are found now."),
+			focus: Focus{Turn: "2"}, in: []string{"B. Trigrams: They forgive typos"}, notIn: []string{"Solr"},
+		},
 		"the option chosen in Chinese": {
 			turns: talk("订单号怎么生成？", "### 方案一：自增\n简单，但会暴露订单量。\n\n### 方案二：雪花算法\n不依赖数据库，而且按时间有序。", "第二个", "好了。"),
 			focus: Focus{Turn: "2"}, in: []string{"雪花算法"}, notIn: []string{"自增"},

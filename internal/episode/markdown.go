@@ -56,9 +56,12 @@ func (r *markdownReader) readLine(prefix, raw, rest string, line prose.Line) {
 		return
 	}
 	own := prose.Sentences(body)
-	if inBold && len(own) > 1 && strings.HasPrefix(raw, "**"+own[0]+"**") {
-		// A heading that is run into its paragraph.
-		r.lead, own = strings.TrimRight(own[0], ".。"), own[1:]
+	for n := 1; inBold && n <= 2 && n < len(own); n++ {
+		// A heading that is run into its paragraph. Its letter, as in "A. Redis.", reads as a sentence too.
+		if heading := strings.Join(own[:n], " "); strings.HasPrefix(raw, "**"+heading+"**") {
+			r.lead, own = strings.TrimRight(heading, ".。"), own[n:]
+			break
+		}
 	}
 	for _, one := range own[:min(len(own), mostSentences)] {
 		if leadsOn(one) && strings.HasPrefix(strings.TrimLeft(rest, " \r\n"), "```") && isWhole(one) {

@@ -57,6 +57,10 @@ func (s sentence) within(opener sentence) bool {
 // chosenOptions returns the options that a short reply picks, as "2 and 3", "the last one" and "svg one" do, and those that it leaves.
 func chosenOptions(x Exchange, sentences []sentence, reply string) (chosen, left []option) {
 	const longestPick = 40
+	if len(reply) > longestPick && len(reply) <= longestFollowUp && !objects(reply) {
+		// The pick comes first, and thanks or further orders after it.
+		reply = append(prose.Sentences(reply), "")[0]
+	}
 	if len(reply) > longestPick || prose.Asks(reply) {
 		return nil, nil
 	}
