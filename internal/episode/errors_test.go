@@ -116,7 +116,8 @@ func TestSignaturesKnowAnErrorAgain(t *testing.T) {
 func TestFailuresFindWhatMadeThemPass(t *testing.T) {
 	failed := memory.Step{Command: "go test ./...", Failed: true, Error: "no database"}
 	for want, later := range map[string][]memory.Step{
-		"":                                     {{Command: "go test ./... | tail"}, {Command: "go vet ./..."}},
+		"":                                     {{Command: "go test ./... | tail"}, {Command: "go vet ./..."}, {Command: "go test -run TestOther ./..."}},
+		"\nPassed as `go test -p 1 ./...`":     {{Command: "go test -p 1 ./..."}},
 		"\nPassed as `DB=local go test ./...`": {{Command: "ls"}, {Command: "DB=local go test ./..."}},
 		"\nPassed after `make db`":             {{Command: "make db"}, {Command: "cd . && go test ./... 2>&1"}},
 		"\nPassed after changing store/connect.go": {{File: "internal/store/connect.go"}, failed, {Command: "go test ./..."}},
