@@ -20,7 +20,7 @@ const (
 	// A read is looked up by its first lines, and among the turns that wrote most of them.
 	readLines, readWriters = 600, 12
 	// readCards is how many episodes reads may put in view. An agent reads dozens of files.
-	readCards   = 3
+	readCards   = 2
 	citingNotes = 2
 	// A task is known by the opening bytes of the user's latest turns.
 	taskTurns, taskBytes = 3, 600
@@ -68,18 +68,20 @@ func whyWritten(tx *gate.Tx, v *view, read episode.Call) (*card, error) {
 	if err != nil {
 		return nil, err
 	}
-	said, err := tx.UserTurns(taskTurns)
-	if err != nil {
+	authors := slices.DeleteFunc(authorsOf(tx, writers, read.Path, len(lines)), func(a *author) bool {
+		known := slices.ContainsFunc(inView, func(turn *memory.Memory) bool { return turn.Session == a.turn.Session })
+		hopeless := a.odds+perLikeness*mostLikeness+readCorrected < readBar
+		return hopeless || len(a.lines) < 2 || known || v.below(a.turn.Session) > 0
+	})
+	if len(authors) == 0 {
+		return nil, nil
+	}
+	if err := rankForTask(tx, authors); err != nil {
 		return nil, err
 	}
-	var task []string
-	for _, turn := range said {
-		task = append(task, memory.Cut(turn.Content, taskBytes))
-	}
-	for _, a := range authorsOf(tx, writers, read.Path, len(lines), specificWords(strings.Join(task, "\n"))) {
-		known := slices.ContainsFunc(inView, func(turn *memory.Memory) bool { return turn.Session == a.turn.Session })
+	for _, a := range authors {
 		mayDo := a.odds+readCorrected >= readBar && float64(len(a.lines)) >= correctedShare*float64(len(lines))
-		if a.odds < readBar && !mayDo || len(a.lines) < 2 || known || v.below(a.turn.Session) > 0 {
+		if a.odds < readBar && !mayDo {
 			continue
 		}
 		var written []memory.Clue
@@ -95,8 +97,8 @@ func whyWritten(tx *gate.Tx, v *view, read episode.Call) (*card, error) {
 	return nil, nil
 }
 
-// authorsOf groups writers by session, the likeliest first. A line that several wrote is shared among them.
-func authorsOf(tx *gate.Tx, writers []sessions.Writer, file string, read int, task []search.Word) []*author {
+// authorsOf groups writers by session. A line that several wrote is shared among them.
+func authorsOf(tx *gate.Tx, writers []sessions.Writer, file string, read int) []*author {
 	var authors []*author
 	claims := map[int]float64{}
 	for _, w := range writers {
@@ -122,13 +124,26 @@ func authorsOf(tx *gate.Tx, writers []sessions.Writer, file string, read int, ta
 			own += 1 / claims[line]
 		}
 		a.odds = perLine*math.Log1p(own) + perShare*own/float64(read) + perAge*math.Log1p(min(max(tx.Now().Sub(a.turn.CreatedAt).Hours(), 0), oldestHours))
-		a.odds += perLikeness * min(likeness(task, memory.Cut(a.turn.Content, taskBytes)), mostLikeness)
 		if !a.changed {
 			a.odds += elsewhere
 		}
 	}
-	slices.SortStableFunc(authors, func(a, b *author) int { return cmp.Compare(b.odds, a.odds) })
 	return authors
+}
+
+// rankForTask raises the odds of the authors whose request is like the task at hand, and puts the likeliest first.
+func rankForTask(tx *gate.Tx, authors []*author) error {
+	said, err := tx.UserTurns(taskTurns)
+	var openings []string
+	for _, turn := range said {
+		openings = append(openings, memory.Cut(turn.Content, taskBytes))
+	}
+	task := specificWords(strings.Join(openings, "\n"))
+	for _, a := range authors {
+		a.odds += perLikeness * min(likeness(task, memory.Cut(a.turn.Content, taskBytes)), mostLikeness)
+	}
+	slices.SortStableFunc(authors, func(a, b *author) int { return cmp.Compare(b.odds, a.odds) })
+	return err
 }
 
 // likeness is the cosine of some words and a text's, damped where either has few.
