@@ -52,9 +52,10 @@ func howLeft(tx *gate.Tx, v *view, c *card) (*card, error) {
 	}
 	left, at := lastWork(episodes)
 	ending := left.Card(episode.Focus{Open: true})
+	afterFailure := at > 0 && hasFailure(episodes[at-1])
 	// People often stop after a failure without deleting the branch.
-	givenUp := fate == recall.FateAbandoned || at > 0 && hasFailure(episodes[at-1]) && len(left.Files()) == 0 && !episode.LeavesOpen(ending.Text)
-	if givenUp && at > 0 && !hasFailure(left) && (hasFailure(episodes[at-1]) || !ending.Explains) {
+	givenUp := fate == recall.FateAbandoned || afterFailure && len(left.Files()) == 0 && !episode.LeavesOpen(ending.Text)
+	if givenUp && at > 0 && !hasFailure(left) && (afterFailure || !ending.Explains) {
 		// That only gave the order to drop it. The reason came before.
 		left.Exchanges = slices.Concat(episodes[at-1].Exchanges, left.Exchanges)
 	}

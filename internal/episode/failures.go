@@ -56,10 +56,11 @@ func Failures(steps []memory.Step) []Failure {
 // variable or flag, or after another command. A run whose result is piped away, or that is
 // told to skip the check, succeeds whatever happens.
 func reruns(later, earlier string) bool {
-	before, after := operands(earlier), operands(withoutNewValues(earlier, later))
-	if len(before) == 0 || strings.Count(later, "|") > strings.Count(earlier, "|") || slices.ContainsFunc(addedTo(earlier, later), skipsCheck) {
+	before, added := operands(earlier), addedTo(earlier, later)
+	if len(before) == 0 || strings.Count(later, "|") > strings.Count(earlier, "|") || slices.ContainsFunc(added, skipsCheck) {
 		return false
 	}
+	after := operands(withoutNewValues(later, added))
 	for start := range max(len(after)-len(before)+1, 0) {
 		if slices.Equal(after[start:start+len(before)], before) {
 			return true
@@ -70,8 +71,8 @@ func reruns(later, earlier string) bool {
 
 // withoutNewValues drops the values of the flags that a later command adds, such as the 1 of "-p 1".
 // A flag that picks tests keeps its value, since that run may pass by leaving the failure out.
-func withoutNewValues(earlier, later string) string {
-	added, words := addedTo(earlier, later), strings.Fields(later)
+func withoutNewValues(later string, added []string) string {
+	words := strings.Fields(later)
 	for i := len(words) - 1; i > 0; i-- {
 		if flag := words[i-1]; flag[0] == '-' && !picksTests().MatchString(flag) && slices.Contains(added, flag) && slices.Contains(added, words[i]) {
 			words = slices.Delete(words, i, i+1)

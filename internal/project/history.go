@@ -28,7 +28,7 @@ func AddedSince(root string, since time.Time, trunks, files []string) (added str
 	if len(commits) == 0 {
 		return "", err == nil
 	}
-	// Unlike `git log`, this runs none of the programs that a repository's settings can name.
+	// Unlike `git log`, this prints a plain patch, whatever the settings for colour and for converting files.
 	diffs := gitIn(ctx, root, append([]string{"--literal-pathspecs", "diff-tree", "--stdin", "--root", "-r", "--unified=0", "--"}, files...)...)
 	diffs.Stdin = bytes.NewReader(commits)
 	out, err := diffs.StdoutPipe()
